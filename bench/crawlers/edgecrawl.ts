@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import manifest from '../../package.json' with { type: 'json' };
 import { Client } from '../../src/client/index.ts';
-import { startRuntime } from '../../src/local/runtime.ts';
+import { startRuntime } from '../../src/laptop/local/runtime.ts';
 import { within } from '../machine.ts';
 import type { Sites } from '../sites/sites.ts';
 import type { Crawler, Job, Outcome } from './crawler.ts';

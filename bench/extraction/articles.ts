@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import type { StoredPage } from '../../src/extract/main-content.ts';
+import type { StoredPage } from '../../src/core/extract/main-content.ts';
 
 export interface Article {
   id: string;

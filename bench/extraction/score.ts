@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { type ContentForm, mainContent } from '../../src/extract/main-content.ts';
+import { type ContentForm, mainContent } from '../../src/core/extract/main-content.ts';
 import { readArticles } from './articles.ts';
 import { overall, type PageScore, scorePage } from './shingles.ts';
 

@@ -1,4 +1,4 @@
-import { type AdaptiveSettings, newPlan, planVisit, type Visits } from '../../src/freshness/adaptive.ts';
+import { type AdaptiveSettings, newPlan, planVisit, type Visits } from '../../src/core/freshness/adaptive.ts';
 import { DAY, type History, pageSeconds } from './history.ts';
 import { type Outcome, type Policy, replay } from './replay.ts';
 

@@ -1,4 +1,4 @@
-import { estimateDollars, noUsage, type Usage } from '../../src/crawl/usage.ts';
+import { estimateDollars, noUsage, type Usage } from '../../src/core/crawl/usage.ts';
 import { measure, type Run } from '../measure.ts';
 import { figure, target } from '../report.ts';
 import { generatedSites, type Workload } from './workload.ts';

@@ -1,6 +1,6 @@
 // The method is in docs/adaptive-revisits.md.
 import { basename, resolve } from 'node:path';
-import { DEFAULT_MAX_SECONDS } from '../../src/freshness/adaptive.ts';
+import { DEFAULT_MAX_SECONDS } from '../../src/core/freshness/adaptive.ts';
 import { type Comparison, compare } from '../replay/compare.ts';
 import { DAY, readHistory } from '../replay/history.ts';
 import { SHAPE_NAMES, syntheticHistory } from '../replay/synthetic.ts';

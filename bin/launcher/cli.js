@@ -20,4 +20,4 @@ if (import.meta.url.includes('/node_modules/') || !process.features.typescript) 
 const launcher = Number(process.env.EDGECRAWL_LAUNCHER_PID);
 if (launcher) setInterval(() => process.ppid === launcher || process.exit(137), 200).unref();
 
-await import('../../src/cli/main.ts');
+await import('../../src/laptop/cli/main.ts');

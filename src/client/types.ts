@@ -1,8 +1,8 @@
-import type { CreateRequest } from '../crawl/options.ts';
-import type { Change, Crawl, Page } from '../crawl/resources.ts';
+import type { CreateRequest } from '../core/crawl/options.ts';
+import type { Change, Crawl, Page } from '../core/crawl/resources.ts';
 
-export type { ChainStep, Explanation } from '../crawl/explanation.ts';
-export type { CheckRequest, PatchRequest, SeedInput } from '../crawl/options.ts';
+export type { ChainStep, Explanation } from '../core/crawl/explanation.ts';
+export type { CheckRequest, PatchRequest, SeedInput } from '../core/crawl/options.ts';
 export type {
   Change,
   CheckResult,
@@ -15,7 +15,7 @@ export type {
   Reading,
   SearchHit,
   Shape,
-} from '../crawl/resources.ts';
+} from '../core/crawl/resources.ts';
 
 /** `seeds` may be left out when a seed file is sent. */
 export type CrawlRequest = Partial<CreateRequest>;

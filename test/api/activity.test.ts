@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { addReading } from '../../src/crawl/history.ts';
+import { addReading } from '../../src/core/crawl/history.ts';
 import { type App, page, startApp, until } from '../support/runtime.ts';
 
 let app: App;

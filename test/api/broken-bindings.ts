@@ -1,5 +1,5 @@
 // The Worker, with one binding missing and another that refuses every call.
-import worker from '../../src/worker.ts';
+import worker from '../../src/worker/main.ts';
 import { guardHandlers } from '../support/worker/guard.ts';
 
 export { Host } from '../support/worker/main.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { healthSchema } from '../../src/crawl/resources.ts';
+import { healthSchema } from '../../src/core/crawl/resources.ts';
 import { startApp } from '../support/runtime.ts';
 
 const BINDINGS = ['DB', 'SEARCH', 'BODIES', 'HOSTS', 'READY', 'FETCHED', 'WEBHOOKS'];

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { requireToken } from '../../src/api/auth.ts';
-import { crawlSchema, pageSchema } from '../../src/crawl/resources.ts';
+import { crawlSchema, pageSchema } from '../../src/core/crawl/resources.ts';
+import { requireToken } from '../../src/worker/api/auth.ts';
 import { crawled, finished, hub, numbered } from '../crawl/checks.ts';
 import { type App, startApp, until } from '../support/runtime.ts';
 import type { Site } from '../support/site.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { decodeText } from '../../src/body/charset.ts';
+import { decodeText } from '../../src/core/body/charset.ts';
 import { conformanceRows, conformanceTitle, hasConformance } from '../support/conformance.ts';
 
 const bytes = (latin1) => Buffer.from(latin1, 'latin1');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isHtml, isText, mediaTypeOf } from '../../src/body/media-type.ts';
+import { isHtml, isText, mediaTypeOf } from '../../src/core/body/media-type.ts';
 
 test.each([
   ['Text/HTML ; charset=utf-8', '%PDF-', 'text/html'],

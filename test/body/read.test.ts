@@ -7,7 +7,7 @@ import zlib from 'node:zlib';
 import { buildSync } from 'esbuild';
 import { convertV4MiniflareOptions, Miniflare } from 'miniflare';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { decodedChunks, readBody } from '../../src/body/read.ts';
+import { decodedChunks, readBody } from '../../src/core/body/read.ts';
 
 const sha1 = (data) => createHash('sha1').update(data).digest('hex');
 const lines = (count) => Buffer.from(Array.from({ length: count }, (_, i) => `<p>${sha1(`${i}`)} é</p>\n`).join(''));

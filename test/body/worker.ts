@@ -1,8 +1,8 @@
 // Runs the body and page readers on what a test server sends, on workerd, whose zlib and streams are not Node's.
 import { createHash } from 'node:crypto';
-import { decodeText } from '../../src/body/charset.ts';
-import { readBody, UndecodableError } from '../../src/body/read.ts';
-import { readPage } from '../../src/html/read-page.ts';
+import { decodeText } from '../../src/core/body/charset.ts';
+import { readBody, UndecodableError } from '../../src/core/body/read.ts';
+import { readPage } from '../../src/core/html/read-page.ts';
 
 interface Job {
   url: string;

@@ -6,11 +6,11 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isInstalled } from '../../bin/launcher/dependencies.js';
 import { isNewEnough } from '../../bin/launcher/node.js';
-import { addOptionFlags, optionsFromFlags } from '../../src/cli/option-flags.ts';
-import { ProgressMeter } from '../../src/cli/progress.ts';
-import { printable } from '../../src/cli/terminal.ts';
 import { Client } from '../../src/client/index.ts';
-import { optionsSchema } from '../../src/crawl/options.ts';
+import { optionsSchema } from '../../src/core/crawl/options.ts';
+import { addOptionFlags, optionsFromFlags } from '../../src/laptop/cli/option-flags.ts';
+import { ProgressMeter } from '../../src/laptop/cli/progress.ts';
+import { printable } from '../../src/laptop/cli/terminal.ts';
 import { workspace } from './workspace.ts';
 
 test('the launcher knows which Node versions will do', () => {

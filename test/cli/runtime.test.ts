@@ -2,8 +2,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { FolderInUseError } from '../../src/local/data-folder.ts';
-import { startRuntime } from '../../src/local/runtime.ts';
+import { FolderInUseError } from '../../src/laptop/local/data-folder.ts';
+import { startRuntime } from '../../src/laptop/local/runtime.ts';
 import { type App, startApp, until } from '../support/runtime.ts';
 
 const main = 'test/cli/fixtures/probe-worker.ts';

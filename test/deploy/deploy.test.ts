@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFil
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Client } from '../../src/client/index.ts';
-import { writeFolder } from '../../src/deploy/folder.ts';
+import { writeFolder } from '../../src/laptop/deploy/folder.ts';
 import { page } from '../support/site.ts';
 import { until } from '../support/until.ts';
 import { refusal, startAccount } from './account.ts';

@@ -4,9 +4,9 @@ import { parseEnv } from 'node:util';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { requireDeployable, writeFolder } from '../../src/deploy/folder.ts';
-import { deploymentIn, secretNamesIn } from '../../src/deploy/wrangler-output.ts';
-import { readConfig } from '../../src/local/config.ts';
+import { requireDeployable, writeFolder } from '../../src/laptop/deploy/folder.ts';
+import { deploymentIn, secretNamesIn } from '../../src/laptop/deploy/wrangler-output.ts';
+import { readConfig } from '../../src/laptop/local/config.ts';
 import { offlineEnv, ROOT, scratchFolder, succeed, WRANGLER } from './programs.ts';
 
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
@@ -86,7 +86,9 @@ test('the deploy button asks for the token alone, offers no value for it, and de
 });
 
 test('the manual lists every variable', () => {
-  const variables = [...read(ROOT, 'src/crawl/env.ts').matchAll(/^ {2}([A-Z_]+)\?: string/gm)].map(([, name]) => name);
+  const variables = [...read(ROOT, 'src/worker/platform/env.ts').matchAll(/^ {2}([A-Z_]+)\?: string/gm)].map(
+    ([, name]) => name,
+  );
   expect(variables).toContain('HOST_KEY');
   for (const name of variables) expect(read(ROOT, 'docs/deploying.md')).toContain(`| \`${name}\` |`);
 });

@@ -3,11 +3,11 @@ import * as fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
-import { markdownFileOf } from '../../src/cli/export-folder.ts';
 import { jsonLinesOf } from '../../src/client/streams.ts';
-import { gzipMember, inChunks } from '../../src/export/chunks.ts';
-import { CSV_HEADER, csvRow } from '../../src/export/csv.ts';
-import { jsonLineWith } from '../../src/export/jsonl.ts';
+import { gzipMember, inChunks } from '../../src/core/export/chunks.ts';
+import { CSV_HEADER, csvRow } from '../../src/core/export/csv.ts';
+import { jsonLineWith } from '../../src/core/export/jsonl.ts';
+import { markdownFileOf } from '../../src/laptop/cli/export-folder.ts';
 
 const SEEDED = { seed: 7, numRuns: 300 };
 const awkward = fc.string({ unit: fc.constantFrom(...'=+-@＝;,"\'\t\r\n a新#:\\\u0085\u2028\u007f') });

@@ -1,7 +1,7 @@
 // The race with compaction is a matter of order, which only stand-ins for D1 and R2 can fix.
 import { expect, test } from 'vitest';
-import { compress } from '../../src/store/bodies.ts';
-import { withBodies } from '../../src/store/with-bodies.ts';
+import { compress } from '../../src/worker/store/bodies.ts';
+import { withBodies } from '../../src/worker/store/with-bodies.ts';
 
 function store() {
   const packs = new Map();

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { CUT_NOTICE, MAX_HTML_BYTES, mainContent } from '../../src/extract/main-content.ts';
-import { MAX_OUTPUT_CHARS } from '../../src/extract/output.ts';
-import { MAX_ELEMENTS } from '../../src/extract/parse.ts';
+import { CUT_NOTICE, MAX_HTML_BYTES, mainContent } from '../../src/core/extract/main-content.ts';
+import { MAX_OUTPUT_CHARS } from '../../src/core/extract/output.ts';
+import { MAX_ELEMENTS } from '../../src/core/extract/parse.ts';
 import { markdown, prose, text } from './read.ts';
 
 const url = 'https://example.com/';

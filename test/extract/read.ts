@@ -1,4 +1,4 @@
-import { mainContent } from '../../src/extract/main-content.ts';
+import { mainContent } from '../../src/core/extract/main-content.ts';
 
 const read = (html, form) =>
   mainContent(

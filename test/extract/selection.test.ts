@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readArticles } from '../../bench/extraction/articles.ts';
 import { overall, scorePage } from '../../bench/extraction/shingles.ts';
-import { mainContent } from '../../src/extract/main-content.ts';
+import { mainContent } from '../../src/core/extract/main-content.ts';
 import { conformanceTitle, hasConformance } from '../support/conformance.ts';
 import { markdown, prose, text } from './read.ts';
 

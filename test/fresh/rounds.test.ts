@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { nextRoundTime } from '../../src/freshness/schedule.ts';
+import { nextRoundTime } from '../../src/core/freshness/schedule.ts';
 import { type App, page, startApp, until } from '../support/runtime.ts';
 
 let app: App;

@@ -1,11 +1,11 @@
 import { expect, it } from 'vitest';
-import { DEFAULT_OPTIONS } from '../../src/crawl/options.ts';
-import { newCrawl, ordersOf } from '../../src/crawl/records.ts';
-import { Job } from '../../src/host/job.ts';
-import { Pace } from '../../src/host/pace.ts';
-import { nextStep } from '../../src/host/planner.ts';
-import { RobotsCache } from '../../src/host/robots-cache.ts';
-import { Traps } from '../../src/host/traps.ts';
+import { DEFAULT_OPTIONS } from '../../src/core/crawl/options.ts';
+import { newCrawl, ordersOf } from '../../src/core/crawl/records.ts';
+import { RobotsCache } from '../../src/worker/pipeline/3-fetch/robots/cache.ts';
+import { Job } from '../../src/worker/pipeline/3-fetch/schedule/job.ts';
+import { Pace } from '../../src/worker/pipeline/3-fetch/schedule/pace.ts';
+import { nextStep } from '../../src/worker/pipeline/3-fetch/schedule/scheduler.ts';
+import { Traps } from '../../src/worker/pipeline/3-fetch/schedule/traps.ts';
 
 const DAY_MS = 86_400_000;
 const ORIGIN = 'http://site.test';

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Frontier } from '../../src/host/frontier.ts';
-import { afterFailure, MAX_BLOCKED_MS, retryAfterMs } from '../../src/host/health.ts';
-import { markReported, rankOf, unreported } from '../../src/host/link-cache.ts';
-import { extendTrail, MAX_HOPS } from '../../src/host/trail.ts';
+import { extendTrail, MAX_HOPS } from '../../src/worker/pipeline/3-fetch/request/redirect-chain.ts';
+import { markReported, rankOf, unreported } from '../../src/worker/pipeline/3-fetch/results/link-cache.ts';
+import { Frontier } from '../../src/worker/pipeline/3-fetch/schedule/frontier.ts';
+import { afterFailure, MAX_BLOCKED_MS, retryAfterMs } from '../../src/worker/pipeline/3-fetch/schedule/health.ts';
 
 const holds = (arbitrary, check) =>
   fc.assert(

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { Parser } from 'htmlparser2';
 import { expect, test } from 'vitest';
-import { readPage } from '../../src/html/read-page.ts';
-import { normalizeUrl } from '../../src/url/normalize.ts';
+import { readPage } from '../../src/core/html/read-page.ts';
+import { normalizeUrl } from '../../src/core/url/normalize.ts';
 
 const PAGE = 'http://site.test/a/b';
 const UNSHOWN = new Set(['script', 'style', 'textarea', 'title']);

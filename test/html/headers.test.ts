@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { refreshTarget } from '../../src/html/refresh.ts';
-import { readRobotsHeader } from '../../src/html/robots-directives.ts';
+import { refreshTarget } from '../../src/core/html/refresh.ts';
+import { readRobotsHeader } from '../../src/core/html/robots-directives.ts';
 
 test.each([
   [null, false, false],

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { decodeRobots } from '../../src/robots/decode.ts';
-import { parseRobots } from '../../src/robots/rules.ts';
-import { normalizeUrl } from '../../src/url/normalize.ts';
-import { originOf } from '../../src/url/parts.ts';
+import { decodeRobots } from '../../src/core/robots/decode.ts';
+import { parseRobots } from '../../src/core/robots/rules.ts';
+import { normalizeUrl } from '../../src/core/url/normalize.ts';
+import { originOf } from '../../src/core/url/parts.ts';
 import {
   conformanceBytes,
   conformanceFiles,

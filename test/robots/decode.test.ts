@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeRobots, MAX_ROBOTS_BYTES } from '../../src/robots/decode.ts';
+import { decodeRobots, MAX_ROBOTS_BYTES } from '../../src/core/robots/decode.ts';
 
 const TEXT = 'User-agent: *\nDisallow: /é新😀\n';
 const utf16 = (text) => Buffer.from(text, 'utf16le');

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { compilePathPattern, matchesAt } from '../../src/robots/path-pattern.ts';
-import { parseRobots } from '../../src/robots/rules.ts';
-import { normalizeUrl } from '../../src/url/normalize.ts';
+import { compilePathPattern, matchesAt } from '../../src/core/robots/path-pattern.ts';
+import { parseRobots } from '../../src/core/robots/rules.ts';
+import { normalizeUrl } from '../../src/core/url/normalize.ts';
 
 const ORIGIN = 'http://site.test';
 /** ` | ` stands for a line break. */

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { Client } from '../../src/client/index.ts';
-import { MAX_SEEDS } from '../../src/crawl/options.ts';
+import { MAX_SEEDS } from '../../src/core/crawl/options.ts';
 import { type App, page, startApp } from '../support/runtime.ts';
 
 const FORM = 'application/x-www-form-urlencoded';

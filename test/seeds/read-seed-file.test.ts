@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { MAX_SEEDS } from '../../src/crawl/options.ts';
-import { vetSeeds } from '../../src/crawl/seeds.ts';
-import { readSeedFile } from '../../src/seeds/read-seed-file.ts';
+import { MAX_SEEDS } from '../../src/core/crawl/options.ts';
+import { vetSeeds } from '../../src/core/crawl/seeds.ts';
+import { readSeedFile } from '../../src/core/seeds/read-seed-file.ts';
 
 const read = (file, isTable = false) => vetSeeds(readSeedFile(Buffer.from(file), { isTable }));
 const urlsOf = (file, isTable?) => read(file, isTable).seeds.map(({ url }) => url);

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
-import { readSitemap } from '../../src/sitemap/read-sitemap.ts';
+import { readSitemap } from '../../src/core/sitemap/read-sitemap.ts';
 import { conformanceBytes, conformanceTitle, hasConformance } from '../support/conformance.ts';
 
 const expected = hasConformance ? JSON.parse(conformanceBytes('sitemaps/expected.json').toString()) : {};

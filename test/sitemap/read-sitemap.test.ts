@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { UndecodableError } from '../../src/body/undecodable.ts';
-import { MAX_SITEMAP_BYTES, MAX_SITEMAP_ENTRIES, readSitemap } from '../../src/sitemap/read-sitemap.ts';
+import { UndecodableError } from '../../src/core/body/undecodable.ts';
+import { MAX_SITEMAP_BYTES, MAX_SITEMAP_ENTRIES, readSitemap } from '../../src/core/sitemap/read-sitemap.ts';
 
 const AT = 'https://s.test/maps/sitemap.xml';
 const url = (path) => `https://s.test${path}`;

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { readPage } from '../../src/html/read-page.ts';
-import { Lessons } from '../../src/traps/lessons.ts';
-import { SeenFilter } from '../../src/traps/seen-filter.ts';
-import { shapeOf } from '../../src/traps/shape.ts';
-import { dedupeKey } from '../../src/url/key.ts';
+import { readPage } from '../../src/core/html/read-page.ts';
+import { Lessons } from '../../src/core/traps/lessons.ts';
+import { SeenFilter } from '../../src/core/traps/seen-filter.ts';
+import { shapeOf } from '../../src/core/traps/shape.ts';
+import { dedupeKey } from '../../src/core/url/key.ts';
 import { html, type Pages, REAL, range, TRAPS, words } from './sites.ts';
 
 const DEDUPE = { ignoreScheme: false, ignoreTrailingSlash: false, ignoreParams: [] };

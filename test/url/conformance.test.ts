@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { dedupeKey } from '../../src/url/key.ts';
-import { normalizeUrl } from '../../src/url/normalize.ts';
+import { dedupeKey } from '../../src/core/url/key.ts';
+import { normalizeUrl } from '../../src/core/url/normalize.ts';
 import { conformanceRows, conformanceTitle, hasConformance } from '../support/conformance.ts';
 
 const NO_HOST = 'A URL without a host cannot be fetched, so it is refused.';

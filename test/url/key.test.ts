@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dedupeKey } from '../../src/url/key.ts';
+import { dedupeKey } from '../../src/core/url/key.ts';
 
 const ORIGIN = 'http://site.test';
 const TOKEN = '9f86d081884c7d659a2feaa0c55ad015';

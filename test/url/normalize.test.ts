@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MAX_URL_LENGTH, normalizeSeed, normalizeUrl } from '../../src/url/normalize.ts';
-import { resolvePlain } from '../../src/url/plain.ts';
+import { MAX_URL_LENGTH, normalizeSeed, normalizeUrl } from '../../src/core/url/normalize.ts';
+import { resolvePlain } from '../../src/core/url/plain.ts';
 
 describe('normalizeUrl', () => {
   test.each([

@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { authorityOf, hostnameOf, originOf, pathAndQueryOf, registrableDomainOf, siteOf } from '../../src/url/parts.ts';
+import {
+  authorityOf,
+  hostnameOf,
+  originOf,
+  pathAndQueryOf,
+  registrableDomainOf,
+  siteOf,
+} from '../../src/core/url/parts.ts';
 
 test.each([
   ['http://a/', 'a', 'a'],

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compileGlob } from '../../src/url/glob.ts';
-import { compilePatterns, firstMatching } from '../../src/url/patterns.ts';
+import { compileGlob } from '../../src/core/url/glob.ts';
+import { compilePatterns, firstMatching } from '../../src/core/url/patterns.ts';
 
 test.each([
   ['/docs/*', '/docs/a', true],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isPrivateHost } from '../../src/url/private-address.ts';
+import { isPrivateHost } from '../../src/core/url/private-address.ts';
 
 const hosts = (text) => text.trim().split(/\s+/);
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { areaOf, Roots, rootOf } from '../../src/url/scope.ts';
+import { areaOf, Roots, rootOf } from '../../src/core/url/scope.ts';
 
 const SEED = 'https://www.site.test/docs/intro?from=/a/';
 const SCOPES = ['prefix', 'host', 'domain', 'any'] as const;

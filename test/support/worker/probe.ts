@@ -1,5 +1,5 @@
 // The tests' side of the test Worker's control routes. This file runs in Node.
-import type { LogEntry } from '../../../src/local/log.ts';
+import type { LogEntry } from '../../../src/laptop/local/log.ts';
 import { CONTROL_PATH, type Plan, type Report, VIOLATION_EVENT } from './protocol.ts';
 
 export const GUARDED_MAIN = 'test/support/worker/main.ts';

@@ -1,0 +1,89 @@
+import type { Command } from 'commander';
+import type { BrokenLink, ChainStep, PageFilter } from '../../../client/index.ts';
+import { findCrawl, OPTIONAL_CRAWL_ARGUMENT } from '../find-crawl.ts';
+import { isUnfinished } from '../follow.ts';
+import { number } from '../parse.ts';
+import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
+import { describePage, describeSeeds } from '../summary.ts';
+import { formatCount, print, printJson, table, warn } from '../terminal.ts';
+
+const STEP_NAMES: Record<ChainStep['via'], string> = {
+  seed: 'seed',
+  link: 'links to',
+  redirect: 'redirects to',
+  sitemap: 'has the sitemap',
+  'sitemap-entry': 'lists',
+};
+
+export function addReportCommands(program: Command): void {
+  addSessionFlags(program.command('why'))
+    .description('explain what became of a URL, and how the crawl came to it')
+    .argument('<url>', 'any URL, whether or not the crawl met it')
+    .argument('[crawl]', OPTIONAL_CRAWL_ARGUMENT)
+    .action(why);
+  addSessionFlags(program.command('broken'))
+    .description('list the failed URLs, each with the page that links to it')
+    .argument('[crawl]', OPTIONAL_CRAWL_ARGUMENT)
+    .option('--status <code>', 'only this HTTP status', number)
+    .option('--reason <reason>', 'only this reason, such as timeout')
+    .option('--host <hostname>', 'only this host')
+    .option('--prefix <url>', 'only URLs that start with this')
+    .action(broken);
+}
+
+function why(first: string, second: string | undefined, flags: SessionFlags): Promise<void> {
+  // Other commands put the crawl first, so both orders are taken. Only a URL holds these characters.
+  const [url, prefix] = second && /[./:]/.test(second) ? [second, first] : [first, second];
+  return withSession(flags, async ({ client }) => {
+    const crawl = await findCrawl(client, prefix);
+    if (prefix === undefined) warn(`In the latest crawl, ${crawl.id} of ${describeSeeds(crawl)}:`);
+    const page = await client.explain(crawl.id, url);
+    if (flags.json) printJson(page);
+    else print(...describePage(page), ...describeChain(page.chain));
+  });
+}
+
+function describeChain(chain: ChainStep[]): string[] {
+  const [first] = chain;
+  if (!first) return [];
+  const steps = table(chain.map(({ via, url }) => ['', STEP_NAMES[via] ?? via, url]));
+  return [
+    '',
+    first.via === 'seed' ? 'The way from the seed:' : `The last ${chain.length} steps from the seed:`,
+    ...steps,
+  ];
+}
+
+function broken(idPrefix: string | undefined, flags: SessionFlags & PageFilter): Promise<void> {
+  const { status, reason, host, prefix } = flags;
+  return withSession(flags, async ({ client }) => {
+    const crawl = await findCrawl(client, idPrefix);
+    if (isUnfinished(crawl)) warn(`Crawl ${crawl.id} is ${crawl.status}, so this is only what it has so far.`);
+    const links = client.brokenLinks(crawl.id, { status, reason, host, prefix });
+    if (flags.json) return printJsonList(links);
+    let count = 0;
+    for await (const link of links) {
+      print(...describeBroken(link), '');
+      count++;
+    }
+    const { failed } = crawl.counts;
+    const share = count < failed ? `${formatCount(count)} of ${formatCount(failed)}` : formatCount(count);
+    print(`${share} failed ${Math.max(count, failed) === 1 ? 'URL' : 'URLs'}.`);
+  });
+}
+
+function describeBroken({ url, reason, detail, linkedFrom, linkedAs }: BrokenLink): string[] {
+  const source = linkedFrom === null ? 'Given as a seed' : `Linked from ${linkedFrom}`;
+  const detour = linkedAs === url ? '' : `, by way of ${linkedAs}`;
+  return [url, `  ${reason}${detail ? `: ${detail}` : ''}`, `  ${source}${detour}`];
+}
+
+/** A JSON array with an item a line, printed as the items arrive. */
+async function printJsonList(items: AsyncIterable<unknown>): Promise<void> {
+  let held: string | undefined;
+  for await (const item of items) {
+    print(held === undefined ? '[' : `  ${held},`);
+    held = JSON.stringify(item);
+  }
+  print(...(held === undefined ? ['[]'] : [`  ${held}`, ']']));
+}

@@ -1,0 +1,94 @@
+import { type Command, Option, type OptionValues } from 'commander';
+import type { CrawlRequest } from '../../client/index.ts';
+import { UsageError } from './exit.ts';
+import { number, pairs, repeated } from './parse.ts';
+
+/** A flag, and the crawl option that it sets: `name`, or `name.field`. */
+type Binding = [target: keyof CrawlRequest | `${keyof CrawlRequest}.${string}`, option: Option];
+
+const plain = (flag: string, help: string): Option => new Option(flag, help);
+const numeric = (flag: string, help: string): Option => new Option(flag, help).argParser(number);
+const list = (flag: string, help: string): Option => new Option(flag, `${help}; repeatable`).argParser(repeated);
+const choice = (flag: string, help: string, ...values: string[]): Option => new Option(flag, help).choices(values);
+const adaptive = (flag: string, help: string): Option =>
+  numeric(flag, help).implies({ adaptive: true }).conflicts(['every', 'cron']);
+
+const GROUPS: Record<string, Binding[]> = {
+  'What to crawl:': [
+    ['scope', choice('--scope <scope>', 'how far links may lead; host by default', 'prefix', 'host', 'domain', 'any')],
+    ['include', list('--include <glob>', 'fetch only URLs that match')],
+    ['exclude', list('--exclude <glob>', 'never fetch URLs that match')],
+    ['sitemaps', plain('--no-sitemaps', 'do not read sitemaps')],
+    ['allowPrivate', plain('--allow-private', 'follow links to private hosts that no seed names')],
+    ['traps', choice('--traps <mode>', 'detect endless URL families; auto by default', 'auto', 'off')],
+    ['preset', plain('--preset <name>', "apply an application's preset, such as redmine, or none; auto by default")],
+    ['dedupe.ignoreScheme', plain('--ignore-scheme', 'treat http and https as one page')],
+    ['dedupe.ignoreTrailingSlash', plain('--ignore-trailing-slash', 'treat /a and /a/ as one page')],
+    ['dedupe.ignoreParams', list('--ignore-param <name>', 'a query parameter that makes no new page')],
+  ],
+  'Limits:': [
+    ['maxPages', numeric('--max-pages <n>', 'URLs to request (default: 10000, or the number of seeds)')],
+    ['maxDepth', numeric('--max-depth <n>', 'links from a seed')],
+    ['maxSeconds', numeric('--max-seconds <seconds>', 'length of the crawl, less pauses')],
+    ['maxBytes', numeric('--max-bytes <bytes>', 'cut a longer body (default: 5 MiB)')],
+  ],
+  'Politeness:': [
+    ['delayMs', numeric('--delay <ms>', "gap between requests to a host (default: the site's Crawl-delay, else 1000)")],
+    ['concurrency', numeric('--concurrency <n>', 'requests in flight to a host, up to 6, with --delay 0')],
+    ['maxCrawlDelayMs', numeric('--max-crawl-delay <ms>', 'skip a site that asks for more (default: 300000)')],
+    ['robotsMatch', choice('--robots-match <mode>', 'how Disallow rules match', 'standard', 'substring')],
+    ['purposes', list('--purpose <use>', "search, ai-input or ai-train: skip what a site's Content-Signal refuses")],
+  ],
+  'Requests:': [
+    ['userAgent', plain('--user-agent <text>', 'its first word selects the robots.txt group')],
+    ['headers', plain('--header <name:value>', "send to the seeds' own origins; repeatable").argParser(pairs(':'))],
+    ['timeoutMs', numeric('--timeout <ms>', 'for a whole response (default: 30000)')],
+    ['retries', numeric('--retries <n>', 'for 408, 429, 5xx and network faults (default: 3)')],
+    ['retryDelayMs', numeric('--retry-delay <ms>', 'first wait, doubled each time (default: 2000)')],
+  ],
+  'Afterwards:': [
+    ['search', plain('--search', 'build the full-text index')],
+    ['recrawl.everySeconds', numeric('--every <seconds>', 'recrawl at this interval').conflicts(['cron', 'adaptive'])],
+    ['recrawl.cron', plain('--cron <expression>', 'recrawl on this schedule, in UTC').conflicts('adaptive')],
+    ['recrawl.adaptive', plain('--adaptive', 'recrawl each page as often as it changes')],
+    ['recrawl.minSeconds', adaptive('--min-interval <seconds>', 'shortest adaptive interval')],
+    ['recrawl.maxSeconds', adaptive('--max-interval <seconds>', 'longest adaptive interval')],
+    ['recrawl.fetchesPerDay', adaptive('--fetches-per-day <n>', 'budget for adaptive recrawls')],
+    ['webhook.url', plain('--webhook <url>', 'post events here, signed with --webhook-secret')],
+    ['webhook.secret', plain('--webhook-secret <secret>', 'signs webhooks').env('EDGECRAWL_WEBHOOK_SECRET')],
+  ],
+};
+
+export function addOptionFlags(command: Command): Command {
+  for (const [heading, bindings] of Object.entries(GROUPS)) {
+    for (const [, option] of bindings) command.addOption(option.helpGroup(heading));
+  }
+  return command;
+}
+
+/** The options that were given. The rest are left to the server's defaults. */
+export function optionsFromFlags(command: Command): CrawlRequest {
+  const options: OptionValues = {};
+  for (const [target, option] of Object.values(GROUPS).flat()) {
+    const value = command.getOptionValue(option.attributeName());
+    if (value === undefined || command.getOptionValueSource(option.attributeName()) === 'default') continue;
+    const [name = target, field] = target.split('.');
+    options[name] = field ? { ...options[name], [field]: value } : value;
+  }
+  if (options.webhook && !options.webhook.url) {
+    if (command.getOptionValueSource('webhookSecret') === 'cli')
+      throw new UsageError('--webhook-secret needs --webhook');
+    delete options.webhook;
+  }
+  if (options.webhook && !options.webhook.secret)
+    throw new UsageError('--webhook needs --webhook-secret, such as whsec_$(openssl rand -base64 24)');
+  return options;
+}
+
+/** The API's refusals begin with the option's name, which is not what the user typed. */
+export function withFlagName(message: string): string {
+  const binding = Object.values(GROUPS)
+    .flat()
+    .find(([target]) => message.startsWith(`${target}:`));
+  return binding ? `${binding[1].long}, the option ${message}` : message;
+}

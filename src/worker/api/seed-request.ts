@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { RequestError } from '../../core/crawl/errors.ts';
+import { type createSchema, optionsSchema, seedSchema, type seedsSchema } from '../../core/crawl/options.ts';
+import type { Rejected } from '../../core/crawl/resources.ts';
+import { requireFewSeeds, type Seed, vetSeeds } from '../../core/crawl/seeds.ts';
+import { readSeedFile } from '../../core/seeds/read-seed-file.ts';
+import { hostnameOf } from '../../core/url/parts.ts';
+import { isPrivateHost } from '../../core/url/private-address.ts';
+import type { Env } from '../platform/env.ts';
+import { whyUnreachable } from '../platform/intranet.ts';
+import { invalid, MAX_SEED_REQUEST_BYTES, parse, parseJson, readBytes } from './input.ts';
+
+type Schema = typeof createSchema | typeof seedsSchema;
+type Given = [name: string, value: unknown];
+
+const OPTIONS_HEADER = 'Edgecrawl-Options';
+const FILE_TYPES = ['text/plain', 'text/csv', 'text/tab-separated-values'];
+const FORM_TYPE = 'application/x-www-form-urlencoded';
+const SEND_AS = `Send it as the whole body, with curl --data-binary @FILE and a Content-Type of ${FILE_TYPES.join(', ')}.`;
+const OPTION_SCHEMAS = new Map<string, z.ZodType>(Object.entries(optionsSchema.shape));
+
+const fileSchema = z
+  .string()
+  .describe(
+    'A seed file: a URL a line, or a table. Scalar options go in the query, with more seeds as repeated `seed`. ' +
+      `Other options go as a JSON object in the ${OPTIONS_HEADER} header, or in the query as \`options\`.`,
+  );
+
+export interface SeedRequest {
+  options: Omit<z.output<typeof createSchema>, 'seeds'>;
+  seeds: Seed[];
+  rejected: Rejected[];
+}
+
+export const seedBodies = (schema: Schema): Record<string, z.ZodType> => ({
+  'application/json': schema,
+  ...Object.fromEntries(FILE_TYPES.map((type) => [type, fileSchema])),
+});
+
+function fromJson(text: string, field: string): Given[] {
+  const value = parseJson(text, field);
+  const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isObject ? Object.entries(value) : invalid(`${field}: must be a JSON object`);
+}
+
+/** Text that does not fit the option's type is left as it is, for the schema to refuse by name. */
+function typed(name: string, text: string): unknown {
+  const declared = OPTION_SCHEMAS.get(name);
+  const schema = declared instanceof z.ZodNullable ? declared.unwrap() : declared;
+  if (!schema || schema instanceof z.ZodString || schema instanceof z.ZodEnum) return text;
+  if (text === 'null') return null;
+  if (schema instanceof z.ZodNumber) return text.trim() === '' || Number.isNaN(Number(text)) ? text : Number(text);
+  if (schema instanceof z.ZodBoolean) return z.stringbool().safeParse(text).data ?? text;
+  return invalid(`${name}: not a scalar, so it goes in the JSON of the ${OPTIONS_HEADER} header`);
+}
+
+function besideBody(request: Request): Given[] {
+  const header = request.headers.get(OPTIONS_HEADER);
+  const inQuery = [...new URL(request.url).searchParams].flatMap(([name, text]): Given[] => {
+    if (name === 'options') return fromJson(text, name);
+    return [name === 'seed' || name === 'seeds' ? ['seeds', [text]] : [name, typed(name, text)]];
+  });
+  return header ? [...inQuery, ...fromJson(header, OPTIONS_HEADER)] : inQuery;
+}
+
+/** Seeds add up. Any other option may be given once. */
+function merge(given: Given[]): Record<string, unknown> {
+  const merged = new Map<string, unknown>();
+  for (const [name, value] of given) {
+    const earlier = merged.get(name);
+    const addsUp = name === 'seeds' && Array.isArray(earlier) && Array.isArray(value);
+    if (merged.has(name) && !addsUp) invalid(`${name.slice(0, 100)}: given more than once`);
+    merged.set(name, addsUp ? earlier.concat(value) : value);
+  }
+  const seeds = merged.get('seeds');
+  if (Array.isArray(seeds)) requireFewSeeds(seeds.length);
+  return Object.fromEntries(merged);
+}
+
+/** Tools label a body carelessly, so any type but ours is judged by content. */
+function isJson(type: string, bytes: Uint8Array): boolean {
+  if (FILE_TYPES.includes(type)) return false;
+  if (/[/+]json$/.test(type) || /^\s*\{/.test(new TextDecoder().decode(bytes.subarray(0, 1024)))) return true;
+  if (type.startsWith('multipart/'))
+    throw new RequestError('unsupported-type', `The seed file is in a form. ${SEND_AS}`);
+  if (type === FORM_TYPE && bytes.length > 0 && !bytes.includes(0x0a) && !bytes.includes(0x0d)) {
+    throw new RequestError('unsupported-type', `The seed file has no line breaks; curl -d removes them. ${SEND_AS}`);
+  }
+  return false;
+}
+
+/** A Worker that is itself asked at a private address, as under `wrangler dev`, is not deployed. */
+function reachOf(env: Env, request: Request): (url: string) => string | null {
+  const isDeployed = !isPrivateHost(new URL(request.url).hostname);
+  return (url) => (isDeployed ? whyUnreachable(env, hostnameOf(url)) : null);
+}
+
+export async function readSeedRequest(env: Env, request: Request, schema: Schema): Promise<SeedRequest> {
+  const contentType = request.headers.get('content-type')?.toLowerCase() ?? '';
+  const type = contentType.split(';', 1)[0]?.trim() ?? '';
+  const bytes = await readBytes(request, MAX_SEED_REQUEST_BYTES);
+  const given = besideBody(request);
+  if (isJson(type, bytes)) {
+    const { seeds, ...options } = parse(
+      schema,
+      merge([...given, ...fromJson(new TextDecoder().decode(bytes), 'body')]),
+    );
+    return { options, ...vetSeeds(seeds, reachOf(env, request)) };
+  }
+  const besideFile = (schema as typeof createSchema).extend({ seeds: z.array(seedSchema).default([]) });
+  const { seeds, ...options } = parse(besideFile, merge(given));
+  const charset = /;\s*charset="?([\w.:-]+)/.exec(contentType)?.[1];
+  const inFile = readSeedFile(bytes, { isTable: /csv|separated|excel/.test(type), charset });
+  return { options, ...vetSeeds([...seeds, ...inFile], reachOf(env, request)) };
+}

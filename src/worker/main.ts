@@ -1,0 +1,14 @@
+import type { Message } from '../core/crawl/messages.ts';
+import { app } from './api/app.ts';
+import type { Env } from './platform/env.ts';
+import { openContext } from './store/context.ts';
+import { tick } from './triggers/cron.ts';
+import { consume } from './triggers/queues.ts';
+
+export { Host } from './pipeline/3-fetch/host.ts';
+
+export default {
+  fetch: app.fetch,
+  queue: async (batch, env) => consume(await openContext(env), batch),
+  scheduled: async (_controller, env) => tick(await openContext(env)),
+} satisfies ExportedHandler<Env, Message>;

@@ -1,0 +1,86 @@
+// Collects the garbage in R2, and changes past their retention. It runs only while nothing is leased, when every pack is either recorded or abandoned.
+
+import { batchesOf } from '../../core/crawl/batches.ts';
+import { sum } from '../../core/crawl/records.ts';
+import { deletePacks, listPacks, newPackKey, readFrames, writePack } from '../store/bodies.ts';
+import { deleteChanges, readLastExpired } from '../store/changes.ts';
+import { forgetEmptyPacks, readSparsePacks, type SparsePack, unusedAmong } from '../store/packs.ts';
+import type { Ledger } from '../transaction/transaction.ts';
+
+const PACKS_A_COMMIT = 40;
+const CHANGE_ROWS_A_COMMIT = 200;
+const BYTES_A_COMMIT = 8 * 1024 * 1024;
+
+/** Moves the bodies still in use into one new pack, which leaves these empty. */
+async function repack(ledger: Ledger, site: string, packs: SparsePack[]): Promise<void> {
+  const { context, crawl } = ledger;
+  const keys = new Set(packs.flatMap(({ pages }) => pages));
+  await ledger.load([...keys].map((key) => ({ site, key })));
+  const moving = [...keys].flatMap((key) => {
+    const row = ledger.get(key);
+    const stored = row?.page.stored;
+    return row && stored && packs.some((pack) => pack.key === stored.body.pack) ? [{ row, stored }] : [];
+  });
+  const { frames, reads } = await readFrames(
+    context.env.BODIES,
+    moving.map(({ stored }) => stored.body),
+  );
+  const pack = newPackKey(crawl.id);
+  const parts: Uint8Array[] = [];
+  let offset = 0;
+  for (const { row, stored } of moving) {
+    const frame = frames.get(stored.body);
+    if (!frame) throw new Error(`The pack ${stored.body.pack} is missing from the bucket.`);
+    ledger.put({ ...row, page: { ...row.page, stored: { ...stored, body: { pack, offset, length: frame.length } } } });
+    parts.push(frame);
+    offset += frame.length;
+  }
+  await writePack(context.env.BODIES, pack, parts);
+  ledger.addPack(pack, sum(parts.map(({ length }) => length)), site);
+  crawl.usage.r2Reads += reads;
+  crawl.usage.r2Writes++;
+}
+
+/** Answers whether any had expired. */
+async function expireChanges({ context, crawl, now, statements }: Ledger): Promise<boolean> {
+  const before = now - context.settings.changeRetentionMs;
+  const last =
+    crawl.createdAt < before ? await readLastExpired(context.db, crawl.id, before, CHANGE_ROWS_A_COMMIT) : null;
+  if (last === null) return false;
+  statements.push(deleteChanges(crawl.id, last));
+  crawl.expiredChanges = last;
+  return true;
+}
+
+/**
+ * Takes the next slice. Packs that no row knows are entered as empty, for a later slice to delete:
+ * the commit proves that no other transaction was about to record one.
+ */
+export async function tidy(ledger: Ledger): Promise<void> {
+  const { context, crawl } = ledger;
+  const { db, env } = context;
+  if (!crawl.tidy) return;
+  const sparse = await readSparsePacks(db, crawl.id, PACKS_A_COMMIT);
+  const { listAfter } = crawl.tidy;
+  ledger.more = true;
+  if (sparse.length > 0) {
+    const empty = sparse.filter(({ live }) => live === 0).map(({ key }) => key);
+    await deletePacks(env.BODIES, empty);
+    ledger.statements.push(...forgetEmptyPacks(crawl.id, empty));
+    const [used = []] = batchesOf(
+      sparse.filter(({ live }) => live > 0),
+      BYTES_A_COMMIT,
+      ({ live }) => live,
+    );
+    for (const [site, packs] of Map.groupBy(used, (pack) => pack.site)) await repack(ledger, site, packs);
+    return;
+  }
+  if (await expireChanges(ledger)) return;
+  const { keys, more } =
+    listAfter === null ? { keys: [], more: false } : await listPacks(env.BODIES, crawl.id, listAfter);
+  if (listAfter !== null) crawl.usage.r2Writes++;
+  const abandoned = await unusedAmong(db, crawl.id, keys);
+  for (const key of abandoned) ledger.addPack(key, 0, '');
+  ledger.more = more || abandoned.length > 0;
+  crawl.tidy = ledger.more ? { listAfter: more ? (keys.at(-1) ?? null) : null } : null;
+}

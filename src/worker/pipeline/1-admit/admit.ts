@@ -1,0 +1,161 @@
+import type { Trail } from '../../../core/crawl/messages.ts';
+import {
+  CHORE,
+  maxPagesOf,
+  SITEMAP_KEY_PREFIX,
+  SITEMAP_SHAPE,
+  type SiteRecord,
+  sum,
+  type UrlRecord,
+} from '../../../core/crawl/records.ts';
+import { levelOf, newcomerTier } from '../../../core/crawl/states.ts';
+import { folderShapeOf, SITE_SHAPE, shapeOf } from '../../../core/traps/shape.ts';
+import { dedupeKey } from '../../../core/url/key.ts';
+import { siteOf } from '../../../core/url/parts.ts';
+import { type Sighting, siftSightings } from '../../store/urls.ts';
+import type { Ledger } from '../../transaction/transaction.ts';
+
+const MAX_SHAPES_A_SITE = 200;
+const MAX_FOLDER_SHAPES = 50;
+const MAX_SITEMAPS = 50_000;
+
+/** A normalized URL that asks to join the crawl. */
+export interface Candidate {
+  url: string;
+  depth: number;
+  level: number;
+  referrer?: string;
+  seed?: true;
+  sitemap?: true;
+  barren?: true;
+  trail?: Trail;
+}
+
+type Applicant = Sighting & { candidate: Candidate };
+
+/** D1 must not fill with URLs that will never be fetched. */
+export const unfetchedLimitOf = (maxPages: number): number => Math.max(10 * maxPages, 10_000);
+
+function isAllowed({ rules, roots }: Ledger, { url, seed, sitemap }: Candidate): boolean {
+  if (sitemap) return roots.coversHost(url) && !rules.refuseAddress(url, roots);
+  return !(seed ? rules.refuseAddress(url, roots) : rules.refuseLink(url, roots));
+}
+
+/** One applicant for each key, with the best of what was seen. */
+function applicantsOf(ledger: Ledger, candidates: Candidate[]): Applicant[] {
+  const byKey = new Map<string, Applicant>();
+  for (const candidate of candidates) {
+    if (!isAllowed(ledger, candidate)) continue;
+    const { url, depth, level, sitemap } = candidate;
+    const barren = candidate.barren === true;
+    const key = sitemap ? SITEMAP_KEY_PREFIX + url : dedupeKey(url, ledger.crawl.options.dedupe);
+    const seen = byKey.get(key);
+    if (!seen) {
+      byKey.set(key, { site: siteOf(url), key, depth, level, barren, candidate });
+      continue;
+    }
+    if (depth < seen.depth || (candidate.seed && !seen.candidate.seed)) seen.candidate = candidate;
+    seen.depth = Math.min(seen.depth, depth);
+    seen.level = Math.min(seen.level, level);
+    seen.barren &&= barren;
+  }
+  return [...byKey.values()];
+}
+
+function shapeOn(site: SiteRecord, key: string): string {
+  const shape = shapeOf(key);
+  if (shape in site.shapes) return shape;
+  const known = Object.keys(site.shapes).length;
+  if (known < MAX_SHAPES_A_SITE) return shape;
+  const folder = folderShapeOf(shape);
+  return folder in site.shapes || known < MAX_SHAPES_A_SITE + MAX_FOLDER_SHAPES ? folder : SITE_SHAPE;
+}
+
+/** A shape may hold no more than what is still free, so a vast one always leaves room for the others. */
+function hasRoom({ crawl }: Ledger, site: SiteRecord, shape: string): boolean {
+  if (shape === SITEMAP_SHAPE) return crawl.tally.sitemaps.known < MAX_SITEMAPS;
+  const free = unfetchedLimitOf(maxPagesOf(crawl)) - sum(crawl.tally.waiting) - crawl.tally.counts.skipped;
+  const own = site.shapes[shape];
+  return (own ? sum(own.waiting) + own.skipped : 0) < free;
+}
+
+function insert(ledger: Ledger, { site: name, key, depth, level, barren, candidate }: Applicant): void {
+  const { crawl } = ledger;
+  const { url, referrer, seed, trail, sitemap } = candidate;
+  const site = ledger.sites.get(name) as SiteRecord;
+  const shape = sitemap ? SITEMAP_SHAPE : shapeOn(site, key);
+  if (!seed && !trail && !hasRoom(ledger, site, shape)) {
+    crawl.tally.droppedLinks++;
+    return;
+  }
+  const refusal = sitemap ? null : ledger.rules.refuseDepth(depth);
+  ledger.put({
+    site: name,
+    key,
+    state: refusal ? 'skipped' : 'queued',
+    reason: refusal?.reason ?? null,
+    tier: seed ? level : newcomerTier(level, crawl.round),
+    shape,
+    depth,
+    seq: ++crawl.tally.lastSeq,
+    lease: null,
+    chores: 0,
+    dueAt: null,
+    page: {
+      url: url === key ? undefined : url,
+      referrer,
+      seed,
+      trail,
+      stray: barren || undefined,
+      detail: refusal?.detail,
+    },
+  });
+}
+
+/** A known URL, reached again by a shorter path, at a higher priority, or from a better page. */
+function improve(ledger: Ledger, row: UrlRecord, { depth, level, barren, candidate }: Applicant): void {
+  const better = { ...row, page: { ...row.page } };
+  const becomesSeed = candidate.seed === true && !row.page.seed;
+  const isNearer = depth < row.depth;
+  const isVouchedFor = !barren && row.page.stray === true;
+  const isRaised = level < levelOf(row.tier) && (row.state === 'queued' || row.state === 'skipped');
+  const isRetriedSeed = candidate.seed === true && (row.reason === 'page-limit' || row.reason === 'time-limit');
+  if (!becomesSeed && !isNearer && !isVouchedFor && !isRaised && !isRetriedSeed) return;
+
+  if (becomesSeed) better.page.seed = true;
+  // Where a seed redirects to is a seed too.
+  if (becomesSeed && row.state === 'redirected') better.chores |= CHORE.relink;
+  if (isVouchedFor) better.page.stray = undefined;
+  if (isRaised) better.tier += level - levelOf(row.tier);
+  if (isNearer) {
+    better.depth = depth;
+    better.page.referrer = candidate.referrer;
+    // Its links are now nearer too, which matters only to a depth limit.
+    const hasLinks = row.state === 'fetched' || row.state === 'redirected';
+    if (hasLinks && ledger.crawl.options.maxDepth !== null) better.chores |= CHORE.relink;
+  }
+  const reopens =
+    isRetriedSeed ||
+    (row.reason === 'depth-limit' && !ledger.rules.refuseDepth(better.depth)) ||
+    (row.reason === 'trap' && (isVouchedFor || becomesSeed)) ||
+    (row.reason === 'excluded' && becomesSeed);
+  if (reopens) ledger.requeue(better);
+  else ledger.put(better);
+}
+
+/** Adds the candidates that are allowed and new. Admitting the same ones again changes nothing. */
+export async function admit(ledger: Ledger, candidates: Candidate[]): Promise<void> {
+  await ledger.loadRoots(candidates.map(({ url }) => url));
+  const applicants = applicantsOf(ledger, candidates);
+  // A seed may improve a row in ways that the sifting does not test, so it claims a depth that none has.
+  const sightings = applicants.map((each) => (each.candidate.seed ? { ...each, depth: -1 } : each));
+  const { unseen, better } = await siftSightings(ledger.context.db, ledger.crawl.id, sightings);
+  const wanted = applicants.filter(({ key }, place) => unseen.has(place) || better.has(place) || ledger.get(key));
+  await ledger.loadSites(wanted.map(({ site }) => site));
+  await ledger.load(applicants.filter((_, place) => better.has(place)));
+  for (const applicant of wanted) {
+    const row = ledger.get(applicant.key);
+    if (row) improve(ledger, row, applicant);
+    else insert(ledger, applicant);
+  }
+}

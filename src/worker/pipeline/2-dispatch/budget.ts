@@ -1,0 +1,154 @@
+// Who gets the budget and the hosts' windows next. Pure: it works on counts alone.
+import { openTierOf, SITEMAP_SHAPE, type SiteRecord, sum, type Tally } from '../../../core/crawl/records.ts';
+import { TIERS } from '../../../core/crawl/states.ts';
+import type { Lane } from '../../store/urls.ts';
+
+/** URLs of one crawl that a host holds at a time. */
+export const WINDOW = 500;
+/** What a shape with nothing in hand may add to a full window, so that it need not wait its turn behind a vast one. */
+const PAST_WINDOW = 8;
+const SITEMAPS_IN_HAND = 4;
+/** Budget kept back for the links that a better tier's open pages may yet bring. */
+const KEPT_FOR_BETTER_TIERS = 1000;
+
+export interface Demand {
+  sites: SiteRecord[];
+  tally: Tally;
+  maxPages: number;
+  /** The shapes under way on sites that are not in `sites`. */
+  rivals: { tier: number; spent: number }[];
+  /** How many idle sites may start. */
+  freeSites: number;
+  /** The most URLs to grant. */
+  limit: number;
+}
+
+export type Grant = Lane & { count: number };
+
+interface Window {
+  /** Leased URLs by tier. */
+  held: number[];
+  active: boolean;
+}
+
+interface Claimant {
+  site: string;
+  shape: string;
+  window: Window;
+  waiting: number[];
+  granted: number[];
+  tier: number;
+  leased: number;
+  spent: number;
+}
+
+function claimantsOf(site: SiteRecord): Claimant[] {
+  const shapes = Object.entries(site.shapes).filter(([, shape]) => openTierOf(shape) < TIERS);
+  const held = Array.from({ length: TIERS }, (_, tier) => sum(shapes.map(([, { leased }]) => leased[tier] ?? 0)));
+  const window = { held, active: sum(held) > 0 };
+  return shapes.map(([shape, tally]) => ({
+    site: site.site,
+    shape,
+    window,
+    waiting: tally.waiting,
+    granted: new Array<number>(TIERS).fill(0),
+    tier: openTierOf(tally),
+    leased: sum(tally.leased),
+    spent: tally.spent,
+  }));
+}
+
+class Allotment {
+  readonly #demand: Demand;
+  readonly #pages: Claimant[];
+  readonly #sitemaps: Claimant[];
+  #remaining: number;
+  #freeSites: number;
+  #limit: number;
+
+  constructor(demand: Demand) {
+    const claimants = demand.sites.flatMap(claimantsOf).sort((a, b) => a.spent - b.spent);
+    this.#demand = demand;
+    this.#pages = claimants.filter(({ shape }) => shape !== SITEMAP_SHAPE);
+    this.#sitemaps = claimants.filter(({ shape }) => shape === SITEMAP_SHAPE);
+    this.#remaining = demand.maxPages - demand.tally.spent;
+    this.#freeSites = demand.freeSites;
+    this.#limit = demand.limit;
+  }
+
+  grants(): Grant[] {
+    const { tally, maxPages } = this.#demand;
+    // More entries are of no use while the pages already found outnumber the budget.
+    const sitemapsAreWanted = sum(tally.waiting) <= Math.max(0, this.#remaining);
+    let kept = 0;
+    let reserve = 0;
+    for (let tier = 0; tier < TIERS; tier++) {
+      const before = this.#remaining;
+      if (sitemapsAreWanted) this.#shareSitemaps(tier);
+      this.#sharePages(tier, kept + reserve);
+      kept += (tally.waiting[tier] ?? 0) - (before - this.#remaining);
+      if (tally.waiting[tier] || tally.leased[tier]) reserve = Math.min(maxPages, KEPT_FOR_BETTER_TIERS);
+    }
+    return [...this.#sitemaps, ...this.#pages].flatMap(({ site, shape, granted }) =>
+      granted.flatMap((count, tier) => (count > 0 ? [{ site, shape, tier, count }] : [])),
+    );
+  }
+
+  #shareSitemaps(tier: number): void {
+    for (const each of this.#sitemaps)
+      while (each.leased < SITEMAPS_IN_HAND && this.#fits(each, tier)) this.#grant(each, tier);
+  }
+
+  /**
+   * A shape is modest while it has taken less than what remains, and modest shapes go first: one vast shape stops at half
+   * of the budget, and several leave an equal share. Only when no modest shape is open do the others go on, a part at a time.
+   */
+  #sharePages(tier: number, kept: number): void {
+    const half = Math.floor(this.#demand.maxPages / 2);
+    const isModest = (spent: number): boolean => spent + 1 < this.#remaining;
+    this.#share(tier, kept, ({ spent }) => isModest(spent));
+
+    const open = this.#pages.filter((each) => each.tier <= tier);
+    const rivalsLeast = Math.min(
+      ...this.#demand.rivals.filter((rival) => rival.tier <= tier).map(({ spent }) => spent),
+    );
+    const [least, second] = open.toSorted((a, b) => a.spent - b.spent);
+    this.#share(tier, kept, (each) => {
+      const othersLeast = Math.min(rivalsLeast, (each === least ? second : least)?.spent ?? Number.POSITIVE_INFINITY);
+      return each.leased < this.#remaining && !isModest(othersLeast) && (each.spent < half || othersLeast >= half);
+    });
+  }
+
+  /** Deals one URL at a time to each claimant in turn. */
+  #share(tier: number, kept: number, mayTake: (claimant: Claimant) => boolean): void {
+    for (let takers = this.#pages; takers.length > 0; ) {
+      takers = takers.filter((each) => {
+        if (this.#remaining <= kept || !this.#fits(each, tier) || !mayTake(each)) return false;
+        this.#grant(each, tier);
+        this.#remaining--;
+        each.spent++;
+        return true;
+      });
+    }
+  }
+
+  #fits({ window, waiting, granted, leased }: Claimant, tier: number): boolean {
+    if (this.#limit <= 0 || (granted[tier] ?? 0) >= (waiting[tier] ?? 0)) return false;
+    if (!window.active) return this.#freeSites > 0;
+    let ahead = 0;
+    for (let each = 0; each <= tier; each++) ahead += window.held[each] ?? 0;
+    return ahead < (leased < PAST_WINDOW ? 2 * WINDOW : WINDOW);
+  }
+
+  #grant(claimant: Claimant, tier: number): void {
+    const { window, granted } = claimant;
+    if (!window.active) this.#freeSites--;
+    window.active = true;
+    window.held[tier] = (window.held[tier] ?? 0) + 1;
+    granted[tier] = (granted[tier] ?? 0) + 1;
+    claimant.leased++;
+    this.#limit--;
+  }
+}
+
+export const allot = (demand: Demand): Grant[] => new Allotment(demand).grants();

@@ -1,0 +1,49 @@
+import { batchesOf, jsonBytes } from '../../../core/crawl/batches.ts';
+import { type Item, type Lease, MESSAGE_BYTES, type ReadyMessage } from '../../../core/crawl/messages.ts';
+import { isSitemap, type SiteRecord, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
+import { shapeOf } from '../../../core/traps/shape.ts';
+
+/** Leaves room in a message for the lease's own fields. */
+export const LEASE_ITEM_BYTES = MESSAGE_BYTES - 10_000;
+/** Each is a call to an object, and a consumer takes ten messages at once. */
+const LEASES_A_MESSAGE = 50;
+
+export function itemOf(row: UrlRecord): Item {
+  const { url, seed, stray, referrer, barren, trail, stored, response } = row.page;
+  const validators = (stored?.response ?? response)?.headers;
+  return {
+    url: urlOf(row),
+    key: url === undefined ? undefined : row.key,
+    tier: row.tier,
+    depth: row.depth,
+    shape: row.shape,
+    seed,
+    strayFrom: stray && referrer ? shapeOf(referrer) : undefined,
+    trail,
+    since: isSitemap(row) ? row.page.fetchedAt : undefined,
+    known: stored && {
+      hash: stored.content.hash,
+      fingerprint: stored.content.fingerprint,
+      barren,
+      etag: validators?.etag,
+      lastModified: validators?.['last-modified'],
+    },
+  };
+}
+
+export function leaseOf(site: SiteRecord, id: number, epoch: number, items: Item[]): Lease {
+  return {
+    site: site.site,
+    object: site.object ?? site.site,
+    id,
+    floor: site.floor,
+    epoch,
+    seedOrigins: site.seedOrigins,
+    items,
+  };
+}
+
+export function leaseMessages(crawl: string, leases: Lease[]): ReadyMessage[] {
+  const weigh = (lease: Lease): number => Math.max(jsonBytes(lease), MESSAGE_BYTES / LEASES_A_MESSAGE);
+  return batchesOf(leases, MESSAGE_BYTES, weigh).map((part) => ({ type: 'leases', crawl, leases: part }));
+}

@@ -1,0 +1,48 @@
+// Keeps each page's next visit, for crawls with an adaptive schedule.
+
+import type { Result } from '../../../core/crawl/messages.ts';
+import { adaptiveOf, type UrlRecord } from '../../../core/crawl/records.ts';
+import type { Refusal } from '../../../core/crawl/states.ts';
+import { DEFAULT_MIN_SECONDS, leavePlan, newPlan, planVisit } from '../../../core/freshness/adaptive.ts';
+import type { Ledger } from '../../transaction/transaction.ts';
+
+/** Only an edit of the options reopens these. */
+export const SETTLED_REASONS: ReadonlySet<string | null> = new Set(['excluded', 'depth-limit', 'trap']);
+
+/** The row with its next visit. `changed` is null if the visit showed nothing. */
+export function withNextVisit({ crawl, now }: Ledger, row: UrlRecord, changed: boolean | null): UrlRecord {
+  const settings = SETTLED_REASONS.has(row.reason) ? null : adaptiveOf(crawl);
+  const { visits: before, hint, fetchedAt } = row.page;
+  if (!settings) {
+    if (before && crawl.plan) leavePlan(crawl.plan, before);
+    return before ? { ...row, dueAt: null, page: { ...row.page, visits: undefined, hint: undefined } } : row;
+  }
+  crawl.plan ??= newPlan();
+  const at = changed === null ? now : (fetchedAt ?? now);
+  const visits = planVisit(crawl.plan, before, { at, changed: before ? changed : null }, settings);
+  const verdict = hint === 'followed' ? (changed === false ? 'misled' : undefined) : hint;
+  return { ...row, dueAt: Math.ceil(visits.dueAt), page: { ...row.page, visits, hint: verdict } };
+}
+
+/** Brings forward the pages that a sitemap says have changed since their last visit, unless it has said so falsely before. */
+export async function followHints(ledger: Ledger, results: Result[]): Promise<void> {
+  const settings = adaptiveOf(ledger.crawl);
+  if (!settings) return;
+  const hints = results.flatMap(({ updates = [] }) => updates.map(({ url, at }) => ({ id: ledger.idOf(url), at })));
+  await ledger.load(hints.map(({ id }) => id));
+  for (const { id, at } of hints) {
+    const row = ledger.get(id.key);
+    const fetchedAt = row?.page.fetchedAt;
+    if (!row || row.dueAt === null || fetchedAt === undefined || at <= fetchedAt || row.page.hint) continue;
+    const dueAt = Math.ceil(Math.max(ledger.now, fetchedAt + (settings.minSeconds ?? DEFAULT_MIN_SECONDS) * 1000));
+    if (dueAt < row.dueAt) ledger.put({ ...row, dueAt, page: { ...row.page, hint: 'followed' } });
+  }
+}
+
+/** Closes a waiting row that will not be requested. */
+export function turnAway(ledger: Ledger, row: UrlRecord, { reason, detail }: Refusal): void {
+  const state = reason === 'network-error' ? 'failed' : 'skipped';
+  ledger.put(withNextVisit(ledger, { ...row, state, reason, page: { ...row.page, detail } }, null));
+  // The room that it leaves in its host's window is yet to be filled.
+  ledger.more = true;
+}

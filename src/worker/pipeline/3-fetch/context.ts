@@ -1,0 +1,20 @@
+import type { Usage } from '../../../core/crawl/usage.ts';
+import type { Env, Settings } from '../../platform/env.ts';
+import type { RobotsCache } from './robots/cache.ts';
+import type { Jobs } from './schedule/jobs.ts';
+import type { Pace } from './schedule/pace.ts';
+import type { Traps } from './schedule/traps.ts';
+import type { HostStorage } from './storage.ts';
+
+/** What a host object is made of. */
+export interface Parts {
+  env: Env;
+  settings: Settings;
+  storage: HostStorage;
+  jobs: Jobs;
+  pace: Pace;
+  robots: RobotsCache;
+  traps: Traps;
+  /** Billed work that no run has reported yet. */
+  usage: Usage;
+}

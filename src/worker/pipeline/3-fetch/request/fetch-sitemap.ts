@@ -1,0 +1,68 @@
+import { hash } from 'node:crypto';
+import { decodedChunks } from '../../../../core/body/read.ts';
+import type { Outcome } from '../../../../core/crawl/messages.ts';
+import { adaptiveOf, isSitemap } from '../../../../core/crawl/records.ts';
+import type { RobotsRules } from '../../../../core/robots/rules.ts';
+import { MAX_SITEMAP_ENTRIES, readSitemap, type SitemapReading } from '../../../../core/sitemap/read-sitemap.ts';
+import { originOf } from '../../../../core/url/parts.ts';
+import type { Parts } from '../context.ts';
+import type { Task } from '../schedule/frontier.ts';
+import type { Job } from '../schedule/job.ts';
+import { urlToAsk, type Visit, visitWith } from './fetch-page.ts';
+import type { Reader } from './http.ts';
+
+const SITEMAPS_FROM_ROBOTS = 1000;
+const MAX_UPDATES = 1000;
+/** A sitemap may be written some time after the change that it tells of. */
+const LASTMOD_LAG_MS = 86_400_000;
+
+/**
+ * Adds an origin's sitemaps to its first result. They are so recorded with a page,
+ * and the crawl cannot be complete between the two.
+ */
+export function withSitemaps(job: Job, task: Task, rules: RobotsRules, outcome: Outcome): Outcome {
+  const { sitemaps, maxDepth } = job.orders.options;
+  const origin = originOf(urlToAsk(task));
+  if (!sitemaps || maxDepth === 0 || isSitemap(task) || job.announced.has(origin)) return outcome;
+  // An origin that only sends us elsewhere is not worth a guess.
+  const hasMoved = outcome.redirectTo !== undefined && originOf(outcome.redirectTo) !== origin;
+  if (hasMoved && rules.sitemaps.length === 0) return outcome;
+  job.announced.add(origin);
+  return {
+    ...outcome,
+    sitemaps: rules.sitemaps.length > 0 ? rules.sitemaps.slice(0, SITEMAPS_FROM_ROBOTS) : [`${origin}/sitemap.xml`],
+  };
+}
+
+/** Only an adaptive schedule has use for them. A lastmod in the future is a mistake, and says nothing. */
+function updatesOf(job: Job, { since }: Task, urls: string[], lastmods: (number | null)[]): Outcome['updates'] {
+  if (since === undefined || !adaptiveOf(job.orders)) return undefined;
+  const now = Date.now();
+  const dated = urls.map((url, place) => ({ url, at: lastmods[place] ?? 0 }));
+  return dated
+    .filter(({ at }) => at > since - LASTMOD_LAG_MS && at <= now)
+    .sort((a, b) => b.at - a.at)
+    .slice(0, MAX_UPDATES);
+}
+
+export function visitSitemap(parts: Parts, job: Job, task: Task): Promise<Visit> {
+  const read: Reader<SitemapReading> = ({ body, headers }, count) =>
+    readSitemap(decodedChunks(body ?? new Blob([]).stream(), headers.get('content-encoding')), task.url, count);
+  return visitWith(parts, job, task, read, (_response, { type, urls, lastmods, sitemaps, truncated }) => {
+    if (type === null)
+      return { outcome: { state: 'failed', reason: 'undecodable', detail: 'Its body is not a sitemap.' } };
+    const cut = truncated ? ` It was read only in part; the limit is ${MAX_SITEMAP_ENTRIES} entries.` : '';
+    const detail = `It lists ${urls.length} URLs and ${sitemaps.length} sitemaps.${cut}`;
+    const listing = hash('sha256', `${urls} ${lastmods} ${sitemaps}`, 'base64url').slice(0, 16);
+    return {
+      outcome: {
+        state: 'fetched',
+        detail,
+        links: urls,
+        sitemaps,
+        listing,
+        updates: updatesOf(job, task, urls, lastmods),
+      },
+    };
+  });
+}

@@ -1,0 +1,50 @@
+import type { Outcome, Result } from '../../../../core/crawl/messages.ts';
+import { isSitemap } from '../../../../core/crawl/records.ts';
+import { levelOf } from '../../../../core/crawl/states.ts';
+import { Hold } from '../../../platform/allowance.ts';
+import type { Task } from '../schedule/frontier.ts';
+import { type Ranks, rankOf, unreported } from './link-cache.ts';
+
+const RESULT_BYTES = 1500;
+const LINK_BYTES = 80;
+/** A run that is older than this belongs to an object that was reset. */
+const LAPSE_MS = 400_000;
+
+export interface Finished {
+  task: Task;
+  result: Result;
+  /** The compressed body, unless it is stored already. */
+  frame?: Uint8Array;
+}
+
+/** One crawl's results on a host since they were last saved. They live in memory only. */
+export class OpenRun {
+  readonly finished: Finished[] = [];
+  readonly links: Ranks = new Map();
+  readonly hold = new Hold('run');
+  readonly cacheKey: string;
+  readonly openedAt: number;
+  requests = 0;
+  bytes = 0;
+
+  constructor(cacheKey: string, now: number) {
+    this.cacheKey = cacheKey;
+    this.openedAt = now;
+  }
+
+  add(task: Task, outcome: Outcome, frame: Uint8Array | undefined, now: number): void {
+    const rank = rankOf(isSitemap(task) ? 1 : task.depth + 1, levelOf(task.tier), outcome.barren === true);
+    const links = outcome.links ? unreported(this.cacheKey, this.links, outcome.links, rank) : [];
+    const { key = task.url, lease, depth, at } = task;
+    this.finished.push({
+      task,
+      frame,
+      result: { ...outcome, links: links.length > 0 ? links : undefined, key, lease, depth, at },
+    });
+    if (at !== undefined) this.requests++;
+    let bytes = RESULT_BYTES + (frame?.length ?? 0);
+    for (const link of [...links, ...(outcome.sitemaps ?? [])]) bytes += link.length + LINK_BYTES;
+    this.bytes += bytes;
+    this.hold.add(bytes, now + LAPSE_MS);
+  }
+}

@@ -1,0 +1,53 @@
+import { hash } from 'node:crypto';
+import { parseRobots, type RobotsRules } from '../../../../core/robots/rules.ts';
+import type { Job } from '../schedule/job.ts';
+import type { HostStorage } from '../storage.ts';
+
+const FRESH_MS = 86_400_000;
+const PARSED_KEPT = 8;
+
+interface SavedRobots {
+  text: string;
+  fetchedAt: number;
+}
+
+export interface KnownRobots {
+  rules: RobotsRules;
+  freshUntil: number;
+}
+
+/** Each origin's robots.txt, shared by all crawls. */
+export class RobotsCache {
+  readonly #storage: HostStorage;
+  readonly #parsed = new Map<string, KnownRobots>();
+
+  constructor(storage: HostStorage) {
+    this.#storage = storage;
+  }
+
+  get(job: Job, origin: string): KnownRobots | undefined {
+    const name = this.#nameOf(job, origin);
+    const { userAgent } = job.orders.options;
+    const key = `${name} ${userAgent}`;
+    let known = this.#parsed.get(key);
+    if (known) return known;
+    const saved = this.#storage.read<SavedRobots>('robots', name);
+    if (!saved) return undefined;
+    known = { rules: parseRobots(saved.text, origin, userAgent), freshUntil: saved.fetchedAt + FRESH_MS };
+    if (this.#parsed.size >= PARSED_KEPT) this.#parsed.clear();
+    this.#parsed.set(key, known);
+    return known;
+  }
+
+  put(job: Job, origin: string, text: string, now: number): void {
+    this.#storage.write('robots', this.#nameOf(job, origin), { text, fetchedAt: now } satisfies SavedRobots);
+    this.#parsed.clear();
+  }
+
+  /** Behind a login, the file that one crawl is shown says nothing of what another would be. */
+  #nameOf({ orders: { options }, seedOrigins }: Job, origin: string): string {
+    return options.headers && seedOrigins.includes(origin)
+      ? `${origin} ${hash('sha256', JSON.stringify(options.headers), 'base64url')}`
+      : origin;
+  }
+}

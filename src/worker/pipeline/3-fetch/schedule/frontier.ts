@@ -1,0 +1,112 @@
+import type { Errand, Item, Outcome } from '../../../../core/crawl/messages.ts';
+import { levelOf } from '../../../../core/crawl/states.ts';
+
+/** A leased URL, and how it has fared so far. */
+export interface Task extends Item {
+  lease: number;
+  epoch: number;
+  /** When it was last requested. */
+  at?: number;
+  failures?: number;
+  lastFailure?: Outcome;
+  notBefore?: number;
+  /** Where a redirect to another spelling of the same URL led. */
+  movedTo?: string;
+  /** Requests for it that the object did not survive. */
+  crashes?: number;
+  /** Set on a request made for another host, which has no lease. */
+  errand?: Errand;
+}
+
+interface Lane {
+  served: number;
+  /** Best last, so that taking one is cheap. */
+  tasks: Task[];
+}
+
+export const ERRAND_SHAPE = 'robots.txt';
+
+/** How far one shape may run ahead of another that has work in hand, on account of being shallower. */
+const LEAD = 32;
+
+/** The order in which one crawl's URLs on a host are requested. */
+export class Frontier {
+  readonly #lanes = new Map<string, Lane>();
+  #retries: Task[] = [];
+
+  add(tasks: Task[]): void {
+    this.#retries.push(...tasks.filter(({ failures }) => failures));
+    for (const [shape, own] of Map.groupBy(
+      tasks.filter(({ failures }) => !failures),
+      (task) => task.shape,
+    )) {
+      const lane = this.#lanes.get(shape) ?? { served: 0, tasks: [] };
+      this.#lanes.set(shape, lane);
+      lane.tasks = [...own.reverse(), ...lane.tasks].sort(
+        (a, b) => levelOf(b.tier) - levelOf(a.tier) || b.depth - a.depth,
+      );
+    }
+  }
+
+  /** Puts a task back at the head of its lane. */
+  addFirst(task: Task): void {
+    const lane = this.#lanes.get(task.shape);
+    if (lane && !task.failures) lane.tasks.push(task);
+    else this.add([task]);
+  }
+
+  /** The task to request next. It may be a retry that is not yet due, if there is nothing else. */
+  peek(now: number): Task | undefined {
+    // Our own work may be waiting for an errand on the very host that waits for this one.
+    const errand = this.#lanes.get(ERRAND_SHAPE)?.tasks.at(-1);
+    if (errand) return errand;
+    const fresh = this.#bestFresh();
+    let retry: Task | undefined;
+    const dueAt = (task: Task): number => Math.max(now, task.notBefore ?? 0);
+    for (const task of this.#retries)
+      if (!retry || (dueAt(task) - dueAt(retry) || levelOf(task.tier) - levelOf(retry.tier)) < 0) retry = task;
+    if (!fresh || !retry) return fresh ?? retry;
+    return dueAt(retry) === now && levelOf(retry.tier) < levelOf(fresh.tier) ? retry : fresh;
+  }
+
+  /** An untried task from anywhere, for a host that keeps failing: the fault may lie in one section only. */
+  sample(turn: number): Task | undefined {
+    const lanes = [...this.#lanes.values()].filter(({ tasks }) => tasks.length > 0);
+    const tasks = lanes[turn % lanes.length]?.tasks;
+    // Multiples of the golden ratio spread evenly over any range.
+    return tasks?.[Math.floor(((turn * 0.618034) % 1) * tasks.length)];
+  }
+
+  take(task: Task): void {
+    const lane = this.#lanes.get(task.shape);
+    const tasks = task.failures || !lane ? this.#retries : lane.tasks;
+    tasks.splice(tasks.lastIndexOf(task), 1);
+    if (lane) lane.served++;
+  }
+
+  takeAll(matches: (task: Task) => boolean): Task[] {
+    const taken: Task[] = [];
+    const keep = (task: Task): boolean => !matches(task) || !taken.push(task);
+    this.#retries = this.#retries.filter(keep);
+    for (const lane of this.#lanes.values()) lane.tasks = lane.tasks.filter(keep);
+    return taken;
+  }
+
+  #bestFresh(): Task | undefined {
+    let level = Number.POSITIVE_INFINITY;
+    let leastServed = 0;
+    for (const { tasks, served } of this.#lanes.values()) {
+      const head = tasks.at(-1);
+      if (!head || levelOf(head.tier) > level) continue;
+      leastServed = levelOf(head.tier) < level ? served : Math.min(leastServed, served);
+      level = levelOf(head.tier);
+    }
+    let best: { task: Task; served: number } | undefined;
+    for (const { tasks, served } of this.#lanes.values()) {
+      const task = tasks.at(-1);
+      if (!task || levelOf(task.tier) > level || served > leastServed + LEAD) continue;
+      if (!best || (task.depth - best.task.depth || served - best.served) < 0) best = { task, served };
+    }
+    return best?.task;
+  }
+}

@@ -1,0 +1,203 @@
+import type { HostClaim, Lease, Orders, Outcome } from '../../../../core/crawl/messages.ts';
+import { DEFAULT_DELAY_MS } from '../../../../core/crawl/options.ts';
+import { compilePatterns } from '../../../../core/url/patterns.ts';
+import { Cookies, type SavedCookies } from '../request/cookies.ts';
+import { cacheKeyOf } from '../results/link-cache.ts';
+import { OpenRun } from '../results/open-batch.ts';
+import { Frontier, type Task } from './frontier.ts';
+
+/** What a round has found out about one origin. */
+export interface OriginNotes {
+  crawlDelayMs?: number;
+  robotsFailures?: number;
+  /** Its robots.txt was fetched in this round. */
+  isRead?: true;
+  /** Where its robots.txt has redirected to so far. */
+  robotsAt?: { url: string; hops: number; askAgainAt?: number };
+  /** Why robots.txt could not be had. */
+  unreachable?: string;
+}
+
+export interface SavedJob {
+  site: string;
+  /** The name of the object that holds the job. */
+  object: string;
+  orders: Orders;
+  seedOrigins: string[];
+  /** Every lease below `floor` has been received, and so have those in `seen`. */
+  floor: number;
+  seen: number[];
+  tasks: Task[];
+  origins: Record<string, OriginNotes>;
+  /** Why the site was given up for this round. */
+  givenUp?: string;
+  cookies?: SavedCookies;
+}
+
+export const jobName = (crawl: string, site: string): string => `${crawl} ${site}`;
+export const isNewer = (a: Orders, b: Orders): boolean => (a.epoch - b.epoch || a.scopeVersion - b.scopeVersion) > 0;
+
+/** One crawl's work on one site. */
+export class Job {
+  readonly site: string;
+  readonly frontier = new Frontier();
+  readonly cookies: Cookies;
+  /** Every task whose result is not yet saved: waiting, in flight or in an open run. */
+  readonly tasks: Set<Task>;
+  /** Oldest first. New results join the last, unless it is being saved. */
+  readonly runs: OpenRun[] = [];
+  /** Origins whose sitemaps are in a result. It is not saved, since that result may not be. */
+  readonly announced = new Set<string>();
+  object: string;
+  orders: Orders;
+  seedOrigins: string[];
+  origins: Record<string, OriginNotes>;
+  givenUp: string | undefined;
+  /** How long results may wait. It starts short, so that a crawl shows progress at once, and grows to save writes. */
+  runAgeMs: number;
+  /** When it last had a turn, counted in requests. */
+  lastTurn = 0;
+  /** Its crawl was deleted. */
+  isForgotten = false;
+  #floor: number;
+  readonly #seen: Set<number>;
+  #mayHoldStale = true;
+  #sealed: OpenRun | undefined;
+
+  constructor(saved: SavedJob) {
+    this.site = saved.site;
+    this.object = saved.object;
+    this.orders = saved.orders;
+    this.seedOrigins = saved.seedOrigins;
+    this.origins = saved.origins;
+    this.givenUp = saved.givenUp;
+    this.cookies = new Cookies(saved.cookies);
+    this.tasks = new Set(saved.tasks);
+    this.frontier.add(saved.tasks);
+    this.#floor = saved.floor;
+    this.#seen = new Set(saved.seen);
+    // An object that is evicted again and again must save something each time.
+    this.runAgeMs = saved.tasks.length > 0 ? 0 : 1000;
+  }
+
+  static begin(orders: Orders, site: string): Job {
+    return new Job({ site, object: site, orders, seedOrigins: [], floor: 0, seen: [], tasks: [], origins: {} });
+  }
+
+  get name(): string {
+    return jobName(this.orders.crawl, this.site);
+  }
+
+  get crawlDelayMs(): number | null {
+    let longest: number | null = null;
+    for (const { crawlDelayMs } of Object.values(this.origins)) {
+      if (crawlDelayMs !== undefined && crawlDelayMs <= this.orders.options.maxCrawlDelayMs)
+        longest = Math.max(longest ?? 0, crawlDelayMs);
+    }
+    return longest;
+  }
+
+  get gapMs(): number {
+    const { delayMs } = this.orders.options;
+    return delayMs === null ? (this.crawlDelayMs ?? DEFAULT_DELAY_MS) : Math.max(delayMs, this.crawlDelayMs ?? 0);
+  }
+
+  notesOn(origin: string): OriginNotes {
+    this.origins[origin] ??= {};
+    return this.origins[origin];
+  }
+
+  /** Answers whether the orders were news. */
+  obey(orders: Orders): boolean {
+    // An idle job is saved without its headers, and options change only with the epoch.
+    if (orders.epoch === this.orders.epoch) this.orders = { ...this.orders, options: orders.options };
+    if (!isNewer(orders, this.orders)) return false;
+    if (orders.round !== this.orders.round) {
+      this.origins = {};
+      this.announced.clear();
+      this.givenUp = undefined;
+    }
+    this.#mayHoldStale ||= orders.epoch !== this.orders.epoch;
+    this.orders = orders;
+    return true;
+  }
+
+  /** Answers false for a lease that it has had before. */
+  accept({ id, object, floor, epoch, seedOrigins, items }: Lease): boolean {
+    if (id < this.#floor || this.#seen.has(id)) return false;
+    this.object = object;
+    this.#seen.add(id);
+    this.#floor = Math.max(this.#floor, floor);
+    for (const each of this.#seen) if (each < this.#floor) this.#seen.delete(each);
+    while (this.#seen.delete(this.#floor)) this.#floor++;
+    this.seedOrigins = [...new Set([...this.seedOrigins, ...seedOrigins])];
+    const tasks = items.map((item) => ({ ...item, lease: id, epoch }));
+    for (const task of tasks) this.tasks.add(task);
+    this.frontier.add(tasks);
+    this.#mayHoldStale ||= epoch !== this.orders.epoch;
+    return true;
+  }
+
+  missing({ floor, nextLease }: HostClaim): number[] {
+    const ids: number[] = [];
+    for (let id = Math.max(floor, this.#floor); id < nextLease; id++) if (!this.#seen.has(id)) ids.push(id);
+    return ids;
+  }
+
+  /** Puts back a task that needs another request. */
+  putBack(task: Task): void {
+    this.frontier.addFirst(task);
+    this.#mayHoldStale ||= task.epoch !== this.orders.epoch;
+  }
+
+  /**
+   * Gives back what was leased before a pause, cancel or edit, and everything once the round's time is up.
+   * A task that has been requested stays, with its budget and its count of tries, unless it may not be tried again.
+   */
+  handBack(now: number): void {
+    const { status, deadline, epoch, options } = this.orders;
+    const isOver = status === 'cancelled' || (deadline !== null && now >= deadline);
+    if (!isOver && !this.#mayHoldStale) return;
+    this.#mayHoldStale = false;
+    const refuse = compilePatterns(options.include, options.exclude);
+    const mayStay = (task: Task): boolean =>
+      task.epoch === epoch || (task.at !== undefined && (task.seed === true || refuse(task.url) === null));
+    for (const task of this.frontier.takeAll((each) => isOver || !mayStay(each))) {
+      this.finish(task, task.lastFailure ?? { state: 'returned' }, now);
+    }
+  }
+
+  finish(task: Task, outcome: Outcome, now: number, frame?: Uint8Array): void {
+    const cacheKey = cacheKeyOf(this.orders);
+    let run = this.runs.at(-1);
+    if (!run || run === this.#sealed || run.cacheKey !== cacheKey) {
+      run = new OpenRun(cacheKey, now);
+      this.runs.push(run);
+    }
+    run.add(task, outcome, frame, now);
+  }
+
+  /** Nothing more joins this run. */
+  seal(run: OpenRun): void {
+    this.#sealed = run;
+  }
+
+  /** A host that is done may never hear that the crawl was deleted, so it keeps no login. */
+  toSaved(): SavedJob {
+    const { site, object, seedOrigins, origins, givenUp } = this;
+    const orders =
+      this.tasks.size > 0 ? this.orders : { ...this.orders, options: { ...this.orders.options, headers: null } };
+    return {
+      site,
+      object,
+      orders,
+      seedOrigins,
+      origins,
+      givenUp,
+      floor: this.#floor,
+      seen: [...this.#seen],
+      tasks: [...this.tasks],
+      cookies: this.cookies.save(),
+    };
+  }
+}

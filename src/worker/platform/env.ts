@@ -1,0 +1,106 @@
+import { RequestError } from '../../core/crawl/errors.ts';
+import type {
+  Errand,
+  FetchedMessage,
+  HostClaim,
+  Lease,
+  Orders,
+  ReadyMessage,
+  RobotsVisit,
+  Versioned,
+  WebhookMessage,
+} from '../../core/crawl/messages.ts';
+
+export interface HostReport {
+  cause: string | null;
+  delayMs: number | null;
+  blockedUntil: number | null;
+  held: number;
+}
+
+/** The calls that a host object answers. */
+export interface HostObject extends Rpc.DurableObjectBranded {
+  deliver(orders: Orders, leases: Lease[]): Promise<void>;
+  /** Answers the ids of the leases that never arrived, and sends unrecorded runs again. */
+  audit(orders: Orders, claim: HostClaim): Promise<number[]>;
+  signal(orders: Orders): Promise<void>;
+  /** Answers null until the errand has been run. `object` is this object's name. */
+  takeErrand(orders: Orders, errand: Errand, object: string): Promise<RobotsVisit | null>;
+  errandDone(orders: Orders, errand: Errand, visit: RobotsVisit): Promise<void>;
+  acknowledge(runIds: string[]): Promise<void>;
+  forget(crawl: string): Promise<void>;
+  report(site: string): Promise<HostReport>;
+}
+
+export interface Env {
+  DB: D1Database;
+  SEARCH: D1Database;
+  BODIES: R2Bucket;
+  HOSTS: DurableObjectNamespace<HostObject>;
+  READY: Queue<Versioned<ReadyMessage>>;
+  FETCHED: Queue<Versioned<FetchedMessage>>;
+  WEBHOOKS: Queue<Versioned<WebhookMessage>>;
+  /** A Workers VPC binding. */
+  INTRANET?: Fetcher;
+  INTRANET_DOMAINS?: string;
+  /** Set by the local runtime, whose own `fetch` reaches private hosts. */
+  LOCAL?: string;
+  CHANGE_RETENTION_DAYS?: string;
+  EDGECRAWL_TOKEN?: string;
+  MAX_RUN_SECONDS?: string;
+  MAX_SLEEP_SECONDS?: string;
+  AUDIT_SECONDS?: string;
+  MAX_ACTIVE_HOSTS?: string;
+  MAX_LIVE_HOSTS?: string;
+  HOST_KEY?: string;
+  DNS_URL?: string;
+}
+
+const HOST_KEYS = ['hostname', 'domain', 'ip'] as const;
+
+/** The deployment's settings, from its variables. */
+export interface Settings {
+  /** The longest that a host keeps results before it reports them. */
+  maxRunMs: number;
+  /** A longer wait is left to an alarm. Past the default, an alarm costs less than staying awake. */
+  maxSleepMs: number;
+  /** How often a running crawl's hosts are asked what they hold. */
+  auditMs: number;
+  /** Hosts that one crawl works on at a time. */
+  maxActiveHosts: number;
+  /** Host objects in memory at a time. Only a local run, where each holds open files, has a limit. */
+  maxLiveHosts: number | null;
+  /** What one host object stands for. */
+  hostKey: (typeof HOST_KEYS)[number];
+  /** The DNS over HTTPS resolver, for `ip`. */
+  dnsUrl: string;
+  changeRetentionMs: number;
+}
+
+function positive(name: string, given: string | undefined, fallback: number): number {
+  if (given === undefined || given === '') return fallback;
+  if (!(Number(given) > 0))
+    throw new RequestError('unavailable', `The variable ${name} must be a positive number, not "${given}".`);
+  return Number(given);
+}
+
+export function settingsOf(env: Env): Settings {
+  const hostKey = HOST_KEYS.find((key) => key === (env.HOST_KEY || 'hostname'));
+  if (!hostKey)
+    throw new RequestError(
+      'unavailable',
+      `The variable HOST_KEY must be one of ${HOST_KEYS.join(', ')}, not "${env.HOST_KEY}".`,
+    );
+  const dnsUrl = env.DNS_URL || 'https://cloudflare-dns.com/dns-query';
+  if (!URL.canParse(dnsUrl)) throw new RequestError('unavailable', 'The variable DNS_URL must be a URL.');
+  return {
+    hostKey,
+    dnsUrl,
+    changeRetentionMs: positive('CHANGE_RETENTION_DAYS', env.CHANGE_RETENTION_DAYS, 30) * 86_400_000,
+    maxRunMs: positive('MAX_RUN_SECONDS', env.MAX_RUN_SECONDS, 60) * 1000,
+    maxSleepMs: positive('MAX_SLEEP_SECONDS', env.MAX_SLEEP_SECONDS, 0.72) * 1000,
+    auditMs: positive('AUDIT_SECONDS', env.AUDIT_SECONDS, 50) * 1000,
+    maxActiveHosts: positive('MAX_ACTIVE_HOSTS', env.MAX_ACTIVE_HOSTS, 1000),
+    maxLiveHosts: env.MAX_LIVE_HOSTS ? positive('MAX_LIVE_HOSTS', env.MAX_LIVE_HOSTS, 0) : null,
+  };
+}

@@ -1,0 +1,22 @@
+// A deployed Worker reaches private hosts only through a Workers VPC binding.
+import { isPrivateHost } from '../../core/url/private-address.ts';
+import type { Env } from './env.ts';
+
+/** Names that look public, and that the deployment says are inside. */
+function isListed({ INTRANET_DOMAINS = '' }: Env, hostname: string): boolean {
+  const domains = INTRANET_DOMAINS.toLowerCase().match(/[^\s,*.][^\s,]*/g) ?? [];
+  return domains.some((domain) => hostname === domain || hostname.endsWith(`.${domain}`));
+}
+
+/**
+ * The binding, if the host lies behind it. The address guard cannot tell that a listed name is private,
+ * so `isInvited` applies its rule: a seed names the host, or `allowPrivate` is on.
+ */
+export function intranetFor(env: Env, hostname: string, isInvited: boolean): Fetcher | undefined {
+  return env.INTRANET && (isPrivateHost(hostname) || (isInvited && isListed(env, hostname))) ? env.INTRANET : undefined;
+}
+
+export function whyUnreachable(env: Env, hostname: string): string | null {
+  if (env.INTRANET || env.LOCAL || !(isPrivateHost(hostname) || isListed(env, hostname))) return null;
+  return `${hostname} is a private host, which a deployed Worker reaches only through a Workers VPC binding. This one has none named INTRANET: add it, or crawl from a machine inside the network.`;
+}

@@ -1,0 +1,48 @@
+import { batchesOf } from '../../core/crawl/batches.ts';
+import type { Change } from '../../core/crawl/resources.ts';
+import type { ChangeType } from '../../core/crawl/states.ts';
+import { type Database, type Statement, statement } from './database.ts';
+
+export type ChangeEvent = [type: ChangeType, url: string];
+
+const ROW_CHARS = 100_000;
+
+/** `events` take the numbers that follow `after`. */
+export function saveChanges(crawl: string, after: number, at: number, events: ChangeEvent[]): Statement[] {
+  let last = after;
+  return batchesOf(events, ROW_CHARS, ([, url]) => url.length + 16).map((part) => {
+    last += part.length;
+    return statement('INSERT INTO changes VALUES (?, ?, ?, ?)', crawl, last, at, JSON.stringify(part));
+  });
+}
+
+/** The `count` changes that follow the one numbered `after`. */
+export async function readChanges(db: Database, crawl: string, after: number, count: number): Promise<Change[]> {
+  // Through the first row that reaches the last change wanted.
+  const sql = `SELECT last, at, events FROM changes WHERE crawl = ?1 AND last > ?2
+    AND last <= coalesce((SELECT min(last) FROM changes WHERE crawl = ?1 AND last >= ?3), ?3) ORDER BY last`;
+  const rows = await db.rows<{ last: number; at: number; events: string }>(statement(sql, crawl, after, after + count));
+  return rows
+    .flatMap(({ last, at, events }) =>
+      (JSON.parse(events) as ChangeEvent[])
+        .slice(after - last)
+        .map(([type, url]) => ({ url, type, at: new Date(at).toISOString() })),
+    )
+    .slice(0, count);
+}
+
+/** The number of the last change in the first `rows` rows that is older than `before`. */
+export async function readLastExpired(
+  db: Database,
+  crawl: string,
+  before: number,
+  rows: number,
+): Promise<number | null> {
+  const sql = `SELECT max(last) AS last FROM (SELECT last, at FROM changes WHERE crawl = ?1 ORDER BY last LIMIT ?3)
+    WHERE at < ?2`;
+  const [row] = await db.rows<{ last: number | null }>(statement(sql, crawl, before, rows));
+  return row?.last ?? null;
+}
+
+export const deleteChanges = (crawl: string, through: number): Statement =>
+  statement('DELETE FROM changes WHERE crawl = ? AND last <= ?', crawl, through);

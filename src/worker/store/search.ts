@@ -1,0 +1,78 @@
+// The full-text index, in a database of its own.
+
+import documents from '../../../migrations/search/0001_documents.sql';
+import type { SearchHit } from '../../core/crawl/resources.ts';
+import { snippetOf } from '../../core/search/snippet.ts';
+import { expressionsOf, fromIndexed, toIndexed } from '../../core/search/terms.ts';
+import { Database, forEachOf, statement } from './database.ts';
+import { type Migrations, migrate } from './migrate.ts';
+
+const MIGRATIONS: Migrations = { '0001_documents.sql': documents };
+const TITLE_WEIGHT = 10;
+const EXCERPT_CHARS = 2000;
+
+/** With no title and no text, it takes the page out of the index. */
+export interface Document {
+  url: string;
+  title: string;
+  text: string;
+}
+
+export async function openIndex(d1: D1Database): Promise<Database> {
+  await migrate(d1, MIGRATIONS);
+  return new Database(d1);
+}
+
+/** A writer that read an older `version` of the crawl than the last one changes nothing. */
+export async function saveDocuments(index: Database, crawl: string, version: number, pages: Document[]): Promise<void> {
+  const sql = `INSERT INTO documents (crawl, url, version, title, body)
+    SELECT ?1, value->>0, ?3, value->>1, value->>2 FROM json_each(?2) WHERE true
+    ON CONFLICT (crawl, url) DO UPDATE SET version = ?3, title = excluded.title, body = excluded.body WHERE version < ?3`;
+  const values = pages.map(({ url, title, text }) => [url, toIndexed(title), toIndexed(text)]);
+  await index.batch(forEachOf(sql, crawl, values, version));
+}
+
+/** Deletes a slice, and answers whether any is left. */
+export async function purgeDocuments(index: Database, crawl: string, limit: number): Promise<boolean> {
+  const left = await index.rows([
+    statement('DELETE FROM documents WHERE id IN (SELECT id FROM documents WHERE crawl = ? LIMIT ?)', crawl, limit),
+    statement('SELECT 1 FROM documents WHERE crawl = ? LIMIT 1', crawl),
+  ]);
+  return left.length > 0;
+}
+
+/**
+ * Pages whose title matches come first, and then BM25 decides.
+ * FTS5's own snippet() takes minutes on a page with very many matches, so an excerpt is cut from highlight().
+ */
+export async function searchDocuments(
+  index: Database,
+  crawl: string,
+  query: string,
+  { limit, offset }: { limit: number; offset: number },
+): Promise<SearchHit[]> {
+  const sql = `WITH best AS MATERIALIZED (
+      SELECT words.rowid AS id, +words.rowid IN (SELECT rowid FROM words WHERE words MATCH ?3) AS titled,
+        bm25(words, ${TITLE_WEIGHT}, 1, 0) AS score
+      FROM words CROSS JOIN documents d ON d.id = words.rowid
+      WHERE words MATCH ?2 AND d.crawl = ?1 ORDER BY titled DESC, score, d.url LIMIT ?4 OFFSET ?5),
+    marked AS MATERIALIZED (
+      SELECT best.*, highlight(words, 1, char(1), '') AS body FROM best CROSS JOIN words ON words.rowid = best.id
+      WHERE words MATCH ?2)
+    SELECT d.url, d.title, substr(m.body, max(1, instr(m.body, char(1)) - ${EXCERPT_CHARS / 4}), ${EXCERPT_CHARS}) AS snippet
+    FROM marked m CROSS JOIN documents d ON d.id = m.id ORDER BY titled DESC, score, d.url`;
+  for (const expression of expressionsOf(query)) {
+    const within = (columns: string): string => `crawl: "${crawl}" AND {${columns}}: (${expression})`;
+    const [any = [], hits = []] = await index.batch<Record<keyof SearchHit, string>>([
+      statement('SELECT 1 FROM words WHERE words MATCH ? LIMIT 1', within('title body')),
+      statement(sql, crawl, within('title body'), within('title'), limit, offset),
+    ]);
+    if (any.length > 0)
+      return hits.map(({ url, title, snippet }) => ({
+        url,
+        title: fromIndexed(title) || null,
+        snippet: snippetOf(fromIndexed(snippet)),
+      }));
+  }
+  return [];
+}

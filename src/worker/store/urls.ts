@@ -1,0 +1,165 @@
+import type { PageFacts, UrlId, UrlRecord } from '../../core/crawl/records.ts';
+import { type Database, forEachOf, type Statement, statement } from './database.ts';
+
+export type UrlRow = Omit<UrlRecord, 'page'> & { page: string };
+
+export const URL_COLUMNS =
+  'u.site, u.key, u.state, u.reason, u.tier, u.shape, u.depth, u.seq, u.lease, u.chores, u.due_at AS dueAt, u.page';
+const WAITING = `state = 'queued' AND lease IS NULL`;
+
+export const decodeUrl = (row: UrlRow): UrlRecord => ({ ...row, page: JSON.parse(row.page) as PageFacts });
+
+async function read(db: Database, statements: Statement | Statement[]): Promise<UrlRecord[]> {
+  return (await db.rows<UrlRow>(statements)).map(decodeUrl);
+}
+
+export function readUrls(db: Database, crawl: string, ids: UrlId[]): Promise<UrlRecord[]> {
+  const sql = `SELECT ${URL_COLUMNS} FROM json_each(?2) j
+    CROSS JOIN urls u ON u.crawl = ?1 AND u.site = j.value->>0 AND u.key = j.value->>1`;
+  return read(
+    db,
+    forEachOf(
+      sql,
+      crawl,
+      ids.map(({ site, key }) => [site, key]),
+    ),
+  );
+}
+
+export interface Sighting extends UrlId {
+  depth: number;
+  level: number;
+  barren: boolean;
+}
+
+/**
+ * Sorts sightings into those with no row and those that would improve one, by their place in the list.
+ * Most links are neither, and are not sent back.
+ */
+export async function siftSightings(
+  db: Database,
+  crawl: string,
+  sightings: Sighting[],
+): Promise<{ unseen: Set<number>; better: Set<number> }> {
+  const sql = `SELECT json_group_array(iif(u.key IS NULL, j.value->>0, -1 - (j.value->>0))) AS places FROM json_each(?2) j
+    LEFT JOIN urls u ON u.crawl = ?1 AND u.site = j.value->>1 AND u.key = j.value->>2
+    WHERE u.key IS NULL OR u.depth > j.value->>3 OR (u.state = 'queued' AND u.tier % 3 > j.value->>4)
+      OR (u.state IN ('queued', 'skipped') AND NOT j.value->>5 AND u.page->>'stray')`;
+  const values = sightings.map(({ site, key, depth, level, barren }, place) => [
+    place,
+    site,
+    key,
+    depth,
+    level,
+    barren ? 1 : 0,
+  ]);
+  const rows = await db.rows<{ places: string }>(forEachOf(sql, crawl, values));
+  const sifted = { unseen: new Set<number>(), better: new Set<number>() };
+  for (const place of rows.flatMap(({ places }) => JSON.parse(places) as number[])) {
+    if (place >= 0) sifted.unseen.add(place);
+    else sifted.better.add(-1 - place);
+  }
+  return sifted;
+}
+
+export interface Lane {
+  site: string;
+  tier: number;
+  shape: string;
+}
+
+/** The first `count` waiting URLs of each lane, shallow before deep. */
+export function readLanes(db: Database, crawl: string, lanes: (Lane & { count: number })[]): Promise<UrlRecord[]> {
+  const sql = `SELECT ${URL_COLUMNS} FROM json_each(?2) j CROSS JOIN urls u ON u.crawl = ?1 AND u.site = j.value->>0 AND u.key IN (
+    SELECT key FROM urls INDEXED BY urls_waiting
+    WHERE crawl = ?1 AND site = j.value->>0 AND tier = j.value->>1 AND shape = j.value->>2 AND ${WAITING}
+    ORDER BY depth, seq LIMIT ?3)`;
+  // A LIMIT cannot vary by row, so lanes of about one size share a statement.
+  const bySize = Map.groupBy(lanes, ({ count }) =>
+    count > 16 ? Math.ceil(count / 16) * 16 : 2 ** Math.ceil(Math.log2(count)),
+  );
+  return read(
+    db,
+    [...bySize].flatMap(([size, group]) =>
+      forEachOf(
+        sql,
+        crawl,
+        group.map(({ site, tier, shape }) => [site, tier, shape]),
+        size,
+      ),
+    ),
+  );
+}
+
+export function readWaiting(db: Database, crawl: string, limit: number): Promise<UrlRecord[]> {
+  return read(
+    db,
+    statement(
+      `SELECT ${URL_COLUMNS} FROM urls u INDEXED BY urls_waiting WHERE crawl = ? AND ${WAITING} LIMIT ?`,
+      crawl,
+      limit,
+    ),
+  );
+}
+
+export function readWithChores(db: Database, crawl: string, limit: number): Promise<UrlRecord[]> {
+  return read(
+    db,
+    statement(
+      `SELECT ${URL_COLUMNS} FROM urls u INDEXED BY urls_with_chores WHERE crawl = ? AND chores > 0 LIMIT ?`,
+      crawl,
+      limit,
+    ),
+  );
+}
+
+export function readUrlsAfter(db: Database, crawl: string, after: UrlId | null, limit: number): Promise<UrlRecord[]> {
+  const sql = `SELECT ${URL_COLUMNS} FROM urls u WHERE crawl = ? AND (site, key) > (?, ?) ORDER BY site, key LIMIT ?`;
+  return read(db, statement(sql, crawl, after?.site ?? '', after?.key ?? '', limit));
+}
+
+export function readDue(db: Database, crawl: string, by: number, limit: number): Promise<UrlRecord[]> {
+  const sql = `SELECT ${URL_COLUMNS} FROM urls u INDEXED BY urls_due WHERE crawl = ? AND due_at <= ? ORDER BY due_at LIMIT ?`;
+  return read(db, statement(sql, crawl, by, limit));
+}
+
+export async function readFirstDue(db: Database, crawl: string): Promise<number | null> {
+  const sql =
+    'SELECT due_at AS at FROM urls INDEXED BY urls_due WHERE crawl = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT 1';
+  return (await db.rows<{ at: number }>(statement(sql, crawl)))[0]?.at ?? null;
+}
+
+/** Walks each site's rows. Only the recovery of a lost message does this, which spares every page an index entry. */
+export function readLeased(
+  db: Database,
+  crawl: string,
+  wanted: { site: string; ids: number[] }[],
+): Promise<UrlRecord[]> {
+  const sql = `SELECT ${URL_COLUMNS} FROM urls u WHERE crawl = ? AND site = ? AND lease IN (SELECT value FROM json_each(?))`;
+  return read(
+    db,
+    wanted.map(({ site, ids }) => statement(sql, crawl, site, JSON.stringify(ids))),
+  );
+}
+
+export function saveUrls(crawl: string, rows: UrlRecord[]): Statement[] {
+  return forEachOf(
+    `INSERT OR REPLACE INTO urls SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->>4, value->>5,
+       value->>6, value->>7, value->>8, value->>9, value->>10, value->11 FROM json_each(?2)`,
+    crawl,
+    rows.map((r) => [
+      r.site,
+      r.key,
+      r.state,
+      r.reason,
+      r.tier,
+      r.shape,
+      r.depth,
+      r.seq,
+      r.lease,
+      r.chores,
+      r.dueAt,
+      r.page,
+    ]),
+  );
+}

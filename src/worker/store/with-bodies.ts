@@ -1,0 +1,70 @@
+// Joins rows to their stored bodies, a few megabytes at a time.
+import { batchesOf } from '../../core/crawl/batches.ts';
+import { type StoredBody, type UrlRecord, urlOf } from '../../core/crawl/records.ts';
+import { decompressSized, readFrame, readFrames } from './bodies.ts';
+import type { Database } from './database.ts';
+import { readUrls } from './urls.ts';
+
+const FRAME_BYTES_A_READ = 4 * 1024 * 1024;
+const REREADS = 3;
+
+export interface BodySource {
+  db: Database;
+  bucket: R2Bucket;
+  crawl: string;
+  /** Whether bodies of this media type are to be read. */
+  wants: (mediaType: string) => boolean;
+}
+
+export interface RowWithBody {
+  row: UrlRecord;
+  /** Null if the row has none that is wanted. */
+  body: Uint8Array | null;
+}
+
+function wantedBody({ wants }: BodySource, { page: { stored } }: UrlRecord): StoredBody | undefined {
+  return stored && wants(stored.content.type) ? stored.body : undefined;
+}
+
+async function framesOf(source: BodySource, rows: UrlRecord[]): Promise<Map<StoredBody, Uint8Array>> {
+  const bodies = rows.flatMap((row) => wantedBody(source, row) ?? []);
+  const [only] = bodies;
+  if (!only || bodies.length > 1) return (await readFrames(source.bucket, bodies)).frames;
+  // A large frame comes alone, and `readFrames` would copy it.
+  const frame = await readFrame(source.bucket, only);
+  return new Map(frame ? [[only, frame]] : []);
+}
+
+function takeBody(frames: Map<StoredBody, Uint8Array>, { page: { stored } }: UrlRecord): Uint8Array | null {
+  const frame = stored && frames.get(stored.body);
+  if (!frame) return null;
+  frames.delete(stored.body);
+  return decompressSized(frame, stored.content.bytes);
+}
+
+async function reread({ db, crawl }: BodySource, rows: UrlRecord[]): Promise<UrlRecord[]> {
+  const fresh = new Map((await readUrls(db, crawl, rows)).map((row) => [row.key, row]));
+  return rows.map((row) => fresh.get(row.key) ?? row);
+}
+
+/**
+ * The rows in their order. A pack goes once its bodies were moved or superseded, which may happen after the rows were
+ * read: the rows still to come are then read again. A body that stays missing is an error.
+ */
+export async function* withBodies(source: BodySource, rows: UrlRecord[], rereads = 0): AsyncGenerator<RowWithBody> {
+  let done = 0;
+  for (const batch of batchesOf(rows, FRAME_BYTES_A_READ, (row) => wantedBody(source, row)?.length ?? 0)) {
+    const frames = await framesOf(source, batch);
+    for (const row of batch) {
+      const wanted = wantedBody(source, row);
+      if (wanted && !frames.has(wanted)) {
+        if (rereads === REREADS && done === 0) throw new Error(`The body of ${urlOf(row)} is missing from the bucket.`);
+        frames.clear();
+        yield* withBodies(source, await reread(source, rows.slice(done)), done === 0 ? rereads + 1 : 1);
+        return;
+      }
+      yield { row, body: takeBody(frames, row) };
+      done++;
+    }
+  }
+}

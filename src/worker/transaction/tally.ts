@@ -1,0 +1,43 @@
+import {
+  isSitemap,
+  newShapeTally,
+  type ShapeTally,
+  type SiteRecord,
+  type Tally,
+  type UrlRecord,
+} from '../../core/crawl/records.ts';
+
+export function shapeTallyOf(site: SiteRecord, shape: string): ShapeTally {
+  site.shapes[shape] ??= newShapeTally();
+  return site.shapes[shape];
+}
+
+function bump(tiers: number[], tier: number, by: number): void {
+  tiers[tier] = (tiers[tier] ?? 0) + by;
+}
+
+/** Adds a row to every count that it belongs to, or takes it out. Counts move nowhere else, so they equal the rows. */
+export function countRow(tally: Tally, site: SiteRecord, row: UrlRecord, by: 1 | -1): void {
+  const shape = shapeTallyOf(site, row.shape);
+  const queue = row.state !== 'queued' ? null : row.lease === null ? 'waiting' : 'leased';
+  if (queue) bump(shape[queue], row.tier, by);
+  if (row.chores > 0) tally.chores += by;
+  if (isSitemap(row)) {
+    tally.sitemaps.known += by;
+    if (queue) tally.sitemaps[queue] += by;
+    return;
+  }
+  if (queue) bump(tally[queue], row.tier, by);
+  else if (row.state === 'skipped') shape.skipped += by;
+  else shape.fetched += by;
+  if (row.reason === 'trap') {
+    shape.trapped += by;
+    if (by > 0) shape.evidence = row.page.detail;
+    else if (shape.trapped === 0) shape.evidence = undefined;
+  }
+  tally.counts[row.state] += by;
+  if (row.reason === null) return;
+  const count = (tally.reasons[row.reason] ?? 0) + by;
+  if (count === 0) delete tally.reasons[row.reason];
+  else tally.reasons[row.reason] = count;
+}
