@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../src/core/crawl/options.ts';
-import { newCrawl, ordersOf } from '../../src/core/crawl/records.ts';
+import { newCrawl, snapshotOf } from '../../src/core/crawl/records.ts';
 import { RobotsCache } from '../../src/worker/pipeline/3-fetch/robots/cache.ts';
 import { Job } from '../../src/worker/pipeline/3-fetch/schedule/job.ts';
 import { Pace } from '../../src/worker/pipeline/3-fetch/schedule/pace.ts';
@@ -11,14 +11,14 @@ const DAY_MS = 86_400_000;
 const ORIGIN = 'http://site.test';
 const items = [{ url: `${ORIGIN}/`, tier: 1, depth: 0, shape: '/' }];
 const lease = { site: 'site.test', object: 'site.test', id: 0, floor: 0, epoch: 0, seedOrigins: [ORIGIN], items };
-const ordersWith = (options) => ordersOf(newCrawl('crawl', { ...DEFAULT_OPTIONS, ...options }, '', 0));
+const ordersWith = (options) => snapshotOf(newCrawl('crawl', { ...DEFAULT_OPTIONS, ...options }, '', 0));
 
 it('saves a login only while it has work, and has it again with the next', () => {
-  const orders = ordersWith({ headers: { 'x-key': 'hush' } });
-  const idle = Job.begin(orders, 'site.test').toSaved();
+  const snapshot = ordersWith({ headers: { 'x-key': 'hush' } });
+  const idle = Job.begin(snapshot, 'site.test').toSaved();
   expect(JSON.stringify(idle)).not.toContain('hush');
   const job = new Job(idle);
-  job.obey(orders);
+  job.update(snapshot);
   job.accept(lease);
   expect(job.toSaved().orders.options.headers).toEqual({ 'x-key': 'hush' });
 });
@@ -32,8 +32,8 @@ it('gets from robots.txt to a page across a gap of a day, and then reads it agai
   const job = Job.begin(ordersWith({ delayMs: DAY_MS }), 'site.test');
   job.accept(lease);
   const robots = new RobotsCache(storage);
-  const parts = { robots, pace: new Pace(storage, false, 0), traps: new Traps(storage), jobs: { busy: [job] } };
+  const host = { robots, pace: new Pace(storage, false, 0), traps: new Traps(storage), jobs: { busy: [job] } };
   robots.put(job, ORIGIN, '', 0);
-  expect(nextStep(parts, [job], DAY_MS + 1000).rules).not.toBeNull();
-  expect(nextStep(parts, [job], 2 * DAY_MS + 2000).rules).toBeNull();
+  expect(nextStep(host, [job], DAY_MS + 1000).rules).not.toBeNull();
+  expect(nextStep(host, [job], 2 * DAY_MS + 2000).rules).toBeNull();
 });

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { extendTrail, MAX_HOPS } from '../../src/worker/pipeline/3-fetch/request/redirect-chain.ts';
+import { extendChain, MAX_HOPS } from '../../src/worker/pipeline/3-fetch/request/redirect-chain.ts';
 import { markReported, rankOf, unreported } from '../../src/worker/pipeline/3-fetch/results/link-cache.ts';
 import { Frontier } from '../../src/worker/pipeline/3-fetch/schedule/frontier.ts';
 import { afterFailure, MAX_BLOCKED_MS, retryAfterMs } from '../../src/worker/pipeline/3-fetch/schedule/health.ts';
@@ -56,7 +56,7 @@ describe('a trail', () => {
   function cutAfter(steps) {
     let [trail, from] = [undefined, 'start'];
     for (const [made, step] of steps.entries()) {
-      const next = extendTrail(trail, { from, setsCookie: false, hasCookie: false, domainCookies: [], ...step });
+      const next = extendChain(trail, { from, setsCookie: false, hasCookie: false, domainCookies: [], ...step });
       if ('loop' in next) return made + 1;
       [trail, from] = [next.trail, step.to];
     }

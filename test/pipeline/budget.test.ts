@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../src/core/crawl/options.ts';
 import { newCrawl, newSite, sum } from '../../src/core/crawl/records.ts';
-import { allot, WINDOW } from '../../src/worker/pipeline/2-dispatch/budget.ts';
+import { allocateBudget, WINDOW } from '../../src/worker/pipeline/2-dispatch/budget.ts';
 import { shapeTallyOf } from '../../src/worker/transaction/tally.ts';
 
 /** A crawl's counts alone, moved as dispatch and record move them. */
@@ -23,7 +23,14 @@ function model(lanes, maxPages, maxSites = 1000) {
   const activeSites = () => new Set(open.map(({ site }) => site)).size;
   const deal = () => {
     const freeSites = maxSites - activeSites();
-    for (const grant of allot({ sites: [...sites.values()], tally, maxPages, rivals: [], freeSites, limit: 4000 })) {
+    for (const grant of allocateBudget({
+      sites: [...sites.values()],
+      tally,
+      maxPages,
+      rivals: [],
+      freeSites,
+      limit: 4000,
+    })) {
       move(grant, -grant.count, grant.count, grant.count);
       open.push(grant);
     }

@@ -11,7 +11,7 @@ export const MESSAGE_VERSION = 1;
 export const MESSAGE_BYTES = 60_000;
 
 /** The redirects that led to a URL. */
-export interface Trail {
+export interface RedirectChain {
   /** A short hash of each URL requested on the way. */
   hops: string[];
   /** How many hops had been made when a cookie was last set. */
@@ -31,7 +31,7 @@ export interface Item {
   seed?: true;
   /** The shape of its referrer, if every link to it was on a page with nothing new. */
   strayFrom?: string;
-  trail?: Trail;
+  trail?: RedirectChain;
   /** Of a sitemap: when it was last read. */
   since?: number;
   /** What is stored already, which makes the request conditional. */
@@ -53,7 +53,7 @@ export interface Lease {
 }
 
 /** A crawl as its hosts see it. It holds secrets, so it travels by RPC and never in a queue. */
-export interface Orders {
+export interface CrawlSnapshot {
   crawl: string;
   status: CrawlStatus | 'deleted';
   epoch: number;
@@ -101,7 +101,7 @@ export interface Outcome {
   detail?: string;
   response?: Exchange;
   redirectTo?: string;
-  trail?: Trail;
+  trail?: RedirectChain;
   /** The redirect goes back to a URL of its own chain, which deserves another request. */
   revisit?: true;
   /** Absent after a 304. */
@@ -127,7 +127,7 @@ export interface Fault {
 }
 
 /** One request on the way to a robots.txt. */
-export type RobotsVisit = { text: string } | { redirect: string } | { fault: Fault };
+export type RobotsOutcome = { text: string } | { redirect: string } | { fault: Fault };
 
 export interface Result extends Outcome {
   key: string;
@@ -135,12 +135,12 @@ export interface Result extends Outcome {
   depth: number;
   /** When it was last requested; absent if it never was, which refunds its budget. */
   at?: number;
-  /** Where the body lies in the run's pack; absent if it is stored already. */
+  /** Where the body lies in the batch's pack; absent if it is stored already. */
   span?: Span;
 }
 
 /** A host's finished work for one crawl. */
-export interface Run {
+export interface ResultBatch {
   type: 'run';
   crawl: string;
   site: string;
@@ -161,13 +161,13 @@ export interface HostAddress {
 }
 
 /** The leases that D1 has issued to a host, and that it must hold or have finished. */
-export interface HostClaim extends HostAddress {
+export interface LeaseRange extends HostAddress {
   floor: number;
   nextLease: number;
 }
 
 /** The robots.txt of `origin`, on this host, has redirected to `url`, on another. */
-export interface Errand extends HostAddress {
+export interface RobotsHop extends HostAddress {
   type: 'errand';
   crawl: string;
   origin: string;
@@ -175,13 +175,13 @@ export interface Errand extends HostAddress {
 }
 
 export type ReadyMessage =
-  | Errand
+  | RobotsHop
   | { type: 'leases'; crawl: string; leases: Lease[] }
-  | { type: 'audit'; crawl: string; hosts: HostClaim[] }
+  | { type: 'audit'; crawl: string; hosts: LeaseRange[] }
   | { type: 'signal'; crawl: string; objects: string[] };
 
 /** `advance` asks for a crawl's next slice of work. The cron sends it too. */
-export type FetchedMessage = Run | { type: 'advance'; crawl: string };
+export type FetchedMessage = ResultBatch | { type: 'advance'; crawl: string };
 
 export type WebhookMessage = { type: 'notify'; crawl: string };
 

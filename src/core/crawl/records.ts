@@ -6,7 +6,7 @@ import type { App } from '../traps/apps.ts';
 import { dedupeKey } from '../url/key.ts';
 import { siteOf } from '../url/parts.ts';
 import type { PackedReading } from './history.ts';
-import type { Content, Exchange, Orders, Span, Trail } from './messages.ts';
+import type { Content, CrawlSnapshot, Exchange, RedirectChain, Span } from './messages.ts';
 import { DEFAULT_MAX_PAGES, type Options } from './options.ts';
 import { newOutbox, type Outbox } from './outbox.ts';
 import { type CrawlStatus, type PageState, type Reason, type StopReason, TIERS } from './states.ts';
@@ -19,7 +19,7 @@ export const SITEMAP_SHAPE = 'sitemap';
 export const SITEMAP_KEY_PREFIX = 'sitemap:';
 
 /** Work on a stored body that must be done before the round is complete. */
-export const CHORE = { relink: 1, index: 2 } as const;
+export const REPROCESS = { relink: 1, index: 2 } as const;
 
 export interface UrlId {
   site: string;
@@ -30,7 +30,7 @@ export interface StoredBody extends Span {
   pack: string;
 }
 
-export interface PageFacts {
+export interface PageRecord {
   /** Absent when it equals the key. */
   url?: string;
   referrer?: string;
@@ -40,7 +40,7 @@ export interface PageFacts {
   stray?: true;
   /** It had nothing that its site had not shown before. */
   barren?: true;
-  trail?: Trail;
+  trail?: RedirectChain;
   detail?: string;
   /** A round that stopped at a limit before it got to this page. */
   missedRound?: number;
@@ -70,7 +70,7 @@ export interface UrlRecord extends UrlId {
   lease: number | null;
   chores: number;
   dueAt: number | null;
-  page: PageFacts;
+  page: PageRecord;
 }
 
 export interface ShapeTally {
@@ -99,7 +99,7 @@ export interface SiteRecord {
 }
 
 /** A pass over a crawl's rows, taken a slice at a time. */
-export type Sweep =
+export type Scan =
   | { type: 'due'; by: number }
   | { type: 'round' | 'index'; after: UrlId | null }
   | { type: 'reopen'; after: UrlId | null; reasons: Reason[]; relink: boolean };
@@ -151,7 +151,7 @@ export interface CrawlRecord {
   resumedAt: number | null;
   /** Set once the round is to stop: waiting URLs are then skipped for this reason. */
   ending: Exclude<StopReason, 'exhausted'> | null;
-  sweeps: Sweep[];
+  sweeps: Scan[];
   /** Garbage is still to be collected. `listAfter` is how far the search for packs that no row knows has come. */
   tidy: { listAfter: string | null } | null;
   /** What an adaptive schedule knows of the crawl as a whole. */
@@ -198,7 +198,7 @@ export function deadlineOf({ options, resumedAt, elapsedMs }: CrawlRecord): numb
   return options.maxSeconds === null || resumedAt === null ? null : resumedAt + options.maxSeconds * 1000 - elapsedMs;
 }
 
-export function ordersOf(crawl: CrawlRecord): Orders {
+export function snapshotOf(crawl: CrawlRecord): CrawlSnapshot {
   const { id, status, epoch, round, scopeVersion, trusted, options } = crawl;
   return {
     crawl: id,

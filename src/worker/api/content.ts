@@ -53,7 +53,8 @@ export function addContentRoutes(app: App): void {
       const { format } = call.query;
       if (format !== 'raw') {
         const content = mainContent({ url: urlOf(row), body, type, typeHeader }, format);
-        if (content === null) invalid(`format: this page is ${type}, which has no text. Ask for format=raw.`);
+        if (content === null)
+          invalid(`format: this page is ${type}, which has no text. OutgoingRequest for format=raw.`);
         return new Response(content, { headers: { ...INERT, 'content-type': FORM_TYPES[format] } });
       }
       const isUsable = /^[\x20-\x7e]+$/.test(typeHeader) && typeHeader.toLowerCase().startsWith(type);

@@ -12,7 +12,7 @@ import { readUrls } from '../store/urls.ts';
 import { readChain } from './chain.ts';
 import { decodeCursor, encodeCursor, limitSchema } from './input.ts';
 import { pageFilterOf, pageFilterSchema } from './page-filter.ts';
-import { blindSpotsOf, presentPage, presentStranger } from './present.ts';
+import { blindSpotsOf, presentPage, presentUnlisted } from './present.ts';
 import { type App, crawlOf, route } from './route.ts';
 
 export const pageCursorSchema = z.object({ site: z.string(), key: z.string() });
@@ -22,16 +22,16 @@ export async function findRow({ db }: Context, crawl: CrawlRecord, url: string):
   return row;
 }
 
-async function explainStranger(context: Context, crawl: CrawlRecord, url: string): Promise<Page> {
+async function explainUnlisted(context: Context, crawl: CrawlRecord, url: string): Promise<Page> {
   const [sitemap] = await readUrls(context.db, crawl.id, [{ site: siteOf(url), key: SITEMAP_KEY_PREFIX + url }]);
   if (sitemap) {
     const detail = `It was taken for a sitemap, not a page, and is ${sitemap.state}. ${sitemap.page.detail ?? ''}`;
-    return presentStranger(url, { reason: 'not-discovered', detail: detail.trim() });
+    return presentUnlisted(url, { reason: 'not-discovered', detail: detail.trim() });
   }
   const { scope } = crawl.options;
   const roots = await rootsFor(context.db, crawl.id, scope, url);
   const detail = `No page or sitemap that this crawl has read ${crawl.status === 'running' ? 'so far ' : ''}leads to it. ${blindSpotsOf(crawl).slice(0, 5).join(' ')}`;
-  return presentStranger(
+  return presentUnlisted(
     url,
     new UrlRules(crawl.options, crawl).refuseLink(url, roots) ?? { reason: 'not-discovered', detail: detail.trim() },
   );
@@ -39,9 +39,9 @@ async function explainStranger(context: Context, crawl: CrawlRecord, url: string
 
 async function explain(context: Context, crawl: CrawlRecord, given: string): Promise<Explanation> {
   const normalized = normalizeSeed(given);
-  if (normalized.url === null) return { ...presentStranger(given, normalized), chain: [] };
+  if (normalized.url === null) return { ...presentUnlisted(given, normalized), chain: [] };
   const row = await findRow(context, crawl, normalized.url);
-  if (!row) return { ...(await explainStranger(context, crawl, normalized.url)), chain: [] };
+  if (!row) return { ...(await explainUnlisted(context, crawl, normalized.url)), chain: [] };
   return { ...presentPage(row), chain: await readChain(context.db, crawl, row) };
 }
 

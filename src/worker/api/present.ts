@@ -129,7 +129,7 @@ export function presentPage(row: UrlRecord): Page {
 }
 
 /** A URL that has no row. */
-export function presentStranger(url: string, { reason, detail }: Refusal): Page {
+export function presentUnlisted(url: string, { reason, detail }: Refusal): Page {
   const state = reason === 'not-discovered' ? 'unknown' : 'skipped';
   const blank = presentPage({
     site: '',

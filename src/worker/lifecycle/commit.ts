@@ -6,18 +6,18 @@ import { log } from '../platform/log.ts';
 import type { Context } from '../store/context.ts';
 import { claimCrawl, isStaleCommit, readClaimedCrawl, saveCrawl } from '../store/crawls.ts';
 import { send } from '../store/queues.ts';
-import { Ledger } from '../transaction/transaction.ts';
+import { CrawlTransaction } from '../transaction/transaction.ts';
 import { wakeTimeOf } from './status.ts';
 
 const TRIES = 25;
 const CLAIM_MS = 1500;
 
-export type Work = (ledger: Ledger) => Promise<void> | void;
+export type Work = (tx: CrawlTransaction) => Promise<void> | void;
 
 /** Answers whether the commit went through; false if another came first. */
-async function commit(ledger: Ledger, asRead: string, claimed: boolean): Promise<boolean> {
-  const { context, crawl, now } = ledger;
-  const statements = ledger.close();
+async function commit(tx: CrawlTransaction, asRead: string, claimed: boolean): Promise<boolean> {
+  const { context, crawl, now } = tx;
+  const statements = tx.close();
   if (statements.length === 0 && !claimed && JSON.stringify(crawl) === asRead) return true;
   crawl.version++;
   crawl.usage.rowsWritten++;
@@ -44,17 +44,17 @@ async function attempt(context: Context, id: string, work: Work, urgent: boolean
       continue;
     }
     const [asRead, epoch] = [JSON.stringify(crawl), crawl.epoch];
-    const ledger = new Ledger(context, crawl, Date.now());
-    await work(ledger);
-    const messages = leaseMessages(id, ledger.leases);
-    crawl.usage.messages += messages.length + Number(ledger.more);
-    if (await commit(ledger, asRead, claimed)) {
+    const tx = new CrawlTransaction(context, crawl, Date.now());
+    await work(tx);
+    const messages = leaseMessages(id, tx.leases);
+    crawl.usage.messages += messages.length + Number(tx.more);
+    if (await commit(tx, asRead, claimed)) {
       // The commit stands whatever becomes of these: the cron's audit makes up for any that are lost.
       const effects = await Promise.allSettled([
         crawl.epoch !== epoch && crawl.tally.activeSites > 0 && signalHosts(context, crawl),
         send(context.env.READY, messages),
-        ledger.more && send(context.env.FETCHED, [{ type: 'advance', crawl: id }]),
-        ledger.notifies && send(context.env.WEBHOOKS, [{ type: 'notify', crawl: id }]),
+        tx.more && send(context.env.FETCHED, [{ type: 'advance', crawl: id }]),
+        tx.notifies && send(context.env.WEBHOOKS, [{ type: 'notify', crawl: id }]),
       ]);
       for (const effect of effects)
         if (effect.status === 'rejected') log('warn', 'send-failed', { crawl: id, error: effect.reason });
@@ -73,12 +73,7 @@ export const transact = (context: Context, id: string, work: Work): Promise<Craw
 
 /** As `transact`, for a user's request: background work gives way to it, and a missing crawl is an error. */
 export async function transactForUser(context: Context, id: string, work: Work): Promise<CrawlRecord> {
-  const crawl = await attempt(
-    context,
-    id,
-    (ledger) => (ledger.crawl.status === 'deleted' ? noSuchCrawl(id) : work(ledger)),
-    true,
-  );
+  const crawl = await attempt(context, id, (tx) => (tx.crawl.status === 'deleted' ? noSuchCrawl(id) : work(tx)), true);
   return crawl ?? noSuchCrawl(id);
 }
 

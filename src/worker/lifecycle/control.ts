@@ -7,10 +7,10 @@ import { adaptiveOf, type CrawlRecord } from '../../core/crawl/records.ts';
 import type { CrawlStatus, Reason } from '../../core/crawl/states.ts';
 import type { Context } from '../store/context.ts';
 import { transactForUser } from './commit.ts';
-import { proceed } from './dispatch-or-finish.ts';
+import { dispatchOrFinish } from './dispatch-or-finish.ts';
 import { scheduleRound } from './rounds.ts';
-import { sweep } from './scan.ts';
-import { askForTidying, limitReached, reopen, run, startRound, stopClock } from './status.ts';
+import { scan } from './scan.ts';
+import { askForGarbageCollection, limitReached, reopen, run, startRound, stopClock } from './status.ts';
 
 /** The refusals that an edit of each option may undo. */
 const REOPENS: Partial<Record<keyof Options, Reason[]>> = {
@@ -57,7 +57,7 @@ function cancel(crawl: CrawlRecord, now: number): void {
   });
   crawl.finishedAt = now;
   crawl.epoch++;
-  askForTidying(crawl);
+  askForGarbageCollection(crawl);
 }
 
 function recrawl(crawl: CrawlRecord, now: number): void {
@@ -69,11 +69,11 @@ const ACTIONS = { pause, resume, cancel, recrawl };
 export type Action = keyof typeof ACTIONS;
 
 function change(context: Context, id: string, apply: (crawl: CrawlRecord, now: number) => void): Promise<CrawlRecord> {
-  return transactForUser(context, id, async (ledger) => {
-    apply(ledger.crawl, ledger.now);
-    if (ledger.crawl.status === 'running') await sweep(ledger);
-    await proceed(ledger);
-    if (ledger.crawl.status === 'completed') await scheduleRound(ledger);
+  return transactForUser(context, id, async (tx) => {
+    apply(tx.crawl, tx.now);
+    if (tx.crawl.status === 'running') await scan(tx);
+    await dispatchOrFinish(tx);
+    if (tx.crawl.status === 'completed') await scheduleRound(tx);
   });
 }
 
@@ -125,9 +125,9 @@ export function editCrawl(context: Context, id: string, patch: Partial<Options>)
 }
 
 export async function deleteCrawl(context: Context, id: string): Promise<void> {
-  await transactForUser(context, id, (ledger) => {
-    ledger.crawl.status = 'deleted';
-    ledger.crawl.epoch++;
-    ledger.more = true;
+  await transactForUser(context, id, (tx) => {
+    tx.crawl.status = 'deleted';
+    tx.crawl.epoch++;
+    tx.more = true;
   });
 }

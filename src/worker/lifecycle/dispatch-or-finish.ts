@@ -13,7 +13,7 @@ import type { Refusal } from '../../core/crawl/states.ts';
 import { dispatch } from '../pipeline/2-dispatch/dispatch.ts';
 import { log } from '../platform/log.ts';
 import { readWaiting } from '../store/urls.ts';
-import type { Ledger } from '../transaction/transaction.ts';
+import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { scheduleRound } from './rounds.ts';
 import { complete, hasOpenWork } from './status.ts';
 
@@ -29,34 +29,34 @@ function refusalOf(crawl: CrawlRecord, reason: NonNullable<CrawlRecord['ending']
 }
 
 /** A page that an earlier round fetched stays fetched when this one does not get to it. */
-function leaveOut(ledger: Ledger, waiting: UrlRecord, refusal: Refusal): void {
+function leaveOut(tx: CrawlTransaction, waiting: UrlRecord, refusal: Refusal): void {
   // It is still due, and so among the first in the next round.
   const { visits } = waiting.page;
-  const row = visits && adaptiveOf(ledger.crawl) ? { ...waiting, dueAt: Math.ceil(visits.dueAt) } : waiting;
+  const row = visits && adaptiveOf(tx.crawl) ? { ...waiting, dueAt: Math.ceil(visits.dueAt) } : waiting;
   const { stored } = row.page;
-  const { round } = ledger.crawl;
+  const { round } = tx.crawl;
   if (!stored || stored.response)
-    ledger.put({ ...row, state: 'skipped', reason: refusal.reason, page: { ...row.page, detail: refusal.detail } });
+    tx.put({ ...row, state: 'skipped', reason: refusal.reason, page: { ...row.page, detail: refusal.detail } });
   else
-    ledger.put({
+    tx.put({
       ...row,
       state: 'fetched',
       page: { ...row.page, missedRound: round, detail: `Not revisited in round ${round}. ${refusal.detail}` },
     });
 }
 
-async function leaveOutWaiting(ledger: Ledger, refusal: Refusal): Promise<void> {
-  const { context, crawl } = ledger;
-  for (const row of ledger.changedRows().filter(isWaiting)) leaveOut(ledger, row, refusal);
+async function leaveOutWaiting(tx: CrawlTransaction, refusal: Refusal): Promise<void> {
+  const { context, crawl } = tx;
+  for (const row of tx.changedRows().filter(isWaiting)) leaveOut(tx, row, refusal);
   if (waitingIn(crawl.tally) === 0) return;
-  const rows = await ledger.adopt(await readWaiting(context.db, crawl.id, ROWS_A_COMMIT));
-  for (const row of rows.filter(isWaiting)) leaveOut(ledger, row, refusal);
-  ledger.more ||= waitingIn(crawl.tally) > 0;
+  const rows = await tx.adopt(await readWaiting(context.db, crawl.id, ROWS_A_COMMIT));
+  for (const row of rows.filter(isWaiting)) leaveOut(tx, row, refusal);
+  tx.more ||= waitingIn(crawl.tally) > 0;
 }
 
 /** The end of every transaction: hand out work, stop at a limit, and complete the round when nothing is open. */
-export async function proceed(ledger: Ledger): Promise<void> {
-  const { crawl, now } = ledger;
+export async function dispatchOrFinish(tx: CrawlTransaction): Promise<void> {
+  const { crawl, now } = tx;
   const { tally } = crawl;
   if (crawl.loadingUntil !== null && now >= crawl.loadingUntil) crawl.loadingUntil = null;
 
@@ -71,22 +71,22 @@ export async function proceed(ledger: Ledger): Promise<void> {
       crawl.sweeps = crawl.sweeps.filter(({ type }) => type !== 'due');
       crawl.epoch++;
     } else if (!isQueueing) {
-      await dispatch(ledger);
+      await dispatch(tx);
       // A leased URL may yet be refused, and refund its budget.
       if (tally.spent >= maxPagesOf(crawl) && sum(tally.leased) === 0 && sum(tally.waiting) > 0)
         crawl.ending = 'page-limit';
     }
   }
-  if (crawl.ending !== null) await leaveOutWaiting(ledger, refusalOf(crawl, crawl.ending));
-  ledger.more ||= crawl.status !== 'paused' && (crawl.sweeps.length > 0 || tally.chores > 0);
+  if (crawl.ending !== null) await leaveOutWaiting(tx, refusalOf(crawl, crawl.ending));
+  tx.more ||= crawl.status !== 'paused' && (crawl.sweeps.length > 0 || tally.chores > 0);
 
   if (crawl.status === 'running' && !hasOpenWork(crawl)) {
     complete(crawl, now);
-    await scheduleRound(ledger);
+    await scheduleRound(tx);
     // Garbage is collected at once.
-    ledger.more = true;
+    tx.more = true;
     const { round, stopReason, version } = crawl;
-    const afterChange = tally.lastChange + ledger.events.length;
+    const afterChange = tally.lastChange + tx.events.length;
     if (crawl.outbox)
       addCompletion(crawl.outbox, {
         number: version,

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { batchesOf } from '../../core/crawl/batches.ts';
 import { RequestError } from '../../core/crawl/errors.ts';
 import type { Options } from '../../core/crawl/options.ts';
 import { type CrawlRecord, maxPagesOf, newCrawl, sum } from '../../core/crawl/records.ts';
 import type { Seed } from '../../core/crawl/seeds.ts';
+import { slicesOf } from '../../core/crawl/slices.ts';
 import { originOf, siteOf } from '../../core/url/parts.ts';
 import { rootOf } from '../../core/url/scope.ts';
 import { admit } from '../pipeline/1-admit/admit.ts';
@@ -11,10 +11,10 @@ import { log } from '../platform/log.ts';
 import type { Context } from '../store/context.ts';
 import { insertCrawl } from '../store/crawls.ts';
 import { FULL_BYTES } from '../store/database.ts';
-import type { Ledger } from '../transaction/transaction.ts';
+import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { transactForUser } from './commit.ts';
 import { requireStatus } from './control.ts';
-import { proceed } from './dispatch-or-finish.ts';
+import { dispatchOrFinish } from './dispatch-or-finish.ts';
 import { reopen } from './status.ts';
 
 const SEEDS_A_COMMIT = 4000;
@@ -27,22 +27,22 @@ const ID_LETTERS = 'abcdefghjkmnpqrstuvwxyz023456789';
 const newId = (): string =>
   [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => ID_LETTERS[byte % 32]).join('');
 
-async function admitSeeds(ledger: Ledger, seeds: Seed[]): Promise<void> {
-  const { crawl } = ledger;
+async function admitSeeds(tx: CrawlTransaction, seeds: Seed[]): Promise<void> {
+  const { crawl } = tx;
   const urls = seeds.map(({ url }) => url);
-  await ledger.loadRoots(urls);
-  await ledger.loadSites(urls.map(siteOf));
+  await tx.loadRoots(urls);
+  await tx.loadSites(urls.map(siteOf));
   for (const url of urls) {
-    if (!ledger.addRoot(rootOf(url, crawl.options.scope, true))) continue;
+    if (!tx.addRoot(rootOf(url, crawl.options.scope, true))) continue;
     crawl.scopeVersion++;
     if (crawl.tally.counts.fetched > 0 && crawl.options.scope !== 'any') crawl.hasLateSeeds = true;
-    const { seedOrigins } = ledger.editSite(siteOf(url));
+    const { seedOrigins } = tx.editSite(siteOf(url));
     if (!seedOrigins.includes(originOf(url)) && seedOrigins.length < MAX_SEED_ORIGINS_A_SITE)
       seedOrigins.push(originOf(url));
   }
   const { lastSeq } = crawl.tally;
   await admit(
-    ledger,
+    tx,
     seeds.map(({ url, level }) => ({ url, level, depth: 0, seed: true })),
   );
   crawl.seedCount += crawl.tally.lastSeq - lastSeq;
@@ -53,21 +53,21 @@ async function admitSeeds(ledger: Ledger, seeds: Seed[]): Promise<void> {
   const best = Math.min(...seeds.map(({ level }) => level));
   const isShortOfBudget =
     tally.spent + (tally.waiting[best] ?? 0) > maxPagesOf(crawl) && sum(tally.leased.slice(best + 1)) > 0;
-  if (isShortOfBudget || ledger.changedRows().some(({ lease }) => lease !== null)) crawl.epoch++;
+  if (isShortOfBudget || tx.changedRows().some(({ lease }) => lease !== null)) crawl.epoch++;
 }
 
 /** Every seed is in D1 when this answers. Adding the same seeds again changes nothing. */
 export async function addSeeds(context: Context, id: string, seeds: Seed[]): Promise<CrawlRecord> {
-  const slices = batchesOf(seeds, SEEDS_A_COMMIT, ({ url }) => Math.max(1, url.length / 200));
+  const slices = slicesOf(seeds, SEEDS_A_COMMIT, ({ url }) => Math.max(1, url.length / 200));
   const addSlice = (slice: Seed[], isLast: boolean): Promise<CrawlRecord> =>
-    transactForUser(context, id, async (ledger) => {
-      const { crawl, now } = ledger;
+    transactForUser(context, id, async (tx) => {
+      const { crawl, now } = tx;
       requireStatus(crawl, 'take more seeds', ['running', 'paused', 'completed']);
-      await admitSeeds(ledger, slice);
-      if (ledger.changedRows().length > 0 || !isLast) reopen(crawl, now);
+      await admitSeeds(tx, slice);
+      if (tx.changedRows().length > 0 || !isLast) reopen(crawl, now);
       crawl.loadingUntil = isLast ? null : now + LOADING_MS;
       crawl.request.admitted ||= isLast;
-      await proceed(ledger);
+      await dispatchOrFinish(tx);
     });
   for (const slice of slices.slice(0, -1)) await addSlice(slice, false);
   return addSlice(slices.at(-1) ?? [], true);

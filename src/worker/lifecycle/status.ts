@@ -1,7 +1,7 @@
 // A crawl's changes of status. Pure: they edit the record and nothing else.
 
 import { hasUnsent } from '../../core/crawl/outbox.ts';
-import { type CrawlRecord, deadlineOf, leasedIn, type Sweep, waitingIn } from '../../core/crawl/records.ts';
+import { type CrawlRecord, deadlineOf, leasedIn, type Scan, waitingIn } from '../../core/crawl/records.ts';
 import type { Settings } from '../platform/env.ts';
 
 /** Packs that no row knows come only from crashes, and listing a bucket is dear, so they are sought now and then. */
@@ -30,7 +30,7 @@ export function reopen(crawl: CrawlRecord, now: number): void {
   else crawl.finishedAt = null;
 }
 
-export function startRound(crawl: CrawlRecord, now: number, sweep: Sweep): void {
+export function startRound(crawl: CrawlRecord, now: number, scan: Scan): void {
   run(crawl, now);
   crawl.round++;
   crawl.roundStartedAt = now;
@@ -38,11 +38,11 @@ export function startRound(crawl: CrawlRecord, now: number, sweep: Sweep): void 
   crawl.ending = null;
   crawl.tally.spent = 0;
   crawl.tally.droppedLinks = 0;
-  crawl.sweeps = [sweep];
+  crawl.sweeps = [scan];
   crawl.hasUnplannedPages = false;
 }
 
-export function askForTidying(crawl: CrawlRecord): void {
+export function askForGarbageCollection(crawl: CrawlRecord): void {
   const isListingDue = crawl.status === 'cancelled' || crawl.round % ROUNDS_BETWEEN_LISTINGS === 1;
   crawl.tidy = { listAfter: crawl.tidy?.listAfter ?? (isListingDue ? '' : null) };
 }
@@ -56,7 +56,7 @@ export function complete(crawl: CrawlRecord, now: number): void {
   crawl.status = 'completed';
   crawl.stopReason = crawl.ending ?? limitReached(crawl) ?? 'exhausted';
   crawl.finishedAt = now;
-  askForTidying(crawl);
+  askForGarbageCollection(crawl);
 }
 
 export function hasOpenWork({ tally, sweeps, loadingUntil }: CrawlRecord): boolean {

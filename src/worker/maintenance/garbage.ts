@@ -1,23 +1,23 @@
 // Collects the garbage in R2, and changes past their retention. It runs only while nothing is leased, when every pack is either recorded or abandoned.
 
-import { batchesOf } from '../../core/crawl/batches.ts';
 import { sum } from '../../core/crawl/records.ts';
+import { slicesOf } from '../../core/crawl/slices.ts';
 import { deletePacks, listPacks, newPackKey, readFrames, writePack } from '../store/bodies.ts';
 import { deleteChanges, readLastExpired } from '../store/changes.ts';
 import { forgetEmptyPacks, readSparsePacks, type SparsePack, unusedAmong } from '../store/packs.ts';
-import type { Ledger } from '../transaction/transaction.ts';
+import type { CrawlTransaction } from '../transaction/transaction.ts';
 
 const PACKS_A_COMMIT = 40;
 const CHANGE_ROWS_A_COMMIT = 200;
 const BYTES_A_COMMIT = 8 * 1024 * 1024;
 
 /** Moves the bodies still in use into one new pack, which leaves these empty. */
-async function repack(ledger: Ledger, site: string, packs: SparsePack[]): Promise<void> {
-  const { context, crawl } = ledger;
+async function repack(tx: CrawlTransaction, site: string, packs: SparsePack[]): Promise<void> {
+  const { context, crawl } = tx;
   const keys = new Set(packs.flatMap(({ pages }) => pages));
-  await ledger.load([...keys].map((key) => ({ site, key })));
+  await tx.load([...keys].map((key) => ({ site, key })));
   const moving = [...keys].flatMap((key) => {
-    const row = ledger.get(key);
+    const row = tx.get(key);
     const stored = row?.page.stored;
     return row && stored && packs.some((pack) => pack.key === stored.body.pack) ? [{ row, stored }] : [];
   });
@@ -31,18 +31,18 @@ async function repack(ledger: Ledger, site: string, packs: SparsePack[]): Promis
   for (const { row, stored } of moving) {
     const frame = frames.get(stored.body);
     if (!frame) throw new Error(`The pack ${stored.body.pack} is missing from the bucket.`);
-    ledger.put({ ...row, page: { ...row.page, stored: { ...stored, body: { pack, offset, length: frame.length } } } });
+    tx.put({ ...row, page: { ...row.page, stored: { ...stored, body: { pack, offset, length: frame.length } } } });
     parts.push(frame);
     offset += frame.length;
   }
   await writePack(context.env.BODIES, pack, parts);
-  ledger.addPack(pack, sum(parts.map(({ length }) => length)), site);
+  tx.addPack(pack, sum(parts.map(({ length }) => length)), site);
   crawl.usage.r2Reads += reads;
   crawl.usage.r2Writes++;
 }
 
 /** Answers whether any had expired. */
-async function expireChanges({ context, crawl, now, statements }: Ledger): Promise<boolean> {
+async function expireChanges({ context, crawl, now, statements }: CrawlTransaction): Promise<boolean> {
   const before = now - context.settings.changeRetentionMs;
   const last =
     crawl.createdAt < before ? await readLastExpired(context.db, crawl.id, before, CHANGE_ROWS_A_COMMIT) : null;
@@ -56,31 +56,31 @@ async function expireChanges({ context, crawl, now, statements }: Ledger): Promi
  * Takes the next slice. Packs that no row knows are entered as empty, for a later slice to delete:
  * the commit proves that no other transaction was about to record one.
  */
-export async function tidy(ledger: Ledger): Promise<void> {
-  const { context, crawl } = ledger;
+export async function collectGarbage(tx: CrawlTransaction): Promise<void> {
+  const { context, crawl } = tx;
   const { db, env } = context;
   if (!crawl.tidy) return;
   const sparse = await readSparsePacks(db, crawl.id, PACKS_A_COMMIT);
   const { listAfter } = crawl.tidy;
-  ledger.more = true;
+  tx.more = true;
   if (sparse.length > 0) {
     const empty = sparse.filter(({ live }) => live === 0).map(({ key }) => key);
     await deletePacks(env.BODIES, empty);
-    ledger.statements.push(...forgetEmptyPacks(crawl.id, empty));
-    const [used = []] = batchesOf(
+    tx.statements.push(...forgetEmptyPacks(crawl.id, empty));
+    const [used = []] = slicesOf(
       sparse.filter(({ live }) => live > 0),
       BYTES_A_COMMIT,
       ({ live }) => live,
     );
-    for (const [site, packs] of Map.groupBy(used, (pack) => pack.site)) await repack(ledger, site, packs);
+    for (const [site, packs] of Map.groupBy(used, (pack) => pack.site)) await repack(tx, site, packs);
     return;
   }
-  if (await expireChanges(ledger)) return;
+  if (await expireChanges(tx)) return;
   const { keys, more } =
     listAfter === null ? { keys: [], more: false } : await listPacks(env.BODIES, crawl.id, listAfter);
   if (listAfter !== null) crawl.usage.r2Writes++;
   const abandoned = await unusedAmong(db, crawl.id, keys);
-  for (const key of abandoned) ledger.addPack(key, 0, '');
-  ledger.more = more || abandoned.length > 0;
-  crawl.tidy = ledger.more ? { listAfter: more ? (keys.at(-1) ?? null) : null } : null;
+  for (const key of abandoned) tx.addPack(key, 0, '');
+  tx.more = more || abandoned.length > 0;
+  crawl.tidy = tx.more ? { listAfter: more ? (keys.at(-1) ?? null) : null } : null;
 }

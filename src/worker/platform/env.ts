@@ -1,12 +1,12 @@
 import { RequestError } from '../../core/crawl/errors.ts';
 import type {
-  Errand,
+  CrawlSnapshot,
   FetchedMessage,
-  HostClaim,
   Lease,
-  Orders,
+  LeaseRange,
   ReadyMessage,
-  RobotsVisit,
+  RobotsHop,
+  RobotsOutcome,
   Versioned,
   WebhookMessage,
 } from '../../core/crawl/messages.ts';
@@ -20,14 +20,14 @@ export interface HostReport {
 
 /** The calls that a host object answers. */
 export interface HostObject extends Rpc.DurableObjectBranded {
-  deliver(orders: Orders, leases: Lease[]): Promise<void>;
-  /** Answers the ids of the leases that never arrived, and sends unrecorded runs again. */
-  audit(orders: Orders, claim: HostClaim): Promise<number[]>;
-  signal(orders: Orders): Promise<void>;
-  /** Answers null until the errand has been run. `object` is this object's name. */
-  takeErrand(orders: Orders, errand: Errand, object: string): Promise<RobotsVisit | null>;
-  errandDone(orders: Orders, errand: Errand, visit: RobotsVisit): Promise<void>;
-  acknowledge(runIds: string[]): Promise<void>;
+  deliver(snapshot: CrawlSnapshot, leases: Lease[]): Promise<void>;
+  /** Answers the ids of the leases that never arrived, and sends unrecorded batches again. */
+  audit(snapshot: CrawlSnapshot, range: LeaseRange): Promise<number[]>;
+  signal(snapshot: CrawlSnapshot): Promise<void>;
+  /** Answers null until the hop has been fetched. `object` is this object's name. */
+  takeErrand(snapshot: CrawlSnapshot, hop: RobotsHop, object: string): Promise<RobotsOutcome | null>;
+  errandDone(snapshot: CrawlSnapshot, hop: RobotsHop, outcome: RobotsOutcome): Promise<void>;
+  acknowledge(batchIds: string[]): Promise<void>;
   forget(crawl: string): Promise<void>;
   report(site: string): Promise<HostReport>;
 }
@@ -61,7 +61,7 @@ const HOST_KEYS = ['hostname', 'domain', 'ip'] as const;
 /** The deployment's settings, from its variables. */
 export interface Settings {
   /** The longest that a host keeps results before it reports them. */
-  maxRunMs: number;
+  maxBatchMs: number;
   /** A longer wait is left to an alarm. Past the default, an alarm costs less than staying awake. */
   maxSleepMs: number;
   /** How often a running crawl's hosts are asked what they hold. */
@@ -97,7 +97,7 @@ export function settingsOf(env: Env): Settings {
     hostKey,
     dnsUrl,
     changeRetentionMs: positive('CHANGE_RETENTION_DAYS', env.CHANGE_RETENTION_DAYS, 30) * 86_400_000,
-    maxRunMs: positive('MAX_RUN_SECONDS', env.MAX_RUN_SECONDS, 60) * 1000,
+    maxBatchMs: positive('MAX_RUN_SECONDS', env.MAX_RUN_SECONDS, 60) * 1000,
     maxSleepMs: positive('MAX_SLEEP_SECONDS', env.MAX_SLEEP_SECONDS, 0.72) * 1000,
     auditMs: positive('AUDIT_SECONDS', env.AUDIT_SECONDS, 50) * 1000,
     maxActiveHosts: positive('MAX_ACTIVE_HOSTS', env.MAX_ACTIVE_HOSTS, 1000),

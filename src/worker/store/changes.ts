@@ -1,5 +1,5 @@
-import { batchesOf } from '../../core/crawl/batches.ts';
 import type { Change } from '../../core/crawl/resources.ts';
+import { slicesOf } from '../../core/crawl/slices.ts';
 import type { ChangeType } from '../../core/crawl/states.ts';
 import { type Database, type Statement, statement } from './database.ts';
 
@@ -10,7 +10,7 @@ const ROW_CHARS = 100_000;
 /** `events` take the numbers that follow `after`. */
 export function saveChanges(crawl: string, after: number, at: number, events: ChangeEvent[]): Statement[] {
   let last = after;
-  return batchesOf(events, ROW_CHARS, ([, url]) => url.length + 16).map((part) => {
+  return slicesOf(events, ROW_CHARS, ([, url]) => url.length + 16).map((part) => {
     last += part.length;
     return statement('INSERT INTO changes VALUES (?, ?, ?, ?)', crawl, last, at, JSON.stringify(part));
   });

@@ -1,5 +1,5 @@
-import { batchesOf } from '../../core/crawl/batches.ts';
 import { messageOf, RequestError } from '../../core/crawl/errors.ts';
+import { slicesOf } from '../../core/crawl/slices.ts';
 
 export type Parameter = string | number | null;
 
@@ -16,7 +16,7 @@ export const statement = (sql: string, ...parameters: Parameter[]): Statement =>
 /** Statements that take any number of values through `json_each(?2)`, with the crawl's id as ?1. */
 export function forEachOf(sql: string, crawl: string, values: unknown[], ...more: Parameter[]): Statement[] {
   const texts = values.map((value) => JSON.stringify(value));
-  return batchesOf(texts, JSON_CHARS, (text) => text.length).map((part) =>
+  return slicesOf(texts, JSON_CHARS, (text) => text.length).map((part) =>
     statement(sql, crawl, `[${part.join(',')}]`, ...more),
   );
 }

@@ -1,5 +1,5 @@
-import { batchesOf, jsonBytes } from '../../core/crawl/batches.ts';
 import { MESSAGE_VERSION, type Message, type Versioned } from '../../core/crawl/messages.ts';
+import { jsonBytes, slicesOf } from '../../core/crawl/slices.ts';
 
 const BATCH_BYTES = 240_000;
 /** Makes a batch of small messages stop at the limit of 100. */
@@ -12,7 +12,7 @@ export async function send<Body extends Message>(
 ): Promise<void> {
   const weigh = (message: Body): number =>
     messages.length === 1 ? 1 : Math.max(LEAST_WEIGHT, jsonBytes(message) + 120);
-  for (const batch of batchesOf(messages, BATCH_BYTES, weigh)) {
+  for (const batch of slicesOf(messages, BATCH_BYTES, weigh)) {
     await queue.sendBatch(
       batch.map((message) => ({ body: { ...message, v: MESSAGE_VERSION }, contentType: 'json' })),
       { delaySeconds },

@@ -1,4 +1,4 @@
-import type { HostClaim } from '../../core/crawl/messages.ts';
+import type { LeaseRange } from '../../core/crawl/messages.ts';
 import { type ShapeTally, SITEMAP_SHAPE, type SiteRecord, summarize } from '../../core/crawl/records.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
 
@@ -14,7 +14,7 @@ export function readSites(db: Database, crawl: string, names: string[]): Promise
 }
 
 /** Sites with URLs waiting and none in hand, those that deserve budget most coming first. */
-export function readHungrySites(db: Database, crawl: string, limit: number): Promise<SiteRecord[]> {
+export function readIdleSitesWithWork(db: Database, crawl: string, limit: number): Promise<SiteRecord[]> {
   const sql = `SELECT record FROM sites INDEXED BY sites_hungry
     WHERE crawl = ? AND waiting > 0 AND leased = 0 ORDER BY tier, least_spent LIMIT ?`;
   return read(db, statement(sql, crawl, limit));
@@ -51,7 +51,7 @@ export function readRivals(db: Database, crawl: string, except: string[]): Promi
   return db.rows(statement(sql, crawl, JSON.stringify(except)));
 }
 
-export function readClaims(db: Database, crawl: string): Promise<HostClaim[]> {
+export function readLeaseRanges(db: Database, crawl: string): Promise<LeaseRange[]> {
   const sql = `SELECT site, record->>'object' AS object, record->>'floor' AS floor, record->>'nextLease' AS nextLease
     FROM sites INDEXED BY sites_active WHERE crawl = ? AND leased > 0`;
   return db.rows(statement(sql, crawl));

@@ -1,4 +1,4 @@
-import type { PageFacts, UrlId, UrlRecord } from '../../core/crawl/records.ts';
+import type { PageRecord, UrlId, UrlRecord } from '../../core/crawl/records.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
 
 export type UrlRow = Omit<UrlRecord, 'page'> & { page: string };
@@ -7,7 +7,7 @@ export const URL_COLUMNS =
   'u.site, u.key, u.state, u.reason, u.tier, u.shape, u.depth, u.seq, u.lease, u.chores, u.due_at AS dueAt, u.page';
 const WAITING = `state = 'queued' AND lease IS NULL`;
 
-export const decodeUrl = (row: UrlRow): UrlRecord => ({ ...row, page: JSON.parse(row.page) as PageFacts });
+export const decodeUrl = (row: UrlRow): UrlRecord => ({ ...row, page: JSON.parse(row.page) as PageRecord });
 
 async function read(db: Database, statements: Statement | Statement[]): Promise<UrlRecord[]> {
   return (await db.rows<UrlRow>(statements)).map(decodeUrl);
@@ -102,7 +102,7 @@ export function readWaiting(db: Database, crawl: string, limit: number): Promise
   );
 }
 
-export function readWithChores(db: Database, crawl: string, limit: number): Promise<UrlRecord[]> {
+export function readToReprocess(db: Database, crawl: string, limit: number): Promise<UrlRecord[]> {
   return read(
     db,
     statement(

@@ -1,6 +1,7 @@
 // Joins rows to their stored bodies, a few megabytes at a time.
-import { batchesOf } from '../../core/crawl/batches.ts';
+
 import { type StoredBody, type UrlRecord, urlOf } from '../../core/crawl/records.ts';
+import { slicesOf } from '../../core/crawl/slices.ts';
 import { decompressSized, readFrame, readFrames } from './bodies.ts';
 import type { Database } from './database.ts';
 import { readUrls } from './urls.ts';
@@ -53,7 +54,7 @@ async function reread({ db, crawl }: BodySource, rows: UrlRecord[]): Promise<Url
  */
 export async function* withBodies(source: BodySource, rows: UrlRecord[], rereads = 0): AsyncGenerator<RowWithBody> {
   let done = 0;
-  for (const batch of batchesOf(rows, FRAME_BYTES_A_READ, (row) => wantedBody(source, row)?.length ?? 0)) {
+  for (const batch of slicesOf(rows, FRAME_BYTES_A_READ, (row) => wantedBody(source, row)?.length ?? 0)) {
     const frames = await framesOf(source, batch);
     for (const row of batch) {
       const wanted = wantedBody(source, row);

@@ -32,7 +32,7 @@ const indexEntriesOf = (row: UrlRecord): number =>
  * One transaction on one crawl. D1 has no open transactions, so the stages read rows into a ledger and
  * change them there; `transact` then writes all of it in one batch, or starts again if another commit came first.
  */
-export class Ledger {
+export class CrawlTransaction {
   readonly context: Context;
   readonly crawl: CrawlRecord;
   readonly now: number;

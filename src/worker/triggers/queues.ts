@@ -1,7 +1,7 @@
-import type { Message as Body, FetchedMessage, ReadyMessage, Run } from '../../core/crawl/messages.ts';
-import { advance } from '../maintenance/run.ts';
+import type { Message as Body, FetchedMessage, ReadyMessage, ResultBatch } from '../../core/crawl/messages.ts';
+import { runMaintenance } from '../maintenance/run.ts';
 import { deliver } from '../pipeline/2-dispatch/deliver.ts';
-import { groupRuns, recordRuns } from '../pipeline/4-record/batches.ts';
+import { groupBatches, recordBatches } from '../pipeline/4-record/batches.ts';
 import { buryLetter } from '../pipeline/4-record/dead-letters.ts';
 import { notify } from '../pipeline/5-publish/webhooks.ts';
 import { log } from '../platform/log.ts';
@@ -32,25 +32,25 @@ function orHandOver(context: Context, messages: Message<FetchedMessage>[], work:
 }
 
 async function consumeFetched(context: Context, crawl: string, messages: Message<FetchedMessage>[]): Promise<void> {
-  const runs = messages.filter((message): message is Message<Run> => message.body.type === 'run');
+  const batches = messages.filter((message): message is Message<ResultBatch> => message.body.type === 'run');
   // A run that has failed before goes alone, so that it cannot fail the others again.
   const groups = [
-    ...groupRuns(
-      runs.filter(({ attempts }) => attempts <= 1),
+    ...groupBatches(
+      batches.filter(({ attempts }) => attempts <= 1),
       ({ body }) => body,
     ),
-    ...runs.filter(({ attempts }) => attempts > 1).map((message) => [message]),
+    ...batches.filter(({ attempts }) => attempts > 1).map((message) => [message]),
   ];
   for (const group of groups)
     await orHandOver(context, group, () =>
-      recordRuns(
+      recordBatches(
         context,
         crawl,
         group.map(({ body }) => body),
       ),
     );
   const prompts = messages.filter(({ body }) => body.type === 'advance');
-  if (prompts.length > 0) await orHandOver(context, prompts.slice(0, 1), () => advance(context, crawl));
+  if (prompts.length > 0) await orHandOver(context, prompts.slice(0, 1), () => runMaintenance(context, crawl));
 }
 
 async function consumeReady(context: Context, id: string, messages: Message<ReadyMessage>[]): Promise<void> {

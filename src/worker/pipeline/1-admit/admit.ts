@@ -1,7 +1,7 @@
-import type { Trail } from '../../../core/crawl/messages.ts';
+import type { RedirectChain } from '../../../core/crawl/messages.ts';
 import {
-  CHORE,
   maxPagesOf,
+  REPROCESS,
   SITEMAP_KEY_PREFIX,
   SITEMAP_SHAPE,
   type SiteRecord,
@@ -13,7 +13,7 @@ import { folderShapeOf, SITE_SHAPE, shapeOf } from '../../../core/traps/shape.ts
 import { dedupeKey } from '../../../core/url/key.ts';
 import { siteOf } from '../../../core/url/parts.ts';
 import { type Sighting, siftSightings } from '../../store/urls.ts';
-import type { Ledger } from '../../transaction/transaction.ts';
+import type { CrawlTransaction } from '../../transaction/transaction.ts';
 
 const MAX_SHAPES_A_SITE = 200;
 const MAX_FOLDER_SHAPES = 50;
@@ -28,27 +28,27 @@ export interface Candidate {
   seed?: true;
   sitemap?: true;
   barren?: true;
-  trail?: Trail;
+  trail?: RedirectChain;
 }
 
-type Applicant = Sighting & { candidate: Candidate };
+type Arrival = Sighting & { candidate: Candidate };
 
 /** D1 must not fill with URLs that will never be fetched. */
 export const unfetchedLimitOf = (maxPages: number): number => Math.max(10 * maxPages, 10_000);
 
-function isAllowed({ rules, roots }: Ledger, { url, seed, sitemap }: Candidate): boolean {
+function isAllowed({ rules, roots }: CrawlTransaction, { url, seed, sitemap }: Candidate): boolean {
   if (sitemap) return roots.coversHost(url) && !rules.refuseAddress(url, roots);
   return !(seed ? rules.refuseAddress(url, roots) : rules.refuseLink(url, roots));
 }
 
 /** One applicant for each key, with the best of what was seen. */
-function applicantsOf(ledger: Ledger, candidates: Candidate[]): Applicant[] {
-  const byKey = new Map<string, Applicant>();
+function arrivalsOf(tx: CrawlTransaction, candidates: Candidate[]): Arrival[] {
+  const byKey = new Map<string, Arrival>();
   for (const candidate of candidates) {
-    if (!isAllowed(ledger, candidate)) continue;
+    if (!isAllowed(tx, candidate)) continue;
     const { url, depth, level, sitemap } = candidate;
     const barren = candidate.barren === true;
-    const key = sitemap ? SITEMAP_KEY_PREFIX + url : dedupeKey(url, ledger.crawl.options.dedupe);
+    const key = sitemap ? SITEMAP_KEY_PREFIX + url : dedupeKey(url, tx.crawl.options.dedupe);
     const seen = byKey.get(key);
     if (!seen) {
       byKey.set(key, { site: siteOf(url), key, depth, level, barren, candidate });
@@ -72,24 +72,24 @@ function shapeOn(site: SiteRecord, key: string): string {
 }
 
 /** A shape may hold no more than what is still free, so a vast one always leaves room for the others. */
-function hasRoom({ crawl }: Ledger, site: SiteRecord, shape: string): boolean {
+function hasRoom({ crawl }: CrawlTransaction, site: SiteRecord, shape: string): boolean {
   if (shape === SITEMAP_SHAPE) return crawl.tally.sitemaps.known < MAX_SITEMAPS;
   const free = unfetchedLimitOf(maxPagesOf(crawl)) - sum(crawl.tally.waiting) - crawl.tally.counts.skipped;
   const own = site.shapes[shape];
   return (own ? sum(own.waiting) + own.skipped : 0) < free;
 }
 
-function insert(ledger: Ledger, { site: name, key, depth, level, barren, candidate }: Applicant): void {
-  const { crawl } = ledger;
+function insert(tx: CrawlTransaction, { site: name, key, depth, level, barren, candidate }: Arrival): void {
+  const { crawl } = tx;
   const { url, referrer, seed, trail, sitemap } = candidate;
-  const site = ledger.sites.get(name) as SiteRecord;
+  const site = tx.sites.get(name) as SiteRecord;
   const shape = sitemap ? SITEMAP_SHAPE : shapeOn(site, key);
-  if (!seed && !trail && !hasRoom(ledger, site, shape)) {
+  if (!seed && !trail && !hasRoom(tx, site, shape)) {
     crawl.tally.droppedLinks++;
     return;
   }
-  const refusal = sitemap ? null : ledger.rules.refuseDepth(depth);
-  ledger.put({
+  const refusal = sitemap ? null : tx.rules.refuseDepth(depth);
+  tx.put({
     site: name,
     key,
     state: refusal ? 'skipped' : 'queued',
@@ -113,7 +113,7 @@ function insert(ledger: Ledger, { site: name, key, depth, level, barren, candida
 }
 
 /** A known URL, reached again by a shorter path, at a higher priority, or from a better page. */
-function improve(ledger: Ledger, row: UrlRecord, { depth, level, barren, candidate }: Applicant): void {
+function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, candidate }: Arrival): void {
   const better = { ...row, page: { ...row.page } };
   const becomesSeed = candidate.seed === true && !row.page.seed;
   const isNearer = depth < row.depth;
@@ -124,7 +124,7 @@ function improve(ledger: Ledger, row: UrlRecord, { depth, level, barren, candida
 
   if (becomesSeed) better.page.seed = true;
   // Where a seed redirects to is a seed too.
-  if (becomesSeed && row.state === 'redirected') better.chores |= CHORE.relink;
+  if (becomesSeed && row.state === 'redirected') better.chores |= REPROCESS.relink;
   if (isVouchedFor) better.page.stray = undefined;
   if (isRaised) better.tier += level - levelOf(row.tier);
   if (isNearer) {
@@ -132,30 +132,30 @@ function improve(ledger: Ledger, row: UrlRecord, { depth, level, barren, candida
     better.page.referrer = candidate.referrer;
     // Its links are now nearer too, which matters only to a depth limit.
     const hasLinks = row.state === 'fetched' || row.state === 'redirected';
-    if (hasLinks && ledger.crawl.options.maxDepth !== null) better.chores |= CHORE.relink;
+    if (hasLinks && tx.crawl.options.maxDepth !== null) better.chores |= REPROCESS.relink;
   }
   const reopens =
     isRetriedSeed ||
-    (row.reason === 'depth-limit' && !ledger.rules.refuseDepth(better.depth)) ||
+    (row.reason === 'depth-limit' && !tx.rules.refuseDepth(better.depth)) ||
     (row.reason === 'trap' && (isVouchedFor || becomesSeed)) ||
     (row.reason === 'excluded' && becomesSeed);
-  if (reopens) ledger.requeue(better);
-  else ledger.put(better);
+  if (reopens) tx.requeue(better);
+  else tx.put(better);
 }
 
 /** Adds the candidates that are allowed and new. Admitting the same ones again changes nothing. */
-export async function admit(ledger: Ledger, candidates: Candidate[]): Promise<void> {
-  await ledger.loadRoots(candidates.map(({ url }) => url));
-  const applicants = applicantsOf(ledger, candidates);
+export async function admit(tx: CrawlTransaction, candidates: Candidate[]): Promise<void> {
+  await tx.loadRoots(candidates.map(({ url }) => url));
+  const arrivals = arrivalsOf(tx, candidates);
   // A seed may improve a row in ways that the sifting does not test, so it claims a depth that none has.
-  const sightings = applicants.map((each) => (each.candidate.seed ? { ...each, depth: -1 } : each));
-  const { unseen, better } = await siftSightings(ledger.context.db, ledger.crawl.id, sightings);
-  const wanted = applicants.filter(({ key }, place) => unseen.has(place) || better.has(place) || ledger.get(key));
-  await ledger.loadSites(wanted.map(({ site }) => site));
-  await ledger.load(applicants.filter((_, place) => better.has(place)));
-  for (const applicant of wanted) {
-    const row = ledger.get(applicant.key);
-    if (row) improve(ledger, row, applicant);
-    else insert(ledger, applicant);
+  const sightings = arrivals.map((each) => (each.candidate.seed ? { ...each, depth: -1 } : each));
+  const { unseen, better } = await siftSightings(tx.context.db, tx.crawl.id, sightings);
+  const wanted = arrivals.filter(({ key }, place) => unseen.has(place) || better.has(place) || tx.get(key));
+  await tx.loadSites(wanted.map(({ site }) => site));
+  await tx.load(arrivals.filter((_, place) => better.has(place)));
+  for (const arrival of wanted) {
+    const row = tx.get(arrival.key);
+    if (row) improve(tx, row, arrival);
+    else insert(tx, arrival);
   }
 }

@@ -31,7 +31,7 @@ interface Window {
   active: boolean;
 }
 
-interface Claimant {
+interface Taker {
   site: string;
   shape: string;
   window: Window;
@@ -42,7 +42,7 @@ interface Claimant {
   spent: number;
 }
 
-function claimantsOf(site: SiteRecord): Claimant[] {
+function takersOf(site: SiteRecord): Taker[] {
   const shapes = Object.entries(site.shapes).filter(([, shape]) => openTierOf(shape) < TIERS);
   const held = Array.from({ length: TIERS }, (_, tier) => sum(shapes.map(([, { leased }]) => leased[tier] ?? 0)));
   const window = { held, active: sum(held) > 0 };
@@ -58,19 +58,19 @@ function claimantsOf(site: SiteRecord): Claimant[] {
   }));
 }
 
-class Allotment {
+class Allocation {
   readonly #demand: Demand;
-  readonly #pages: Claimant[];
-  readonly #sitemaps: Claimant[];
+  readonly #pages: Taker[];
+  readonly #sitemaps: Taker[];
   #remaining: number;
   #freeSites: number;
   #limit: number;
 
   constructor(demand: Demand) {
-    const claimants = demand.sites.flatMap(claimantsOf).sort((a, b) => a.spent - b.spent);
+    const allTakers = demand.sites.flatMap(takersOf).sort((a, b) => a.spent - b.spent);
     this.#demand = demand;
-    this.#pages = claimants.filter(({ shape }) => shape !== SITEMAP_SHAPE);
-    this.#sitemaps = claimants.filter(({ shape }) => shape === SITEMAP_SHAPE);
+    this.#pages = allTakers.filter(({ shape }) => shape !== SITEMAP_SHAPE);
+    this.#sitemaps = allTakers.filter(({ shape }) => shape === SITEMAP_SHAPE);
     this.#remaining = demand.maxPages - demand.tally.spent;
     this.#freeSites = demand.freeSites;
     this.#limit = demand.limit;
@@ -120,7 +120,7 @@ class Allotment {
   }
 
   /** Deals one URL at a time to each claimant in turn. */
-  #share(tier: number, kept: number, mayTake: (claimant: Claimant) => boolean): void {
+  #share(tier: number, kept: number, mayTake: (taker: Taker) => boolean): void {
     for (let takers = this.#pages; takers.length > 0; ) {
       takers = takers.filter((each) => {
         if (this.#remaining <= kept || !this.#fits(each, tier) || !mayTake(each)) return false;
@@ -132,7 +132,7 @@ class Allotment {
     }
   }
 
-  #fits({ window, waiting, granted, leased }: Claimant, tier: number): boolean {
+  #fits({ window, waiting, granted, leased }: Taker, tier: number): boolean {
     if (this.#limit <= 0 || (granted[tier] ?? 0) >= (waiting[tier] ?? 0)) return false;
     if (!window.active) return this.#freeSites > 0;
     let ahead = 0;
@@ -140,15 +140,15 @@ class Allotment {
     return ahead < (leased < PAST_WINDOW ? 2 * WINDOW : WINDOW);
   }
 
-  #grant(claimant: Claimant, tier: number): void {
-    const { window, granted } = claimant;
+  #grant(taker: Taker, tier: number): void {
+    const { window, granted } = taker;
     if (!window.active) this.#freeSites--;
     window.active = true;
     window.held[tier] = (window.held[tier] ?? 0) + 1;
     granted[tier] = (granted[tier] ?? 0) + 1;
-    claimant.leased++;
+    taker.leased++;
     this.#limit--;
   }
 }
 
-export const allot = (demand: Demand): Grant[] => new Allotment(demand).grants();
+export const allocateBudget = (demand: Demand): Grant[] => new Allocation(demand).grants();

@@ -1,7 +1,7 @@
 // A robots.txt that redirects to another host is fetched by that host's object, at that host's pace.
 import { messageOf } from '../../../core/crawl/errors.ts';
-import type { Errand, RobotsVisit } from '../../../core/crawl/messages.ts';
-import { type CrawlRecord, ordersOf } from '../../../core/crawl/records.ts';
+import type { RobotsHop, RobotsOutcome } from '../../../core/crawl/messages.ts';
+import { type CrawlRecord, snapshotOf } from '../../../core/crawl/records.ts';
 import { UrlRules } from '../../../core/crawl/rules.ts';
 import { siteOf } from '../../../core/url/parts.ts';
 import { type Context, callHost } from '../../store/context.ts';
@@ -12,8 +12,8 @@ const unresolved = (error: unknown): { detail: string } => ({
   detail: `That name could not be resolved: ${messageOf(error)}`,
 });
 
-async function answerTo(context: Context, crawl: CrawlRecord, errand: Errand): Promise<RobotsVisit | null> {
-  const { url } = errand;
+async function answerTo(context: Context, crawl: CrawlRecord, hop: RobotsHop): Promise<RobotsOutcome | null> {
+  const { url } = hop;
   const { scope } = crawl.options;
   const roots = await rootsFor(context.db, crawl.id, scope, url);
   const rules = new UrlRules(crawl.options);
@@ -23,13 +23,13 @@ async function answerTo(context: Context, crawl: CrawlRecord, errand: Errand): P
       fault: { outcome: { state: 'skipped', detail: `It redirects to ${url}. ${refusal.detail}` }, final: true },
     };
   const object = await objectFor(context, siteOf(url));
-  return callHost<RobotsVisit | null>(context, object, async (host) =>
-    host.takeErrand(ordersOf(crawl), errand, object),
+  return callHost<RobotsOutcome | null>(context, object, async (host) =>
+    host.takeErrand(snapshotOf(crawl), hop, object),
   );
 }
 
-/** The message comes twice: first to set the errand, and then, from the host that ran it, to collect the answer. */
-export async function relayErrand(context: Context, crawl: CrawlRecord, errand: Errand): Promise<void> {
-  const visit = crawl.status === 'running' ? await answerTo(context, crawl, errand) : null;
-  if (visit) await callHost(context, errand.object, (host) => host.errandDone(ordersOf(crawl), errand, visit));
+/** The message comes twice: first to delegate the hop, and then, from the host that fetched it, to collect the answer. */
+export async function relayRobotsHop(context: Context, crawl: CrawlRecord, hop: RobotsHop): Promise<void> {
+  const outcome = crawl.status === 'running' ? await answerTo(context, crawl, hop) : null;
+  if (outcome) await callHost(context, hop.object, (host) => host.errandDone(snapshotOf(crawl), hop, outcome));
 }

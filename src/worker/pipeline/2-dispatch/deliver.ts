@@ -1,14 +1,15 @@
 // Carries the ready queue's messages to the host objects.
-import { inParallel } from '../../../core/crawl/batches.ts';
-import type { HostClaim, Lease, ReadyMessage } from '../../../core/crawl/messages.ts';
-import { type CrawlRecord, ordersOf } from '../../../core/crawl/records.ts';
+
+import type { Lease, LeaseRange, ReadyMessage } from '../../../core/crawl/messages.ts';
+import { type CrawlRecord, snapshotOf } from '../../../core/crawl/records.ts';
+import { inParallel } from '../../../core/crawl/slices.ts';
 import { log } from '../../platform/log.ts';
 import { makeRoomFor } from '../../platform/presence.ts';
 import { type Context, callHost } from '../../store/context.ts';
 import { send } from '../../store/queues.ts';
 import { readSites } from '../../store/sites.ts';
 import { readLeased } from '../../store/urls.ts';
-import { relayErrand } from './delegated-robots.ts';
+import { relayRobotsHop } from './delegated-robots.ts';
 import { itemOf, leaseMessages, leaseOf } from './leases.ts';
 import { signalHost } from './signal.ts';
 
@@ -16,9 +17,9 @@ const CALLS_AT_ONCE = 20;
 const ROOM_WAIT_SECONDS = 1;
 
 function deliverLeases(context: Context, crawl: CrawlRecord, leases: Lease[]): Promise<void> {
-  const orders = ordersOf(crawl);
+  const snapshot = snapshotOf(crawl);
   return inParallel([...Map.groupBy(leases, ({ object }) => object)], CALLS_AT_ONCE, ([object, own]) =>
-    callHost(context, object, (host) => host.deliver(orders, own)),
+    callHost(context, object, (host) => host.deliver(snapshot, own)),
   );
 }
 
@@ -40,15 +41,15 @@ async function resend(
 }
 
 /** Asks hosts what they hold, and sends again only what never reached them. */
-async function audit(context: Context, crawl: CrawlRecord, claims: HostClaim[]): Promise<void> {
-  const orders = ordersOf(crawl);
+async function audit(context: Context, crawl: CrawlRecord, ranges: LeaseRange[]): Promise<void> {
+  const snapshot = snapshotOf(crawl);
   const missing: { site: string; ids: number[] }[] = [];
-  await inParallel(claims, CALLS_AT_ONCE, async (claim) => {
+  await inParallel(ranges, CALLS_AT_ONCE, async (range) => {
     try {
-      const ids = await callHost(context, claim.object, (host) => host.audit(orders, claim));
-      if (ids.length > 0) missing.push({ site: claim.site, ids });
+      const ids = await callHost(context, range.object, (host) => host.audit(snapshot, range));
+      if (ids.length > 0) missing.push({ site: range.site, ids });
     } catch (error) {
-      log('warn', 'audit-failed', { crawl: crawl.id, host: claim.site, error });
+      log('warn', 'audit-failed', { crawl: crawl.id, host: range.site, error });
     }
   });
   await resend(context, crawl, missing);
@@ -80,7 +81,7 @@ export async function deliver(context: Context, crawl: CrawlRecord | null, whole
     return inParallel(message.objects, CALLS_AT_ONCE, (object) => signalHost(context, message.crawl, crawl, object));
   }
   if (!crawl || crawl.status === 'deleted') return;
-  if (message.type === 'errand') return relayErrand(context, crawl, message);
+  if (message.type === 'errand') return relayRobotsHop(context, crawl, message);
   return message.type === 'leases'
     ? deliverLeases(context, crawl, message.leases)
     : audit(context, crawl, message.hosts);

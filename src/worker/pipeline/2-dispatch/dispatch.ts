@@ -1,4 +1,3 @@
-import { batchesOf, jsonBytes } from '../../../core/crawl/batches.ts';
 import {
   isSitemap,
   isWaiting,
@@ -9,13 +8,14 @@ import {
   urlOf,
   waitingIn,
 } from '../../../core/crawl/records.ts';
+import { jsonBytes, slicesOf } from '../../../core/crawl/slices.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';
-import { readHungrySites, readRivals } from '../../store/sites.ts';
+import { readIdleSitesWithWork, readRivals } from '../../store/sites.ts';
 import { type Lane, readLanes } from '../../store/urls.ts';
-import type { Ledger } from '../../transaction/transaction.ts';
-import { allot, type Grant } from './budget.ts';
+import type { CrawlTransaction } from '../../transaction/transaction.ts';
+import { allocateBudget, type Grant } from './budget.ts';
 import { itemOf, LEASE_ITEM_BYTES, leaseOf } from './leases.ts';
-import { turnAway } from './next-visit.ts';
+import { skipWaiting } from './next-visit.ts';
 import { place } from './placement.ts';
 
 const URLS_A_COMMIT = 4000;
@@ -25,41 +25,41 @@ const LOOKUPS_A_COMMIT = 50;
 
 const laneName = ({ site, tier, shape }: Lane): string => `${site} ${tier} ${shape}`;
 
-async function grantsFor(ledger: Ledger): Promise<Grant[]> {
-  const { context, crawl } = ledger;
+async function grantsFor(tx: CrawlTransaction): Promise<Grant[]> {
+  const { context, crawl } = tx;
   const { tally } = crawl;
   const maxPages = maxPagesOf(crawl);
   const room = context.settings.maxActiveHosts - tally.activeSites;
   const freeSites = context.settings.hostKey === 'ip' ? Math.min(room, LOOKUPS_A_COMMIT) : room;
   const waitingHere = sum(
-    [...ledger.sites.values()].flatMap(({ shapes }) => Object.values(shapes).map(({ waiting }) => sum(waiting))),
+    [...tx.sites.values()].flatMap(({ shapes }) => Object.values(shapes).map(({ waiting }) => sum(waiting))),
   );
   const wanted = waitingHere < waitingIn(tally) ? Math.min(Math.max(freeSites, 1), SITES_A_COMMIT) : 0;
-  const hungry = wanted > 0 && freeSites > 0 ? await readHungrySites(context.db, crawl.id, wanted) : [];
-  ledger.adoptSites(hungry);
+  const idle = wanted > 0 && freeSites > 0 ? await readIdleSitesWithWork(context.db, crawl.id, wanted) : [];
+  tx.adoptSites(idle);
 
   // No shape can have had its share before half of the budget is asked for.
   const isScarce = (tally.spent + sum(tally.waiting)) * 2 >= maxPages;
-  const rivals = isScarce ? await readRivals(context.db, crawl.id, [...ledger.sites.keys()]) : [];
-  const sites = [...ledger.sites.values()].filter(({ lookup }) => (lookup?.retryAt ?? 0) <= ledger.now);
-  const grants = allot({ sites, tally, maxPages, rivals, freeSites, limit: URLS_A_COMMIT });
+  const rivals = isScarce ? await readRivals(context.db, crawl.id, [...tx.sites.keys()]) : [];
+  const sites = [...tx.sites.values()].filter(({ lookup }) => (lookup?.retryAt ?? 0) <= tx.now);
+  const grants = allocateBudget({ sites, tally, maxPages, rivals, freeSites, limit: URLS_A_COMMIT });
   const granted = sum(grants.map(({ count }) => count));
   const isCutShort =
-    hungry.length === SITES_A_COMMIT || (freeSites < room && new Set(grants.map(({ site }) => site)).size >= freeSites);
-  if (granted === URLS_A_COMMIT || (granted > 0 && isCutShort)) ledger.more = true;
+    idle.length === SITES_A_COMMIT || (freeSites < room && new Set(grants.map(({ site }) => site)).size >= freeSites);
+  if (granted === URLS_A_COMMIT || (granted > 0 && isCutShort)) tx.more = true;
   return grants;
 }
 
 /** The best waiting rows of each lane. Those admitted in this transaction are leased before they are ever written as waiting. */
-async function rowsFor(ledger: Ledger, grants: Grant[]): Promise<UrlRecord[]> {
-  const fresh = Map.groupBy(ledger.changedRows().filter(isWaiting), laneName);
-  const stale = Map.groupBy(ledger.staleWaitingRows(), laneName);
+async function rowsFor(tx: CrawlTransaction, grants: Grant[]): Promise<UrlRecord[]> {
+  const fresh = Map.groupBy(tx.changedRows().filter(isWaiting), laneName);
+  const stale = Map.groupBy(tx.staleWaitingRows(), laneName);
   const toRead = grants.flatMap((grant) => {
-    const waiting = ledger.sites.get(grant.site)?.shapes[grant.shape]?.waiting[grant.tier] ?? 0;
+    const waiting = tx.sites.get(grant.site)?.shapes[grant.shape]?.waiting[grant.tier] ?? 0;
     const isStored = waiting > (fresh.get(laneName(grant))?.length ?? 0);
     return isStored ? [{ ...grant, count: grant.count + (stale.get(laneName(grant))?.length ?? 0) }] : [];
   });
-  const read = await ledger.adopt(await readLanes(ledger.context.db, ledger.crawl.id, toRead));
+  const read = await tx.adopt(await readLanes(tx.context.db, tx.crawl.id, toRead));
   const stored = Map.groupBy(read.filter(isWaiting), laneName);
   return grants.flatMap((grant) =>
     [...new Set([...(fresh.get(laneName(grant)) ?? []), ...(stored.get(laneName(grant)) ?? [])])]
@@ -69,7 +69,7 @@ async function rowsFor(ledger: Ledger, grants: Grant[]): Promise<UrlRecord[]> {
 }
 
 /** The options may have been edited since the row was admitted. */
-function refuse({ rules }: Ledger, row: UrlRecord): Refusal | null {
+function refuse({ rules }: CrawlTransaction, row: UrlRecord): Refusal | null {
   if (isSitemap(row) || row.page.seed) return null;
   return (
     rules.refusePattern(urlOf(row)) ??
@@ -78,19 +78,19 @@ function refuse({ rules }: Ledger, row: UrlRecord): Refusal | null {
   );
 }
 
-function lease(ledger: Ledger, site: SiteRecord, rows: UrlRecord[]): void {
+function lease(tx: CrawlTransaction, site: SiteRecord, rows: UrlRecord[]): void {
   const entries = rows.sort((a, b) => a.seq - b.seq).map((row) => ({ row, item: itemOf(row) }));
-  for (const part of batchesOf(entries, LEASE_ITEM_BYTES, ({ item }) => jsonBytes(item))) {
+  for (const part of slicesOf(entries, LEASE_ITEM_BYTES, ({ item }) => jsonBytes(item))) {
     const id = site.nextLease++;
     for (const { row } of part) {
-      ledger.put({ ...row, lease: id });
-      ledger.charge(row, 1);
+      tx.put({ ...row, lease: id });
+      tx.charge(row, 1);
     }
-    ledger.leases.push(
+    tx.leases.push(
       leaseOf(
         site,
         id,
-        ledger.crawl.epoch,
+        tx.crawl.epoch,
         part.map(({ item }) => item),
       ),
     );
@@ -98,21 +98,21 @@ function lease(ledger: Ledger, site: SiteRecord, rows: UrlRecord[]): void {
 }
 
 /** For a URL that has just refunded the budget of a request already made, which no other URL may be given. */
-export function leaseAtOnce(ledger: Ledger, key: string): void {
-  const row = ledger.get(key) as UrlRecord;
-  if (ledger.crawl.status !== 'running' || ledger.crawl.ending !== null || refuse(ledger, row)) return;
-  lease(ledger, ledger.editSite(row.site), [row]);
+export function leaseAtOnce(tx: CrawlTransaction, key: string): void {
+  const row = tx.get(key) as UrlRecord;
+  if (tx.crawl.status !== 'running' || tx.crawl.ending !== null || refuse(tx, row)) return;
+  lease(tx, tx.editSite(row.site), [row]);
 }
 
 /** Fills the hosts' windows from the waiting URLs, and reserves budget for each. */
-export async function dispatch(ledger: Ledger): Promise<void> {
-  if (waitingIn(ledger.crawl.tally) === 0) return;
-  const grants = await grantsFor(ledger);
+export async function dispatch(tx: CrawlTransaction): Promise<void> {
+  if (waitingIn(tx.crawl.tally) === 0) return;
+  const grants = await grantsFor(tx);
   if (grants.length === 0) return;
-  const allowed = (await rowsFor(ledger, grants)).filter((row) => {
-    const refusal = refuse(ledger, row);
-    if (refusal) turnAway(ledger, row, refusal);
+  const allowed = (await rowsFor(tx, grants)).filter((row) => {
+    const refusal = refuse(tx, row);
+    if (refusal) skipWaiting(tx, row, refusal);
     return !refusal;
   });
-  for (const [site, rows] of await place(ledger, allowed)) lease(ledger, site, rows);
+  for (const [site, rows] of await place(tx, allowed)) lease(tx, site, rows);
 }

@@ -1,6 +1,6 @@
-import { batchesOf, jsonBytes } from '../../../core/crawl/batches.ts';
 import { type Item, type Lease, MESSAGE_BYTES, type ReadyMessage } from '../../../core/crawl/messages.ts';
 import { isSitemap, type SiteRecord, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
+import { jsonBytes, slicesOf } from '../../../core/crawl/slices.ts';
 import { shapeOf } from '../../../core/traps/shape.ts';
 
 /** Leaves room in a message for the lease's own fields. */
@@ -45,5 +45,5 @@ export function leaseOf(site: SiteRecord, id: number, epoch: number, items: Item
 
 export function leaseMessages(crawl: string, leases: Lease[]): ReadyMessage[] {
   const weigh = (lease: Lease): number => Math.max(jsonBytes(lease), MESSAGE_BYTES / LEASES_A_MESSAGE);
-  return batchesOf(leases, MESSAGE_BYTES, weigh).map((part) => ({ type: 'leases', crawl, leases: part }));
+  return slicesOf(leases, MESSAGE_BYTES, weigh).map((part) => ({ type: 'leases', crawl, leases: part }));
 }

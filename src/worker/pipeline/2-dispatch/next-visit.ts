@@ -4,13 +4,13 @@ import type { Result } from '../../../core/crawl/messages.ts';
 import { adaptiveOf, type UrlRecord } from '../../../core/crawl/records.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';
 import { DEFAULT_MIN_SECONDS, leavePlan, newPlan, planVisit } from '../../../core/freshness/adaptive.ts';
-import type { Ledger } from '../../transaction/transaction.ts';
+import type { CrawlTransaction } from '../../transaction/transaction.ts';
 
 /** Only an edit of the options reopens these. */
 export const SETTLED_REASONS: ReadonlySet<string | null> = new Set(['excluded', 'depth-limit', 'trap']);
 
 /** The row with its next visit. `changed` is null if the visit showed nothing. */
-export function withNextVisit({ crawl, now }: Ledger, row: UrlRecord, changed: boolean | null): UrlRecord {
+export function withNextVisit({ crawl, now }: CrawlTransaction, row: UrlRecord, changed: boolean | null): UrlRecord {
   const settings = SETTLED_REASONS.has(row.reason) ? null : adaptiveOf(crawl);
   const { visits: before, hint, fetchedAt } = row.page;
   if (!settings) {
@@ -25,24 +25,24 @@ export function withNextVisit({ crawl, now }: Ledger, row: UrlRecord, changed: b
 }
 
 /** Brings forward the pages that a sitemap says have changed since their last visit, unless it has said so falsely before. */
-export async function followHints(ledger: Ledger, results: Result[]): Promise<void> {
-  const settings = adaptiveOf(ledger.crawl);
+export async function followHints(tx: CrawlTransaction, results: Result[]): Promise<void> {
+  const settings = adaptiveOf(tx.crawl);
   if (!settings) return;
-  const hints = results.flatMap(({ updates = [] }) => updates.map(({ url, at }) => ({ id: ledger.idOf(url), at })));
-  await ledger.load(hints.map(({ id }) => id));
+  const hints = results.flatMap(({ updates = [] }) => updates.map(({ url, at }) => ({ id: tx.idOf(url), at })));
+  await tx.load(hints.map(({ id }) => id));
   for (const { id, at } of hints) {
-    const row = ledger.get(id.key);
+    const row = tx.get(id.key);
     const fetchedAt = row?.page.fetchedAt;
     if (!row || row.dueAt === null || fetchedAt === undefined || at <= fetchedAt || row.page.hint) continue;
-    const dueAt = Math.ceil(Math.max(ledger.now, fetchedAt + (settings.minSeconds ?? DEFAULT_MIN_SECONDS) * 1000));
-    if (dueAt < row.dueAt) ledger.put({ ...row, dueAt, page: { ...row.page, hint: 'followed' } });
+    const dueAt = Math.ceil(Math.max(tx.now, fetchedAt + (settings.minSeconds ?? DEFAULT_MIN_SECONDS) * 1000));
+    if (dueAt < row.dueAt) tx.put({ ...row, dueAt, page: { ...row.page, hint: 'followed' } });
   }
 }
 
 /** Closes a waiting row that will not be requested. */
-export function turnAway(ledger: Ledger, row: UrlRecord, { reason, detail }: Refusal): void {
+export function skipWaiting(tx: CrawlTransaction, row: UrlRecord, { reason, detail }: Refusal): void {
   const state = reason === 'network-error' ? 'failed' : 'skipped';
-  ledger.put(withNextVisit(ledger, { ...row, state, reason, page: { ...row.page, detail } }, null));
+  tx.put(withNextVisit(tx, { ...row, state, reason, page: { ...row.page, detail } }, null));
   // The room that it leaves in its host's window is yet to be filled.
-  ledger.more = true;
+  tx.more = true;
 }

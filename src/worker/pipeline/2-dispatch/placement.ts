@@ -1,16 +1,16 @@
 // Which host object a site belongs to: its own, its domain's or its server's, as the deployment's HOST_KEY says.
 
-import { inParallel } from '../../../core/crawl/batches.ts';
 import { messageOf } from '../../../core/crawl/errors.ts';
 import { type SiteRecord, summarize, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
 import type { UrlRules } from '../../../core/crawl/rules.ts';
+import { inParallel } from '../../../core/crawl/slices.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';
 import { hostnameOf, registrableDomainOf } from '../../../core/url/parts.ts';
 import type { Roots } from '../../../core/url/scope.ts';
 import { intranetFor } from '../../platform/intranet.ts';
 import type { Context } from '../../store/context.ts';
-import type { Ledger } from '../../transaction/transaction.ts';
-import { turnAway } from './next-visit.ts';
+import type { CrawlTransaction } from '../../transaction/transaction.ts';
+import { skipWaiting } from './next-visit.ts';
 import { addressesOf } from './resolver.ts';
 
 /** A site stays with its `current` object while that is still one of its addresses. */
@@ -38,16 +38,16 @@ export async function refuseByDns(
 }
 
 /** The rows stay waiting until the retries are used up. */
-function noteLookupFailure(ledger: Ledger, site: SiteRecord, rows: UrlRecord[], error: unknown): void {
-  const { retries, retryDelayMs } = ledger.crawl.options;
+function noteLookupFailure(tx: CrawlTransaction, site: SiteRecord, rows: UrlRecord[], error: unknown): void {
+  const { retries, retryDelayMs } = tx.crawl.options;
   const failures = (site.lookup?.failures ?? 0) + 1;
-  site.lookup = failures > retries ? undefined : { failures, retryAt: ledger.now + retryDelayMs * 2 ** (failures - 1) };
+  site.lookup = failures > retries ? undefined : { failures, retryAt: tx.now + retryDelayMs * 2 ** (failures - 1) };
   const detail = `Its name could not be resolved: ${messageOf(error).slice(0, 200)}`;
-  if (!site.lookup) for (const row of rows) turnAway(ledger, row, { reason: 'network-error', detail });
+  if (!site.lookup) for (const row of rows) skipWaiting(tx, row, { reason: 'network-error', detail });
 }
 
-async function placeSite(ledger: Ledger, site: SiteRecord, rows: UrlRecord[]): Promise<UrlRecord[]> {
-  const { context, rules, roots } = ledger;
+async function placeSite(tx: CrawlTransaction, site: SiteRecord, rows: UrlRecord[]): Promise<UrlRecord[]> {
+  const { context, rules, roots } = tx;
   const refusals = new Map<UrlRecord[], Refusal | null>();
   try {
     for (const [, own] of Map.groupBy(rows, (row) => hostnameOf(urlOf(row)))) {
@@ -56,20 +56,20 @@ async function placeSite(ledger: Ledger, site: SiteRecord, rows: UrlRecord[]): P
     // Open leases tie a site to the object that holds them.
     if (summarize(site).leased === 0) site.object = await objectFor(context, site.site, site.object);
   } catch (error) {
-    noteLookupFailure(ledger, site, rows, error);
+    noteLookupFailure(tx, site, rows, error);
     return [];
   }
   site.lookup = undefined;
-  for (const [own, refusal] of refusals) if (refusal) for (const row of own) turnAway(ledger, row, refusal);
+  for (const [own, refusal] of refusals) if (refusal) for (const row of own) skipWaiting(tx, row, refusal);
   return [...refusals].flatMap(([own, refusal]) => (refusal ? [] : own));
 }
 
 /** Gives each site its object, and answers the rows that may be leased to it. */
-export async function place(ledger: Ledger, rows: UrlRecord[]): Promise<Map<SiteRecord, UrlRecord[]>> {
-  if (ledger.context.settings.hostKey === 'ip') await ledger.loadRoots(rows.map(urlOf));
+export async function place(tx: CrawlTransaction, rows: UrlRecord[]): Promise<Map<SiteRecord, UrlRecord[]>> {
+  if (tx.context.settings.hostKey === 'ip') await tx.loadRoots(rows.map(urlOf));
   const placed = new Map<SiteRecord, UrlRecord[]>();
-  await inParallel([...Map.groupBy(rows, ({ site }) => ledger.editSite(site))], 6, async ([site, own]) =>
-    placed.set(site, await placeSite(ledger, site, own)),
+  await inParallel([...Map.groupBy(rows, ({ site }) => tx.editSite(site))], 6, async ([site, own]) =>
+    placed.set(site, await placeSite(tx, site, own)),
   );
   return placed;
 }

@@ -1,8 +1,8 @@
-import { batchesOf, inParallel } from '../../../core/crawl/batches.ts';
-import { type CrawlRecord, ordersOf } from '../../../core/crawl/records.ts';
+import { type CrawlRecord, snapshotOf } from '../../../core/crawl/records.ts';
+import { inParallel, slicesOf } from '../../../core/crawl/slices.ts';
 import { type Context, callHost } from '../../store/context.ts';
 import { send } from '../../store/queues.ts';
-import { readClaims } from '../../store/sites.ts';
+import { readLeaseRanges } from '../../store/sites.ts';
 
 /** More hosts than this are told through the queue, which keeps one request inside its limits. */
 const DIRECT_CALLS = 300;
@@ -11,20 +11,20 @@ const OBJECTS_A_MESSAGE = 50;
 /** A crawl that is null has been deleted. */
 export function signalHost(context: Context, id: string, crawl: CrawlRecord | null, object: string): Promise<void> {
   return callHost(context, object, (host) =>
-    crawl && crawl.status !== 'deleted' ? host.signal(ordersOf(crawl)) : host.forget(id),
+    crawl && crawl.status !== 'deleted' ? host.signal(snapshotOf(crawl)) : host.forget(id),
   );
 }
 
 export function signalLater({ env }: Context, crawl: string, objects: string[]): Promise<void> {
   return send(
     env.READY,
-    batchesOf(new Set(objects), OBJECTS_A_MESSAGE).map((part) => ({ type: 'signal', crawl, objects: part })),
+    slicesOf(new Set(objects), OBJECTS_A_MESSAGE).map((part) => ({ type: 'signal', crawl, objects: part })),
   );
 }
 
 /** Tells every host that has work in hand of the crawl's new epoch. */
 export async function signalHosts(context: Context, crawl: CrawlRecord): Promise<void> {
-  const later = [...new Set((await readClaims(context.db, crawl.id)).map(({ object }) => object))];
+  const later = [...new Set((await readLeaseRanges(context.db, crawl.id)).map(({ object }) => object))];
   const fitsInMemory = later.length <= (context.settings.maxLiveHosts ?? later.length);
   await inParallel(later.splice(0, fitsInMemory ? DIRECT_CALLS : 0), 30, (object) =>
     signalHost(context, crawl.id, crawl, object).catch(() => later.push(object)),

@@ -7,7 +7,7 @@ import type { Traps } from './schedule/traps.ts';
 import type { HostStorage } from './storage.ts';
 
 /** What a host object is made of. */
-export interface Parts {
+export interface HostContext {
   env: Env;
   settings: Settings;
   storage: HostStorage;
@@ -15,6 +15,6 @@ export interface Parts {
   pace: Pace;
   robots: RobotsCache;
   traps: Traps;
-  /** Billed work that no run has reported yet. */
+  /** Billed work that no batch has reported yet. */
   usage: Usage;
 }

@@ -1,33 +1,33 @@
 import { isSitemap } from '../../../core/crawl/records.ts';
 import { isMemoryTight } from '../../platform/allowance.ts';
-import type { Parts } from './context.ts';
+import type { HostContext } from './context.ts';
 import { perform } from './request/perform.ts';
-import { closeRun } from './results/close-batch.ts';
-import type { OpenRun } from './results/open-batch.ts';
+import { closeBatch } from './results/close-batch.ts';
+import type { OpenBatch } from './results/open-batch.ts';
 import type { Job } from './schedule/job.ts';
 import { nextStep, type Step } from './schedule/scheduler.ts';
 
 /** The most requests that a crash can repeat. */
 const UNSAVED_REQUESTS = 50;
-const RUN_BYTES = 4 * 1024 * 1024;
+const BATCH_BYTES = 4 * 1024 * 1024;
 /** Past this, the object may be evicted, so nothing may be left in memory. */
 const LONGEST_UNSAVED_WAIT_MS = 5000;
 const POLL_MS = 500;
 /** A sitemap's size is not kept, so each counts as a large one. */
 const SITEMAP_BYTES = 10 * 1024 * 1024;
 /** One alarm stays far inside its limits on subrequests, wall time and CPU. The clock does not see CPU, so bytes stand for it. */
-export const SHIFT = { requests: 800, ms: 240_000, bytes: 200 * 1024 * 1024 };
+export const LOOP_LIMITS = { requests: 800, ms: 240_000, bytes: 200 * 1024 * 1024 };
 
 /**
- * Over all hosts in the isolate, runs close for their age this far apart, so that many hosts at once do not mean many
- * small runs. The spacing shrinks to nothing as a run grows old: at a fixed age, all would close in one burst.
+ * Over all hosts in the isolate, batches close for their age this far apart, so that many hosts at once do not mean many
+ * small batches. The spacing shrinks to nothing as a batch grows old: at a fixed age, all would close in one burst.
  */
-const BETWEEN_AGED_RUNS_MS = 250;
+const BETWEEN_AGED_BATCHES_MS = 250;
 const LONGEST_PUT_OFF_MS = 30_000;
 let lastAgedAt = 0;
 
 function isAged(ageMs: number, limitMs: number, now: number): boolean {
-  const mayWait = limitMs > 0 && now - lastAgedAt < BETWEEN_AGED_RUNS_MS * (1 - ageMs / LONGEST_PUT_OFF_MS);
+  const mayWait = limitMs > 0 && now - lastAgedAt < BETWEEN_AGED_BATCHES_MS * (1 - ageMs / LONGEST_PUT_OFF_MS);
   if (ageMs < limitMs || mayWait) return false;
   lastAgedAt = now;
   return true;
@@ -35,9 +35,9 @@ function isAged(ageMs: number, limitMs: number, now: number): boolean {
 
 const NEVER = Number.POSITIVE_INFINITY;
 
-/** The work of one alarm: requests in their turn, and runs closed in time. */
-export class Shift {
-  readonly #parts: Parts;
+/** The work of one alarm: requests in their turn, and batches closed in time. */
+export class FetchLoop {
+  readonly #host: HostContext;
   readonly #startedAt = Date.now();
   #countedUntil = this.#startedAt;
   #requests = 0;
@@ -47,11 +47,11 @@ export class Shift {
   #failure: { error: unknown } | undefined;
   #wake: (() => void) | undefined;
   #timer: { id: ReturnType<typeof setTimeout>; at: number } | undefined;
-  /** When the next alarm is due. It is undefined until the shift is over, and null if there is no more work. */
+  /** When the next alarm is due. It is undefined until the loop is over, and null if there is no more work. */
   nextAlarm: number | null | undefined;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(host: HostContext) {
+    this.#host = host;
   }
 
   /** Something has changed: look again. */
@@ -63,7 +63,7 @@ export class Shift {
     try {
       while (this.nextAlarm === undefined) await this.#turn(Date.now());
     } finally {
-      // The next shift must not begin a request while one of these is open.
+      // The next loop must not begin a request while one of these is open.
       while (this.#inFlight > 0) await this.#sleep(POLL_MS);
       if (this.#timer) clearTimeout(this.#timer.id);
       this.#countTime();
@@ -72,25 +72,30 @@ export class Shift {
 
   #turn(now: number): Promise<void> | undefined {
     if (this.#failure) throw this.#failure.error;
-    const { pace, settings } = this.#parts;
-    const jobs = this.#parts.jobs.busy;
-    const step = nextStep(this.#parts, jobs, now);
-    const isOver = this.#requests >= SHIFT.requests || this.#bytes >= SHIFT.bytes || now - this.#startedAt >= SHIFT.ms;
+    const { pace, settings } = this.#host;
+    const jobs = this.#host.jobs.busy;
+    const step = nextStep(this.#host, jobs, now);
+    const isOver =
+      this.#requests >= LOOP_LIMITS.requests ||
+      this.#bytes >= LOOP_LIMITS.bytes ||
+      now - this.#startedAt >= LOOP_LIMITS.ms;
     const nextAt = Math.min(
       step?.at ?? NEVER,
-      ...jobs.map(({ orders }) => (orders.deadline !== null && orders.deadline > now ? orders.deadline : NEVER)),
+      ...jobs.map(({ snapshot }) =>
+        snapshot.deadline !== null && snapshot.deadline > now ? snapshot.deadline : NEVER,
+      ),
     );
     const isIdle = this.#inFlight === 0;
 
-    const unsaved = jobs.reduce((total, { runs }) => runs.reduce((sum, run) => sum + run.requests, total), 0);
+    const unsaved = jobs.reduce((total, { batches }) => batches.reduce((sum, batch) => sum + batch.requests, total), 0);
     const mustSaveAll =
       unsaved + this.#inFlight >= UNSAVED_REQUESTS ||
       pace.isCareful ||
       (isIdle && nextAt - now > LONGEST_UNSAVED_WAIT_MS);
     for (const job of jobs) {
-      const [run] = job.runs;
-      if (run && (mustSaveAll || this.#isDue(job, run, now, isIdle ? (step?.at ?? now) : now)))
-        return this.#close(job, run);
+      const [batch] = job.batches;
+      if (batch && (mustSaveAll || this.#isDue(job, batch, now, isIdle ? (step?.at ?? now) : now)))
+        return this.#close(job, batch);
     }
 
     const mayStart = step !== null && !isOver && this.#hasLane(jobs, step);
@@ -105,31 +110,31 @@ export class Shift {
     return undefined;
   }
 
-  /** `lookAt` is the next moment at which the run could be closed if it is not closed now. */
-  #isDue(job: Job, run: OpenRun, now: number, lookAt: number): boolean {
-    const isDone = run.finished.length === job.tasks.size || job.orders.status !== 'running';
-    const ageMs = Math.min(job.runAgeMs, this.#parts.settings.maxRunMs);
+  /** `lookAt` is the next moment at which the batch could be closed if it is not closed now. */
+  #isDue(job: Job, batch: OpenBatch, now: number, lookAt: number): boolean {
+    const isDone = batch.finished.length === job.tasks.size || job.snapshot.status !== 'running';
+    const ageMs = Math.min(job.batchAgeMs, this.#host.settings.maxBatchMs);
     return (
       isDone ||
-      job.runs.length > 1 ||
-      run.bytes >= RUN_BYTES ||
+      job.batches.length > 1 ||
+      batch.bytes >= BATCH_BYTES ||
       isMemoryTight() ||
-      isAged(lookAt - run.openedAt, ageMs, now)
+      isAged(lookAt - batch.openedAt, ageMs, now)
     );
   }
 
   #hasLane(jobs: Job[], { rules }: Step): boolean {
-    const { pace } = this.#parts;
+    const { pace } = this.#host;
     if (this.#inFlight === 0) return true;
     if (!rules || this.#isReadingRobots || pace.isCareful || pace.gapMs(jobs) > 0) return false;
-    return jobs.every((job) => this.#inFlight < job.orders.options.concurrency && !pace.healthOf(job.site));
+    return jobs.every((job) => this.#inFlight < job.snapshot.options.concurrency && !pace.healthOf(job.site));
   }
 
   #start(step: Step): undefined {
-    step.job.lastTurn = this.#startedAt + ++this.#requests / (SHIFT.requests + 1);
+    step.job.lastTurn = this.#startedAt + ++this.#requests / (LOOP_LIMITS.requests + 1);
     this.#inFlight++;
     this.#isReadingRobots = step.rules === null;
-    perform(this.#parts, step)
+    perform(this.#host, step)
       .catch((error: unknown) => {
         this.#failure = { error };
       })
@@ -141,16 +146,16 @@ export class Shift {
     return undefined;
   }
 
-  #close(job: Job, run: OpenRun): Promise<void> {
-    for (const { task, result } of run.finished)
+  #close(job: Job, batch: OpenBatch): Promise<void> {
+    for (const { task, result } of batch.finished)
       this.#bytes += result.content?.bytes ?? (isSitemap(task) ? SITEMAP_BYTES : 0);
     this.#countTime();
-    return closeRun(this.#parts, job, run);
+    return closeBatch(this.#host, job, batch);
   }
 
   #countTime(): void {
     const now = Date.now();
-    this.#parts.usage.objectSeconds += (now - this.#countedUntil) / 1000;
+    this.#host.usage.objectSeconds += (now - this.#countedUntil) / 1000;
     this.#countedUntil = now;
   }
 

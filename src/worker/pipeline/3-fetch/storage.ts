@@ -14,13 +14,13 @@ export class HostStorage {
   constructor(storage: DurableObjectStorage, usage: Usage) {
     this.#storage = storage;
     this.#usage = usage;
-    this.#run(`CREATE TABLE IF NOT EXISTS documents (
+    this.#batch(`CREATE TABLE IF NOT EXISTS documents (
       kind TEXT NOT NULL, name TEXT NOT NULL, part INTEGER NOT NULL, version INTEGER NOT NULL, body TEXT NOT NULL,
       PRIMARY KEY (kind, name, part)) WITHOUT ROWID`);
   }
 
   read<Document>(kind: Kind, name: string): Document | undefined {
-    const parts = this.#run<{ body: string }>(
+    const parts = this.#batch<{ body: string }>(
       'SELECT body FROM documents WHERE kind = ? AND name = ? ORDER BY part',
       kind,
       name,
@@ -30,7 +30,7 @@ export class HostStorage {
 
   names(kind: Kind, prefix = ''): string[] {
     const sql = 'SELECT name FROM documents WHERE kind = ? AND name >= ? AND name < ? AND part = 0';
-    return this.#run<{ name: string }>(sql, kind, prefix, `${prefix}\uffff`).map(({ name }) => name);
+    return this.#batch<{ name: string }>(sql, kind, prefix, `${prefix}\uffff`).map(({ name }) => name);
   }
 
   write(kind: Kind, name: string, document: unknown): void {
@@ -40,7 +40,7 @@ export class HostStorage {
       for (let start = 0; start < text.length; part++) {
         // Half of a surrogate pair would not survive as UTF-8.
         const end = start + PART_CHARS + Number((text.codePointAt(start + PART_CHARS - 1) ?? 0) > 0xffff);
-        this.#run(
+        this.#batch(
           'INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?)',
           kind,
           name,
@@ -50,19 +50,19 @@ export class HostStorage {
         );
         start = end;
       }
-      this.#run('DELETE FROM documents WHERE kind = ? AND name = ? AND part >= ?', kind, name, part);
+      this.#batch('DELETE FROM documents WHERE kind = ? AND name = ? AND part >= ?', kind, name, part);
     });
   }
 
   delete(kind: Kind, name: string): void {
-    this.#run('DELETE FROM documents WHERE kind = ? AND name = ?', kind, name);
+    this.#batch('DELETE FROM documents WHERE kind = ? AND name = ?', kind, name);
   }
 
   atomically(work: () => void): void {
     this.#storage.transactionSync(work);
   }
 
-  #run<Row extends Record<string, SqlStorageValue>>(sql: string, ...parameters: (string | number)[]): Row[] {
+  #batch<Row extends Record<string, SqlStorageValue>>(sql: string, ...parameters: (string | number)[]): Row[] {
     const cursor = this.#storage.sql.exec<Row>(sql, ...parameters);
     const rows = cursor.toArray();
     this.#usage.rowsWritten += cursor.rowsWritten;

@@ -1,6 +1,6 @@
 // A message that failed every retry. Its work is still held by D1 or a host, so the next audit sends it again.
 import { messageOf } from '../../../core/crawl/errors.ts';
-import type { Message, Run } from '../../../core/crawl/messages.ts';
+import type { Message, ResultBatch } from '../../../core/crawl/messages.ts';
 import { log } from '../../platform/log.ts';
 import { type Context, isSpent } from '../../store/context.ts';
 import { isOutage } from '../../store/database.ts';
@@ -11,19 +11,19 @@ import { type Entry, record } from './record.ts';
 const TRIES_ALONE = 3;
 
 /** A host reports each link once, so these stand for other pages too. They are kept unless they are what D1 refuses. */
-async function recordAsFailed(context: Context, crawl: string, { run, result }: Entry, cause: string): Promise<void> {
+async function recordAsFailed(context: Context, crawl: string, { batch, result }: Entry, cause: string): Promise<void> {
   const { key, lease, depth, at, links, sitemaps } = result;
   const detail = `Its result could not be recorded: ${cause}`;
   const failed = { key, lease, depth, at, state: 'failed', reason: 'undecodable', detail } as const;
   try {
-    await record(context, crawl, [{ run, result: { ...failed, links, sitemaps } }]);
+    await record(context, crawl, [{ batch, result: { ...failed, links, sitemaps } }]);
   } catch (error) {
     if (isOutage(error)) throw error;
-    await record(context, crawl, [{ run, result: failed }]);
+    await record(context, crawl, [{ batch, result: failed }]);
   }
 }
 
-/** Halves a run until the results that cannot be recorded stand alone, and records those as failed. Answers how many. */
+/** Halves a batch until the results that cannot be recorded stand alone, and records those as failed. Answers how many. */
 async function recordApart(context: Context, crawl: string, entries: Entry[]): Promise<number> {
   const [first] = entries;
   if (!first) return 0;
@@ -49,14 +49,14 @@ async function recordApart(context: Context, crawl: string, entries: Entry[]): P
   return 1;
 }
 
-async function rescue(context: Context, run: Run): Promise<string> {
+async function rescue(context: Context, batch: ResultBatch): Promise<string> {
   // The first time, an outage is likelier than a bad page.
-  if (!run.resends) return 'Its host will send the run again.';
-  const failed = await recordApart(context, run.crawl, await entriesOf(context, run));
-  await acknowledge(context, [run]);
+  if (!batch.resends) return 'Its host will send the run again.';
+  const failed = await recordApart(context, batch.crawl, await entriesOf(context, batch));
+  await acknowledge(context, [batch]);
   return failed === 0
     ? 'The run was recorded on a later try.'
-    : `The run was recorded in parts; ${failed} of its pages failed.`;
+    : `The batch was recorded in parts; ${failed} of its pages failed.`;
 }
 
 export async function buryLetter(context: Context, id: string, message: Message): Promise<void> {

@@ -5,7 +5,7 @@ import { mainContent } from '../../../core/extract/main-content.ts';
 import { decompress } from '../../store/bodies.ts';
 import { FULL_BYTES } from '../../store/database.ts';
 import { type Document, openIndex, saveDocuments } from '../../store/search.ts';
-import type { Ledger } from '../../transaction/transaction.ts';
+import type { CrawlTransaction } from '../../transaction/transaction.ts';
 
 /** The document, its key, and its entries in the full-text tables. */
 const ROWS_A_DOCUMENT = 4;
@@ -25,7 +25,7 @@ export function documentOf(row: UrlRecord, frame: Uint8Array | undefined): Docum
 }
 
 /** It is written before the commit that clears the chores, and writing it again does no harm. */
-export async function indexDocuments({ context, crawl }: Ledger, documents: Document[]): Promise<void> {
+export async function indexDocuments({ context, crawl }: CrawlTransaction, documents: Document[]): Promise<void> {
   if (documents.length === 0) return;
   const index = await openIndex(context.env.SEARCH);
   const isFull = (await index.size()) > FULL_BYTES;

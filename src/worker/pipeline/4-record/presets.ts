@@ -3,13 +3,17 @@ import type { Result } from '../../../core/crawl/messages.ts';
 import { appsOf, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
 import { levelOf } from '../../../core/crawl/states.ts';
 import { appAt, companionsOf, entriesOf } from '../../../core/traps/apps.ts';
-import type { Ledger } from '../../transaction/transaction.ts';
+import type { CrawlTransaction } from '../../transaction/transaction.ts';
 import type { Candidate } from '../1-admit/admit.ts';
 
 const MAX_APPS = 200;
 
 /** Call it before the result's links are admitted, so that the preset judges them too. */
-export function applyPreset({ crawl }: Ledger, row: UrlRecord, { app: met, reason, state }: Result): Candidate[] {
+export function applyPreset(
+  { crawl }: CrawlTransaction,
+  row: UrlRecord,
+  { app: met, reason, state }: Result,
+): Candidate[] {
   if (met && crawl.apps.length < MAX_APPS && !crawl.apps.some(({ base }) => base === met.base))
     crawl.apps.push({ ...met });
   const url = urlOf(row);

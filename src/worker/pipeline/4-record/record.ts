@@ -1,16 +1,16 @@
-import { batchesOf } from '../../../core/crawl/batches.ts';
-import type { Result, Run } from '../../../core/crawl/messages.ts';
+import type { Result, ResultBatch } from '../../../core/crawl/messages.ts';
 import { type CrawlRecord, isSitemap, sum, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
+import { slicesOf } from '../../../core/crawl/slices.ts';
 import { levelOf } from '../../../core/crawl/states.ts';
 import { addUsage } from '../../../core/crawl/usage.ts';
 import { transact } from '../../lifecycle/commit.ts';
-import { proceed } from '../../lifecycle/dispatch-or-finish.ts';
+import { dispatchOrFinish } from '../../lifecycle/dispatch-or-finish.ts';
 import type { Context } from '../../store/context.ts';
 import { readOriginals } from '../../store/originals.ts';
-import type { Ledger } from '../../transaction/transaction.ts';
+import type { CrawlTransaction } from '../../transaction/transaction.ts';
 import { admit, type Candidate } from '../1-admit/admit.ts';
 import { followHints } from '../2-dispatch/next-visit.ts';
-import { settle } from './apply-result.ts';
+import { applyResult } from './apply-result.ts';
 import { applyPreset } from './presets.ts';
 import { closeCircle, followRedirect } from './redirects.ts';
 
@@ -20,7 +20,7 @@ export const CHARS_A_LINK = 200;
 const MAX_SITEMAP_DEPTH = 5;
 
 export interface Entry {
-  run: Run;
+  batch: ResultBatch;
   result: Result;
 }
 
@@ -30,13 +30,17 @@ export const linkCountOf = ({ links = [], sitemaps = [] }: Result): number =>
   sum([...links, ...sitemaps].map(weightOf));
 
 /** The entries whose rows are still under the lease that they answer. The rest were recorded before. */
-async function openEntries(ledger: Ledger, entries: Entry[]): Promise<Entry[]> {
-  if (ledger.crawl.status === 'deleted') return [];
-  await ledger.load(entries.map(({ run, result }) => ({ site: run.site, key: result.key })));
-  return entries.filter(({ result }) => ledger.get(result.key)?.lease === result.lease);
+async function openEntries(tx: CrawlTransaction, entries: Entry[]): Promise<Entry[]> {
+  if (tx.crawl.status === 'deleted') return [];
+  await tx.load(entries.map(({ batch, result }) => ({ site: batch.site, key: result.key })));
+  return entries.filter(({ result }) => tx.get(result.key)?.lease === result.lease);
 }
 
-function candidatesOf(ledger: Ledger, row: UrlRecord, { links = [], sitemaps = [], barren }: Result): Candidate[] {
+function candidatesOf(
+  tx: CrawlTransaction,
+  row: UrlRecord,
+  { links = [], sitemaps = [], barren }: Result,
+): Candidate[] {
   const [referrer, level] = [urlOf(row), levelOf(row.tier)];
   const depth = isSitemap(row) ? 1 : row.depth + 1;
   const candidates: Candidate[] = links.map((url) => ({ url, depth, level, referrer, barren }));
@@ -44,61 +48,61 @@ function candidatesOf(ledger: Ledger, row: UrlRecord, { links = [], sitemaps = [
   const nesting = isSitemap(row) ? row.depth + 1 : 1;
   const isWanted = isSitemap(row)
     ? nesting <= MAX_SITEMAP_DEPTH
-    : ledger.crawl.options.scope !== 'any' || ledger.roots.isHome(referrer);
+    : tx.crawl.options.scope !== 'any' || tx.roots.isHome(referrer);
   if (isWanted) for (const url of sitemaps) candidates.push({ url, depth: nesting, level, referrer, sitemap: true });
   return candidates;
 }
 
-async function admitFinds(ledger: Ledger, entries: Entry[]): Promise<void> {
-  if (ledger.crawl.status === 'cancelled') return;
-  const rowOf = ({ key }: Result): UrlRecord => ledger.get(key) as UrlRecord;
+async function admitFinds(tx: CrawlTransaction, entries: Entry[]): Promise<void> {
+  if (tx.crawl.status === 'cancelled') return;
+  const rowOf = ({ key }: Result): UrlRecord => tx.get(key) as UrlRecord;
   const results = entries.map(({ result }) => result);
   const targetOf = (result: Result): string | undefined =>
     result.state === 'redirected' ? result.redirectTo : undefined;
-  await ledger.loadRoots(
+  await tx.loadRoots(
     results.flatMap((result) => [targetOf(result) ?? [], result.sitemaps ? urlOf(rowOf(result)) : []].flat()),
   );
   const candidates = results.flatMap((result) => {
     const [row, target] = [rowOf(result), targetOf(result)];
-    const found = [...candidatesOf(ledger, row, result), ...applyPreset(ledger, row, result)];
-    return target === undefined ? found : [followRedirect(ledger, row, target, result.trail), ...found];
+    const found = [...candidatesOf(tx, row, result), ...applyPreset(tx, row, result)];
+    return target === undefined ? found : [followRedirect(tx, row, target, result.trail), ...found];
   });
-  await admit(ledger, candidates);
+  await admit(tx, candidates);
 }
 
-function noteRun(ledger: Ledger, run: Run): void {
-  addUsage(ledger.crawl.usage, run.usage);
-  if (run.pack) ledger.addPack(run.pack.key, run.pack.bytes, run.site);
+function noteBatch(tx: CrawlTransaction, batch: ResultBatch): void {
+  addUsage(tx.crawl.usage, batch.usage);
+  if (batch.pack) tx.addPack(batch.pack.key, batch.pack.bytes, batch.site);
 }
 
-async function recordEntries(ledger: Ledger, all: Entry[]): Promise<void> {
-  const entries = await openEntries(ledger, all);
+async function recordEntries(tx: CrawlTransaction, all: Entry[]): Promise<void> {
+  const entries = await openEntries(tx, all);
   if (entries.length === 0) return;
   const fingerprints = entries.flatMap(({ result }) =>
-    [result.content, ledger.get(result.key)?.page.stored?.content].flatMap((each) => each?.fingerprint ?? []),
+    [result.content, tx.get(result.key)?.page.stored?.content].flatMap((each) => each?.fingerprint ?? []),
   );
-  const originals = await readOriginals(ledger.context.db, ledger.crawl.id, fingerprints);
-  await ledger.load(entries.flatMap(({ result }) => (result.redirectTo ? ledger.idOf(result.redirectTo) : [])));
-  await admitFinds(ledger, entries);
-  for (const run of new Set(entries.map((entry) => entry.run))) noteRun(ledger, run);
-  for (const { run, result } of entries) {
-    const row = ledger.get(result.key) as UrlRecord;
-    if (row.lease === result.lease) settle(ledger, row, closeCircle(ledger, row, result), run, originals);
+  const originals = await readOriginals(tx.context.db, tx.crawl.id, fingerprints);
+  await tx.load(entries.flatMap(({ result }) => (result.redirectTo ? tx.idOf(result.redirectTo) : [])));
+  await admitFinds(tx, entries);
+  for (const batch of new Set(entries.map((entry) => entry.batch))) noteBatch(tx, batch);
+  for (const { batch, result } of entries) {
+    const row = tx.get(result.key) as UrlRecord;
+    if (row.lease === result.lease) applyResult(tx, row, closeCircle(tx, row, result), batch, originals);
   }
   await followHints(
-    ledger,
+    tx,
     entries.map(({ result }) => result),
   );
-  await proceed(ledger);
+  await dispatchOrFinish(tx);
 }
 
 /** The same entries with at most a commit's worth of links each. */
-function sliceLinks({ run, result }: Entry): Entry[] {
+function sliceLinks({ batch, result }: Entry): Entry[] {
   const bare = { ...result, links: undefined, sitemaps: undefined, redirectTo: undefined };
   return [
-    ...batchesOf(result.links ?? [], LINKS_A_COMMIT, weightOf).map((links) => ({ run, result: { ...bare, links } })),
-    ...batchesOf(result.sitemaps ?? [], LINKS_A_COMMIT, weightOf).map((sitemaps) => ({
-      run,
+    ...slicesOf(result.links ?? [], LINKS_A_COMMIT, weightOf).map((links) => ({ batch, result: { ...bare, links } })),
+    ...slicesOf(result.sitemaps ?? [], LINKS_A_COMMIT, weightOf).map((sitemaps) => ({
+      batch,
       result: { ...bare, sitemaps },
     })),
   ];
@@ -110,14 +114,14 @@ function sliceLinks({ run, result }: Entry): Entry[] {
  */
 export async function record(context: Context, crawl: string, entries: Entry[]): Promise<CrawlRecord | null> {
   if (sum(entries.map(({ result }) => linkCountOf(result))) <= LINKS_A_COMMIT) {
-    return transact(context, crawl, (ledger) => recordEntries(ledger, entries));
+    return transact(context, crawl, (tx) => recordEntries(tx, entries));
   }
-  for (const slice of batchesOf(entries.flatMap(sliceLinks), LINKS_A_COMMIT, ({ result }) => linkCountOf(result))) {
-    await transact(context, crawl, async (ledger) => admitFinds(ledger, await openEntries(ledger, slice)));
+  for (const slice of slicesOf(entries.flatMap(sliceLinks), LINKS_A_COMMIT, ({ result }) => linkCountOf(result))) {
+    await transact(context, crawl, async (tx) => admitFinds(tx, await openEntries(tx, slice)));
   }
-  const pages = entries.map(({ run, result }) => ({
-    run,
+  const pages = entries.map(({ batch, result }) => ({
+    batch,
     result: { ...result, links: undefined, sitemaps: undefined },
   }));
-  return transact(context, crawl, (ledger) => recordEntries(ledger, pages));
+  return transact(context, crawl, (tx) => recordEntries(tx, pages));
 }

@@ -14,7 +14,7 @@ import { readChanges } from '../../store/changes.ts';
 import type { Context } from '../../store/context.ts';
 import { send } from '../../store/queues.ts';
 import { rootsFor } from '../../store/roots.ts';
-import type { Ledger } from '../../transaction/transaction.ts';
+import type { CrawlTransaction } from '../../transaction/transaction.ts';
 import { refuseByDns } from '../2-dispatch/placement.ts';
 
 const CHANGES_AN_EVENT = 200;
@@ -30,7 +30,7 @@ interface Delivery {
 }
 
 /** The event at the head of the outbox. Its bounds are kept, so that a retry has the same id and content. */
-async function nextDelivery({ context, crawl }: Ledger, outbox: Outbox): Promise<Delivery> {
+async function nextDelivery({ context, crawl }: CrawlTransaction, outbox: Outbox): Promise<Delivery> {
   const [completion] = outbox.completions;
   outbox.sent = Math.max(outbox.sent, crawl.expiredChanges);
   if (completion && completion.afterChange <= outbox.sent) {
@@ -104,11 +104,11 @@ async function post(
 /** Sends the next event, if one is due and no other consumer is sending it. */
 export async function notify(context: Context, id: string): Promise<void> {
   let delivery: Delivery | undefined;
-  const claimed = await transact(context, id, async (ledger) => {
-    const { crawl, now } = ledger;
+  const claimed = await transact(context, id, async (tx) => {
+    const { crawl, now } = tx;
     delivery = undefined;
     if (!crawl.outbox || !hasUnsent(crawl) || now < crawl.outbox.notBefore) return;
-    delivery = await nextDelivery(ledger, crawl.outbox);
+    delivery = await nextDelivery(tx, crawl.outbox);
     crawl.outbox.notBefore = now + 2 * TIMEOUT_MS;
     crawl.outbox.promptAt = crawl.outbox.notBefore;
   });

@@ -1,5 +1,5 @@
 import { Cookie, CookieJar, type SerializedCookieJar } from 'tough-cookie';
-import type { Trail } from '../../../../core/crawl/messages.ts';
+import type { RedirectChain } from '../../../../core/crawl/messages.ts';
 
 const MAX_COOKIES = 100;
 const MAX_COOKIE_CHARS = 4096;
@@ -38,7 +38,7 @@ export class Cookies {
 }
 
 /** Those of a response's cookies that other hosts of the domain are meant to get. */
-export function domainCookies(from: string, headers: string[]): NonNullable<Trail['cookies']> {
+export function domainCookies(from: string, headers: string[]): NonNullable<RedirectChain['cookies']> {
   return headers
     .filter((header) => header.length <= MAX_COOKIE_CHARS && Cookie.parse(header)?.domain)
     .map((header) => ({ from, header }));

@@ -1,37 +1,38 @@
 // Requests one URL, and says what came of it.
 import { messageOf } from '../../../../core/crawl/errors.ts';
-import type { Fault, Outcome, Trail } from '../../../../core/crawl/messages.ts';
+import type { Fault, Outcome, RedirectChain } from '../../../../core/crawl/messages.ts';
 import { agentTokenOf } from '../../../../core/crawl/options.ts';
 import { recognise } from '../../../../core/traps/apps.ts';
 import { dedupeKey } from '../../../../core/url/key.ts';
 import { normalizeUrl } from '../../../../core/url/normalize.ts';
 import { compress } from '../../../store/bodies.ts';
-import type { Parts } from '../context.ts';
+import type { HostContext } from '../context.ts';
 import { examine } from '../results/examine.ts';
 import type { Task } from '../schedule/frontier.ts';
 import type { Job } from '../schedule/job.ts';
 import { domainCookies } from './cookies.ts';
 import { type Answer, exchangeOf, locationOf, type Reader, request, upTo } from './http.ts';
-import { askOf } from './outgoing.ts';
-import { extendTrail } from './redirect-chain.ts';
+import { requestFor } from './outgoing.ts';
+import { extendChain } from './redirect-chain.ts';
 
-export type Visit = { outcome: Outcome; frame?: Uint8Array } | { fault: Fault } | { movedTo: string; trail: Trail };
+export type FetchOutcome =
+  { outcome: Outcome; frame?: Uint8Array } | { fault: Fault } | { movedTo: string; trail: RedirectChain };
 
-export const urlToAsk = (task: Task): string => task.movedTo ?? task.url;
+export const urlToRequest = (task: Task): string => task.movedTo ?? task.url;
 
-async function ask<Read>(parts: Parts, job: Job, task: Task, read: Reader<Read>): Promise<Answer<Read>> {
-  const url = urlToAsk(task);
+async function send<Read>(host: HostContext, job: Job, task: Task, read: Reader<Read>): Promise<Answer<Read>> {
+  const url = urlToRequest(task);
   for (const { from, header } of task.trail?.cookies ?? []) job.cookies.keep(from, [header]);
-  const asking = askOf(parts, job, url);
-  if (task.known?.etag) asking.headers['if-none-match'] = task.known.etag;
-  if (task.known?.lastModified) asking.headers['if-modified-since'] = task.known.lastModified;
-  const answer = await request(asking, read);
+  const outgoing = requestFor(host, job, url);
+  if (task.known?.etag) outgoing.headers['if-none-match'] = task.known.etag;
+  if (task.known?.lastModified) outgoing.headers['if-modified-since'] = task.known.lastModified;
+  const answer = await request(outgoing, read);
   if (answer.response?.headers.has('set-cookie')) job.cookies.keep(url, answer.response.headers.getSetCookie());
   return answer;
 }
 
-function redirected(job: Job, task: Task, answer: Response, location: string): Visit {
-  const from = urlToAsk(task);
+function redirected(job: Job, task: Task, answer: Response, location: string): FetchOutcome {
+  const from = urlToRequest(task);
   const response = exchangeOf(answer);
   const target = normalizeUrl(location, from);
   if (target.url === null) {
@@ -53,11 +54,11 @@ function redirected(job: Job, task: Task, answer: Response, location: string): V
     hasCookie: job.cookies.headerFor(to) !== '',
     domainCookies: domainCookies(from, set),
   };
-  const next = extendTrail(task.trail, hop);
+  const next = extendChain(task.trail, hop);
   if ('loop' in next)
     return { outcome: { state: 'failed', reason: 'redirect-loop', detail: next.loop, response, redirectTo: to } };
   // Another spelling of the same URL has no row of its own to go to.
-  if (dedupeKey(to, job.orders.options.dedupe) === (task.key ?? task.url)) return { movedTo: to, trail: next.trail };
+  if (dedupeKey(to, job.snapshot.options.dedupe) === (task.key ?? task.url)) return { movedTo: to, trail: next.trail };
   const detail = `It redirects to ${to}.`;
   return {
     outcome: {
@@ -72,17 +73,17 @@ function redirected(job: Job, task: Task, answer: Response, location: string): V
 }
 
 /** Everything but a 2xx response with a readable body, which goes to `use`. */
-export async function visitWith<Read>(
-  parts: Parts,
+export async function fetchWith<Read>(
+  host: HostContext,
   job: Job,
   task: Task,
   read: Reader<Read>,
-  use: (response: Response, body: Read) => Visit,
-): Promise<Visit> {
-  const answer = await ask(parts, job, task, read);
+  use: (response: Response, body: Read) => FetchOutcome,
+): Promise<FetchOutcome> {
+  const answer = await send(host, job, task, read);
   if ('fault' in answer) return { fault: answer.fault };
   const { response, body, undecodable } = answer;
-  const failed = (reason: Outcome['reason'], detail: string): Visit => ({
+  const failed = (reason: Outcome['reason'], detail: string): FetchOutcome => ({
     outcome: { state: 'failed', reason, detail, response: exchangeOf(response) },
   });
   if (undecodable) return failed('undecodable', undecodable);
@@ -101,12 +102,12 @@ export async function visitWith<Read>(
     : redirected(job, task, response, location);
 }
 
-export function visitPage(parts: Parts, job: Job, task: Task): Promise<Visit> {
-  const { maxBytes, userAgent, preset } = job.orders.options;
-  return visitWith(parts, job, task, upTo(maxBytes), (response, body) => {
-    const url = urlToAsk(task);
+export function fetchPage(host: HostContext, job: Job, task: Task): Promise<FetchOutcome> {
+  const { maxBytes, userAgent, preset } = job.snapshot.options;
+  return fetchWith(host, job, task, upTo(maxBytes), (response, body) => {
+    const url = urlToRequest(task);
     const { content, links, reading } = examine(url, response.headers, body, agentTokenOf(userAgent));
-    const barren = parts.traps.learn(job, task, content, reading) || undefined;
+    const barren = host.traps.learn(job, task, content, reading) || undefined;
     const app = recognise(preset, url, content.description, links) ?? undefined;
     const detail = content.truncated ? `The body was cut at maxBytes, ${maxBytes}.` : undefined;
     return {

@@ -5,10 +5,10 @@ import { adaptiveOf, isSitemap } from '../../../../core/crawl/records.ts';
 import type { RobotsRules } from '../../../../core/robots/rules.ts';
 import { MAX_SITEMAP_ENTRIES, readSitemap, type SitemapReading } from '../../../../core/sitemap/read-sitemap.ts';
 import { originOf } from '../../../../core/url/parts.ts';
-import type { Parts } from '../context.ts';
+import type { HostContext } from '../context.ts';
 import type { Task } from '../schedule/frontier.ts';
 import type { Job } from '../schedule/job.ts';
-import { urlToAsk, type Visit, visitWith } from './fetch-page.ts';
+import { type FetchOutcome, fetchWith, urlToRequest } from './fetch-page.ts';
 import type { Reader } from './http.ts';
 
 const SITEMAPS_FROM_ROBOTS = 1000;
@@ -21,8 +21,8 @@ const LASTMOD_LAG_MS = 86_400_000;
  * and the crawl cannot be complete between the two.
  */
 export function withSitemaps(job: Job, task: Task, rules: RobotsRules, outcome: Outcome): Outcome {
-  const { sitemaps, maxDepth } = job.orders.options;
-  const origin = originOf(urlToAsk(task));
+  const { sitemaps, maxDepth } = job.snapshot.options;
+  const origin = originOf(urlToRequest(task));
   if (!sitemaps || maxDepth === 0 || isSitemap(task) || job.announced.has(origin)) return outcome;
   // An origin that only sends us elsewhere is not worth a guess.
   const hasMoved = outcome.redirectTo !== undefined && originOf(outcome.redirectTo) !== origin;
@@ -36,7 +36,7 @@ export function withSitemaps(job: Job, task: Task, rules: RobotsRules, outcome: 
 
 /** Only an adaptive schedule has use for them. A lastmod in the future is a mistake, and says nothing. */
 function updatesOf(job: Job, { since }: Task, urls: string[], lastmods: (number | null)[]): Outcome['updates'] {
-  if (since === undefined || !adaptiveOf(job.orders)) return undefined;
+  if (since === undefined || !adaptiveOf(job.snapshot)) return undefined;
   const now = Date.now();
   const dated = urls.map((url, place) => ({ url, at: lastmods[place] ?? 0 }));
   return dated
@@ -45,10 +45,10 @@ function updatesOf(job: Job, { since }: Task, urls: string[], lastmods: (number 
     .slice(0, MAX_UPDATES);
 }
 
-export function visitSitemap(parts: Parts, job: Job, task: Task): Promise<Visit> {
+export function fetchSitemap(host: HostContext, job: Job, task: Task): Promise<FetchOutcome> {
   const read: Reader<SitemapReading> = ({ body, headers }, count) =>
     readSitemap(decodedChunks(body ?? new Blob([]).stream(), headers.get('content-encoding')), task.url, count);
-  return visitWith(parts, job, task, read, (_response, { type, urls, lastmods, sitemaps, truncated }) => {
+  return fetchWith(host, job, task, read, (_response, { type, urls, lastmods, sitemaps, truncated }) => {
     if (type === null)
       return { outcome: { state: 'failed', reason: 'undecodable', detail: 'Its body is not a sitemap.' } };
     const cut = truncated ? ` It was read only in part; the limit is ${MAX_SITEMAP_ENTRIES} entries.` : '';

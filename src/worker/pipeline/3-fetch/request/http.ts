@@ -14,7 +14,7 @@ const DRAINED_BYTES = 64 * 1024;
 const WHOLE_READ_BYTES = 1024 * 1024;
 const REDIRECTS = new Set([300, 301, 302, 303, 307, 308]);
 
-export interface Ask {
+export interface OutgoingRequest {
   url: string;
   headers: Record<string, string>;
   timeoutMs: number;
@@ -114,7 +114,10 @@ class Timeout {
   }
 }
 
-async function exchange<Read>({ url, headers, timeoutMs, through }: Ask, read: Reader<Read>): Promise<Answer<Read>> {
+async function exchange<Read>(
+  { url, headers, timeoutMs, through }: OutgoingRequest,
+  read: Reader<Read>,
+): Promise<Answer<Read>> {
   const timeout = new Timeout(timeoutMs);
   const hold = new Hold('reader');
   const count = (bytes: number): Promise<void> | undefined => {
@@ -155,8 +158,8 @@ async function exchange<Read>({ url, headers, timeoutMs, through }: Ask, read: R
   }
 }
 
-export async function request<Read>(ask: Ask, read: Reader<Read>): Promise<Answer<Read>> {
-  const answer = await exchange(ask, read);
-  if (ask.advice && 'fault' in answer) answer.fault.outcome.detail += ` ${ask.advice}`;
+export async function request<Read>(outgoing: OutgoingRequest, read: Reader<Read>): Promise<Answer<Read>> {
+  const answer = await exchange(outgoing, read);
+  if (outgoing.advice && 'fault' in answer) answer.fault.outcome.detail += ` ${outgoing.advice}`;
   return answer;
 }

@@ -1,6 +1,6 @@
 // The rules for following a redirect. Pure.
 import { createHash } from 'node:crypto';
-import type { Trail } from '../../../../core/crawl/messages.ts';
+import type { RedirectChain } from '../../../../core/crawl/messages.ts';
 
 export const MAX_HOPS = 20;
 const MAX_VISITS = 3;
@@ -14,11 +14,14 @@ export interface Hop {
   setsCookie: boolean;
   /** Whether a request to the target would now carry a cookie. */
   hasCookie: boolean;
-  domainCookies: NonNullable<Trail['cookies']>;
+  domainCookies: NonNullable<RedirectChain['cookies']>;
 }
 
 /** Extends a trail by one hop, or says why the chain ends here. */
-export function extendTrail(trail: Trail | undefined, hop: Hop): { trail: Trail; revisit: boolean } | { loop: string } {
+export function extendChain(
+  trail: RedirectChain | undefined,
+  hop: Hop,
+): { trail: RedirectChain; revisit: boolean } | { loop: string } {
   const hops = [...(trail?.hops ?? []), hopOf(hop.from)];
   if (hops.length >= MAX_HOPS) return { loop: `Its chain of redirects had not ended after ${MAX_HOPS} hops.` };
   const cookieAt = hop.setsCookie ? hops.length : trail?.cookieAt;

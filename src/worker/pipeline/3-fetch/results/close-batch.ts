@@ -1,27 +1,31 @@
-// Turns an open run into a pack and a message, and keeps the message until it is acknowledged.
+// Turns an open batch into a pack and a message, and keeps the message until it is acknowledged.
 
-import { MESSAGE_BYTES, type Run } from '../../../../core/crawl/messages.ts';
+import { MESSAGE_BYTES, type ResultBatch } from '../../../../core/crawl/messages.ts';
 import { noUsage } from '../../../../core/crawl/usage.ts';
 import { log } from '../../../platform/log.ts';
 import { compress, deletePacks, newPackKey, writePack } from '../../../store/bodies.ts';
 import { send } from '../../../store/queues.ts';
-import type { Parts } from '../context.ts';
+import type { HostContext } from '../context.ts';
 import type { Job } from '../schedule/job.ts';
 import { markReported } from './link-cache.ts';
-import type { OpenRun } from './open-batch.ts';
+import type { OpenBatch } from './open-batch.ts';
 
-/** Leaves room in a message for the run's own fields. */
+/** Leaves room in a message for the batch's own fields. */
 const INLINE_BYTES = MESSAGE_BYTES - 1000;
 
-/** Saving a run and forgetting it come after its usage is taken. They are charged ahead, and set off against the next. */
+/** Saving a batch and forgetting it come after its usage is taken. They are charged ahead, and set off against the next. */
 const AHEAD = { rowsWritten: 5, objectRequests: 1 };
 
-interface SavedRun {
-  run: Run;
+interface SavedBatch {
+  run: ResultBatch;
   sentAt: number;
 }
 
-async function pack({ env }: Parts, crawl: string, open: OpenRun): Promise<Pick<Run, 'pack' | 'results'>> {
+async function pack(
+  { env }: HostContext,
+  crawl: string,
+  open: OpenBatch,
+): Promise<Pick<ResultBatch, 'pack' | 'results'>> {
   const frames: Uint8Array[] = [];
   let bytes = 0;
   const inline = open.finished.map(({ result, frame }) => {
@@ -31,7 +35,7 @@ async function pack({ env }: Parts, crawl: string, open: OpenRun): Promise<Pick<
     bytes += frame.length;
     return { ...result, span };
   });
-  let results: Run['results'] = inline;
+  let results: ResultBatch['results'] = inline;
   const json = Buffer.from(JSON.stringify(inline));
   if (json.length > INLINE_BYTES) {
     const frame = compress(json);
@@ -44,22 +48,22 @@ async function pack({ env }: Parts, crawl: string, open: OpenRun): Promise<Pick<
   return { pack: { key, bytes }, results };
 }
 
-/** A run that cannot be sent is safe in storage, and the next audit sends it. */
-async function sendRuns({ env }: Parts, runs: Run[]): Promise<void> {
-  await send(env.FETCHED, runs).catch((error: unknown) =>
-    log('warn', 'send-failed', { crawl: runs[0]?.crawl, host: runs[0]?.site, error }),
+/** A batch that cannot be sent is safe in storage, and the next audit sends it. */
+async function sendBatches({ env }: HostContext, batches: ResultBatch[]): Promise<void> {
+  await send(env.FETCHED, batches).catch((error: unknown) =>
+    log('warn', 'send-failed', { crawl: batches[0]?.crawl, host: batches[0]?.site, error }),
   );
 }
 
-/** Saves the job's oldest run. If the pack cannot be written this throws, and the run stays open. */
-export async function closeRun(parts: Parts, job: Job, open: OpenRun): Promise<void> {
-  const { storage, jobs, usage, settings } = parts;
-  const { crawl } = job.orders;
+/** Saves the job's oldest batch. If the pack cannot be written this throws, and the batch stays open. */
+export async function closeBatch(host: HostContext, job: Job, open: OpenBatch): Promise<void> {
+  const { storage, jobs, usage, settings } = host;
+  const { crawl } = job.snapshot;
   job.seal(open);
-  const packed = await pack(parts, crawl, open);
-  if (job.isForgotten) return deletePacks(parts.env.BODIES, packed.pack ? [packed.pack.key] : []);
+  const packed = await pack(host, crawl, open);
+  if (job.isForgotten) return deletePacks(host.env.BODIES, packed.pack ? [packed.pack.key] : []);
 
-  const run: Run = {
+  const batch: ResultBatch = {
     type: 'run',
     crawl,
     site: job.site,
@@ -76,31 +80,31 @@ export async function closeRun(parts: Parts, job: Job, open: OpenRun): Promise<v
     },
   };
   Object.assign(usage, noUsage(), { rowsWritten: -AHEAD.rowsWritten, objectRequests: -AHEAD.objectRequests });
-  job.runs.splice(job.runs.indexOf(open), 1);
+  job.batches.splice(job.batches.indexOf(open), 1);
   for (const { task } of open.finished) job.tasks.delete(task);
   storage.atomically(() => {
-    storage.write('run', run.id, { run, sentAt: Date.now() } satisfies SavedRun);
+    storage.write('run', batch.id, { run: batch, sentAt: Date.now() } satisfies SavedBatch);
     jobs.save(job);
-    parts.traps.save(job);
+    host.traps.save(job);
   });
   open.hold.release();
   markReported(open.cacheKey, open.links);
-  parts.pace.noteProgress(job.tasks.size === 0);
-  job.runAgeMs = Math.min(Math.max(job.runAgeMs * 4, 1000), settings.maxRunMs);
-  await sendRuns(parts, [run]);
+  host.pace.noteProgress(job.tasks.size === 0);
+  job.batchAgeMs = Math.min(Math.max(job.batchAgeMs * 4, 1000), settings.maxBatchMs);
+  await sendBatches(host, [batch]);
 }
 
-/** Sends again the job's runs that have gone unacknowledged for half an audit period. */
-export async function resendRuns(parts: Parts, jobName: string, now: number): Promise<void> {
-  const { storage, settings } = parts;
-  const overdue: Run[] = [];
+/** Sends again the job's batches that have gone unacknowledged for half an audit period. */
+export async function resendBatches(host: HostContext, jobName: string, now: number): Promise<void> {
+  const { storage, settings } = host;
+  const overdue: ResultBatch[] = [];
   for (const name of storage.names('run', `${jobName} `)) {
-    const { run, sentAt } = storage.read('run', name) as SavedRun;
+    const { run: batch, sentAt } = storage.read('run', name) as SavedBatch;
     if (now - sentAt < settings.auditMs / 2) continue;
-    run.resends = (run.resends ?? 0) + 1;
-    storage.write('run', name, { run, sentAt: now } satisfies SavedRun);
-    overdue.push(run);
+    batch.resends = (batch.resends ?? 0) + 1;
+    storage.write('run', name, { run: batch, sentAt: now } satisfies SavedBatch);
+    overdue.push(batch);
   }
-  parts.usage.messages += overdue.length;
-  await sendRuns(parts, overdue);
+  host.usage.messages += overdue.length;
+  await sendBatches(host, overdue);
 }

@@ -1,5 +1,5 @@
-// Most of a page's links were on other pages too. Those in a saved run need not travel again, from any host in the isolate.
-import type { Orders } from '../../../../core/crawl/messages.ts';
+// Most of a page's links were on other pages too. Those in a saved batch need not travel again, from any host in the isolate.
+import type { CrawlSnapshot } from '../../../../core/crawl/messages.ts';
 
 const CACHE_BYTES = 8 * 1024 * 1024;
 const ENTRY_BYTES = 64;
@@ -20,7 +20,8 @@ const reported = new Map<string, Ranks>();
 let bytes = 0;
 
 /** What admission says of a link can change with any of these. */
-export const cacheKeyOf = ({ crawl, epoch, scopeVersion }: Orders): string => `${crawl} ${epoch} ${scopeVersion}`;
+export const cacheKeyOf = ({ crawl, epoch, scopeVersion }: CrawlSnapshot): string =>
+  `${crawl} ${epoch} ${scopeVersion}`;
 
 /** Keeps the links that are news, and notes them in `pending`. */
 export function unreported(cacheKey: string, pending: Ranks, links: string[], rank: Rank): string[] {
@@ -48,7 +49,7 @@ function forgetOldest(): void {
   }
 }
 
-/** Only for a run that is saved: from then on it is sure to be recorded. */
+/** Only for a batch that is saved: from then on it is sure to be recorded. */
 export function markReported(cacheKey: string, links: Ranks): void {
   for (const [link, rank] of links) {
     if (bytes > CACHE_BYTES) forgetOldest();

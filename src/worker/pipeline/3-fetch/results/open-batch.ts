@@ -7,7 +7,7 @@ import { type Ranks, rankOf, unreported } from './link-cache.ts';
 
 const RESULT_BYTES = 1500;
 const LINK_BYTES = 80;
-/** A run that is older than this belongs to an object that was reset. */
+/** A batch that is older than this belongs to an object that was reset. */
 const LAPSE_MS = 400_000;
 
 export interface Finished {
@@ -18,10 +18,10 @@ export interface Finished {
 }
 
 /** One crawl's results on a host since they were last saved. They live in memory only. */
-export class OpenRun {
+export class OpenBatch {
   readonly finished: Finished[] = [];
   readonly links: Ranks = new Map();
-  readonly hold = new Hold('run');
+  readonly hold = new Hold('batch');
   readonly cacheKey: string;
   readonly openedAt: number;
   requests = 0;

@@ -27,7 +27,7 @@ export class RobotsCache {
 
   get(job: Job, origin: string): KnownRobots | undefined {
     const name = this.#nameOf(job, origin);
-    const { userAgent } = job.orders.options;
+    const { userAgent } = job.snapshot.options;
     const key = `${name} ${userAgent}`;
     let known = this.#parsed.get(key);
     if (known) return known;
@@ -45,7 +45,7 @@ export class RobotsCache {
   }
 
   /** Behind a login, the file that one crawl is shown says nothing of what another would be. */
-  #nameOf({ orders: { options }, seedOrigins }: Job, origin: string): string {
+  #nameOf({ snapshot: { options }, seedOrigins }: Job, origin: string): string {
     return options.headers && seedOrigins.includes(origin)
       ? `${origin} ${hash('sha256', JSON.stringify(options.headers), 'base64url')}`
       : origin;

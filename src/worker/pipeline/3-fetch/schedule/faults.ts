@@ -2,26 +2,27 @@
 
 import type { Fault } from '../../../../core/crawl/messages.ts';
 import { log } from '../../../platform/log.ts';
-import type { Parts } from '../context.ts';
+import type { HostContext } from '../context.ts';
 import type { Task } from './frontier.ts';
 import { afterFailure } from './health.ts';
 import type { Job } from './job.ts';
 
-export const backOffMs = (job: Job, failures: number): number => job.orders.options.retryDelayMs * 2 ** (failures - 1);
+export const backOffMs = (job: Job, failures: number): number =>
+  job.snapshot.options.retryDelayMs * 2 ** (failures - 1);
 
 /** `holdMs` holds the site, and not just one URL, even if the server did not ask for that. */
 export function noteFault(
-  { pace, jobs }: Parts,
+  { pace, jobs }: HostContext,
   job: Job,
   { outcome, retryAfterMs }: Fault,
   holdMs: number | undefined,
   now: number,
 ): void {
   const cause = outcome.detail ?? '';
-  const failure = { cause, retryDelayMs: job.orders.options.retryDelayMs, holdMs: retryAfterMs ?? holdMs };
+  const failure = { cause, retryDelayMs: job.snapshot.options.retryDelayMs, holdMs: retryAfterMs ?? holdMs };
   const { health, givenUp } = afterFailure(pace.healthOf(job.site), failure, now);
   pace.noteFailure(job.site, health, retryAfterMs === undefined ? undefined : { until: now + retryAfterMs, cause });
-  if (givenUp) log('warn', 'host-given-up', { crawl: job.orders.crawl, host: job.site, error: givenUp });
+  if (givenUp) log('warn', 'host-given-up', { crawl: job.snapshot.crawl, host: job.site, error: givenUp });
   for (const each of jobs.busy) {
     if (givenUp && each.site === job.site) each.givenUp = givenUp;
     // Failures are counted in storage, or an object that is often evicted would retry for ever.
@@ -35,6 +36,6 @@ export function retryOrFail(job: Job, task: Task, { outcome, retryAfterMs, final
   task.lastFailure =
     failures > 1 ? { ...outcome, detail: `${outcome.detail} It was tried ${failures} times.` } : outcome;
   task.notBefore = now + (retryAfterMs ?? backOffMs(job, failures));
-  if (final || failures > job.orders.options.retries) job.finish(task, task.lastFailure, now);
+  if (final || failures > job.snapshot.options.retries) job.finish(task, task.lastFailure, now);
   else job.putBack(task);
 }

@@ -1,4 +1,4 @@
-import type { Errand, Item, Outcome } from '../../../../core/crawl/messages.ts';
+import type { Item, Outcome, RobotsHop } from '../../../../core/crawl/messages.ts';
 import { levelOf } from '../../../../core/crawl/states.ts';
 
 /** A leased URL, and how it has fared so far. */
@@ -15,7 +15,7 @@ export interface Task extends Item {
   /** Requests for it that the object did not survive. */
   crashes?: number;
   /** Set on a request made for another host, which has no lease. */
-  errand?: Errand;
+  errand?: RobotsHop;
 }
 
 interface Lane {
@@ -24,7 +24,7 @@ interface Lane {
   tasks: Task[];
 }
 
-export const ERRAND_SHAPE = 'robots.txt';
+export const ROBOTS_HOP_SHAPE = 'robots.txt';
 
 /** How far one shape may run ahead of another that has work in hand, on account of being shallower. */
 const LEAD = 32;
@@ -57,9 +57,9 @@ export class Frontier {
 
   /** The task to request next. It may be a retry that is not yet due, if there is nothing else. */
   peek(now: number): Task | undefined {
-    // Our own work may be waiting for an errand on the very host that waits for this one.
-    const errand = this.#lanes.get(ERRAND_SHAPE)?.tasks.at(-1);
-    if (errand) return errand;
+    // Our own work may be waiting for a robots.txt hop on the very host that waits for this one.
+    const hop = this.#lanes.get(ROBOTS_HOP_SHAPE)?.tasks.at(-1);
+    if (hop) return hop;
     const fresh = this.#bestFresh();
     let retry: Task | undefined;
     const dueAt = (task: Task): number => Math.max(now, task.notBefore ?? 0);

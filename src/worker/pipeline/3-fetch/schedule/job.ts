@@ -1,9 +1,9 @@
-import type { HostClaim, Lease, Orders, Outcome } from '../../../../core/crawl/messages.ts';
+import type { CrawlSnapshot, Lease, LeaseRange, Outcome } from '../../../../core/crawl/messages.ts';
 import { DEFAULT_DELAY_MS } from '../../../../core/crawl/options.ts';
 import { compilePatterns } from '../../../../core/url/patterns.ts';
 import { Cookies, type SavedCookies } from '../request/cookies.ts';
 import { cacheKeyOf } from '../results/link-cache.ts';
-import { OpenRun } from '../results/open-batch.ts';
+import { OpenBatch } from '../results/open-batch.ts';
 import { Frontier, type Task } from './frontier.ts';
 
 /** What a round has found out about one origin. */
@@ -22,7 +22,7 @@ export interface SavedJob {
   site: string;
   /** The name of the object that holds the job. */
   object: string;
-  orders: Orders;
+  orders: CrawlSnapshot;
   seedOrigins: string[];
   /** Every lease below `floor` has been received, and so have those in `seen`. */
   floor: number;
@@ -35,26 +35,27 @@ export interface SavedJob {
 }
 
 export const jobName = (crawl: string, site: string): string => `${crawl} ${site}`;
-export const isNewer = (a: Orders, b: Orders): boolean => (a.epoch - b.epoch || a.scopeVersion - b.scopeVersion) > 0;
+export const isNewer = (a: CrawlSnapshot, b: CrawlSnapshot): boolean =>
+  (a.epoch - b.epoch || a.scopeVersion - b.scopeVersion) > 0;
 
 /** One crawl's work on one site. */
 export class Job {
   readonly site: string;
   readonly frontier = new Frontier();
   readonly cookies: Cookies;
-  /** Every task whose result is not yet saved: waiting, in flight or in an open run. */
+  /** Every task whose result is not yet saved: waiting, in flight or in an open batch. */
   readonly tasks: Set<Task>;
   /** Oldest first. New results join the last, unless it is being saved. */
-  readonly runs: OpenRun[] = [];
+  readonly batches: OpenBatch[] = [];
   /** Origins whose sitemaps are in a result. It is not saved, since that result may not be. */
   readonly announced = new Set<string>();
   object: string;
-  orders: Orders;
+  snapshot: CrawlSnapshot;
   seedOrigins: string[];
   origins: Record<string, OriginNotes>;
   givenUp: string | undefined;
   /** How long results may wait. It starts short, so that a crawl shows progress at once, and grows to save writes. */
-  runAgeMs: number;
+  batchAgeMs: number;
   /** When it last had a turn, counted in requests. */
   lastTurn = 0;
   /** Its crawl was deleted. */
@@ -62,12 +63,12 @@ export class Job {
   #floor: number;
   readonly #seen: Set<number>;
   #mayHoldStale = true;
-  #sealed: OpenRun | undefined;
+  #sealed: OpenBatch | undefined;
 
   constructor(saved: SavedJob) {
     this.site = saved.site;
     this.object = saved.object;
-    this.orders = saved.orders;
+    this.snapshot = saved.orders;
     this.seedOrigins = saved.seedOrigins;
     this.origins = saved.origins;
     this.givenUp = saved.givenUp;
@@ -77,28 +78,37 @@ export class Job {
     this.#floor = saved.floor;
     this.#seen = new Set(saved.seen);
     // An object that is evicted again and again must save something each time.
-    this.runAgeMs = saved.tasks.length > 0 ? 0 : 1000;
+    this.batchAgeMs = saved.tasks.length > 0 ? 0 : 1000;
   }
 
-  static begin(orders: Orders, site: string): Job {
-    return new Job({ site, object: site, orders, seedOrigins: [], floor: 0, seen: [], tasks: [], origins: {} });
+  static begin(snapshot: CrawlSnapshot, site: string): Job {
+    return new Job({
+      site,
+      object: site,
+      orders: snapshot,
+      seedOrigins: [],
+      floor: 0,
+      seen: [],
+      tasks: [],
+      origins: {},
+    });
   }
 
   get name(): string {
-    return jobName(this.orders.crawl, this.site);
+    return jobName(this.snapshot.crawl, this.site);
   }
 
   get crawlDelayMs(): number | null {
     let longest: number | null = null;
     for (const { crawlDelayMs } of Object.values(this.origins)) {
-      if (crawlDelayMs !== undefined && crawlDelayMs <= this.orders.options.maxCrawlDelayMs)
+      if (crawlDelayMs !== undefined && crawlDelayMs <= this.snapshot.options.maxCrawlDelayMs)
         longest = Math.max(longest ?? 0, crawlDelayMs);
     }
     return longest;
   }
 
   get gapMs(): number {
-    const { delayMs } = this.orders.options;
+    const { delayMs } = this.snapshot.options;
     return delayMs === null ? (this.crawlDelayMs ?? DEFAULT_DELAY_MS) : Math.max(delayMs, this.crawlDelayMs ?? 0);
   }
 
@@ -107,18 +117,18 @@ export class Job {
     return this.origins[origin];
   }
 
-  /** Answers whether the orders were news. */
-  obey(orders: Orders): boolean {
+  /** Answers whether the snapshot was news. */
+  update(snapshot: CrawlSnapshot): boolean {
     // An idle job is saved without its headers, and options change only with the epoch.
-    if (orders.epoch === this.orders.epoch) this.orders = { ...this.orders, options: orders.options };
-    if (!isNewer(orders, this.orders)) return false;
-    if (orders.round !== this.orders.round) {
+    if (snapshot.epoch === this.snapshot.epoch) this.snapshot = { ...this.snapshot, options: snapshot.options };
+    if (!isNewer(snapshot, this.snapshot)) return false;
+    if (snapshot.round !== this.snapshot.round) {
       this.origins = {};
       this.announced.clear();
       this.givenUp = undefined;
     }
-    this.#mayHoldStale ||= orders.epoch !== this.orders.epoch;
-    this.orders = orders;
+    this.#mayHoldStale ||= snapshot.epoch !== this.snapshot.epoch;
+    this.snapshot = snapshot;
     return true;
   }
 
@@ -134,11 +144,11 @@ export class Job {
     const tasks = items.map((item) => ({ ...item, lease: id, epoch }));
     for (const task of tasks) this.tasks.add(task);
     this.frontier.add(tasks);
-    this.#mayHoldStale ||= epoch !== this.orders.epoch;
+    this.#mayHoldStale ||= epoch !== this.snapshot.epoch;
     return true;
   }
 
-  missing({ floor, nextLease }: HostClaim): number[] {
+  missing({ floor, nextLease }: LeaseRange): number[] {
     const ids: number[] = [];
     for (let id = Math.max(floor, this.#floor); id < nextLease; id++) if (!this.#seen.has(id)) ids.push(id);
     return ids;
@@ -147,15 +157,15 @@ export class Job {
   /** Puts back a task that needs another request. */
   putBack(task: Task): void {
     this.frontier.addFirst(task);
-    this.#mayHoldStale ||= task.epoch !== this.orders.epoch;
+    this.#mayHoldStale ||= task.epoch !== this.snapshot.epoch;
   }
 
   /**
    * Gives back what was leased before a pause, cancel or edit, and everything once the round's time is up.
    * A task that has been requested stays, with its budget and its count of tries, unless it may not be tried again.
    */
-  handBack(now: number): void {
-    const { status, deadline, epoch, options } = this.orders;
+  returnStale(now: number): void {
+    const { status, deadline, epoch, options } = this.snapshot;
     const isOver = status === 'cancelled' || (deadline !== null && now >= deadline);
     if (!isOver && !this.#mayHoldStale) return;
     this.#mayHoldStale = false;
@@ -168,29 +178,29 @@ export class Job {
   }
 
   finish(task: Task, outcome: Outcome, now: number, frame?: Uint8Array): void {
-    const cacheKey = cacheKeyOf(this.orders);
-    let run = this.runs.at(-1);
-    if (!run || run === this.#sealed || run.cacheKey !== cacheKey) {
-      run = new OpenRun(cacheKey, now);
-      this.runs.push(run);
+    const cacheKey = cacheKeyOf(this.snapshot);
+    let batch = this.batches.at(-1);
+    if (!batch || batch === this.#sealed || batch.cacheKey !== cacheKey) {
+      batch = new OpenBatch(cacheKey, now);
+      this.batches.push(batch);
     }
-    run.add(task, outcome, frame, now);
+    batch.add(task, outcome, frame, now);
   }
 
-  /** Nothing more joins this run. */
-  seal(run: OpenRun): void {
-    this.#sealed = run;
+  /** Nothing more joins this batch. */
+  seal(batch: OpenBatch): void {
+    this.#sealed = batch;
   }
 
   /** A host that is done may never hear that the crawl was deleted, so it keeps no login. */
   toSaved(): SavedJob {
     const { site, object, seedOrigins, origins, givenUp } = this;
-    const orders =
-      this.tasks.size > 0 ? this.orders : { ...this.orders, options: { ...this.orders.options, headers: null } };
+    const snapshot =
+      this.tasks.size > 0 ? this.snapshot : { ...this.snapshot, options: { ...this.snapshot.options, headers: null } };
     return {
       site,
       object,
-      orders,
+      orders: snapshot,
       seedOrigins,
       origins,
       givenUp,

@@ -1,4 +1,4 @@
-import type { Orders } from '../../../../core/crawl/messages.ts';
+import type { CrawlSnapshot } from '../../../../core/crawl/messages.ts';
 import type { HostStorage } from '../storage.ts';
 import { isNewer, Job, jobName, type SavedJob } from './job.ts';
 
@@ -10,7 +10,7 @@ export class Jobs {
   readonly #busy = new Map<string, Job>();
   readonly #storedAsIdle = new WeakSet<Job>();
   /** A signal can overtake the delivery that it concerns. Null marks a deleted crawl. */
-  readonly #signals = new Map<string, Orders | null>();
+  readonly #signals = new Map<string, CrawlSnapshot | null>();
   /** Kept so that a site whose links arrive a few at a time is not read back for each. */
   #lastIdle: Job | undefined;
 
@@ -26,17 +26,17 @@ export class Jobs {
     return [...this.#busy.values()];
   }
 
-  /** The job under its newest orders, or null if its crawl was deleted. It is kept only once it is saved. */
-  open(given: Orders, site: string): Job | null {
+  /** The job under its newest snapshot, or null if its crawl was deleted. It is kept only once it is saved. */
+  open(given: CrawlSnapshot, site: string): Job | null {
     const signalled = this.#signals.get(given.crawl);
     if (signalled === null) return null;
-    const orders = signalled && isNewer(signalled, given) ? signalled : given;
-    const name = jobName(orders.crawl, site);
+    const snapshot = signalled && isNewer(signalled, given) ? signalled : given;
+    const name = jobName(snapshot.crawl, site);
     const job =
       this.#busy.get(name) ??
       (this.#lastIdle?.name === name ? this.#lastIdle : this.#readIdle(name)) ??
-      Job.begin(orders, site);
-    job.obey(orders);
+      Job.begin(snapshot, site);
+    job.update(snapshot);
     return job;
   }
 
@@ -58,10 +58,10 @@ export class Jobs {
   }
 
   /** Answers whether any job has work to hand back. */
-  signal(orders: Orders): boolean {
-    const known = this.#signals.get(orders.crawl);
-    if (known === undefined || (known && isNewer(orders, known))) this.#remember(orders.crawl, orders);
-    const changed = this.busy.filter((job) => job.orders.crawl === orders.crawl && job.obey(orders));
+  signal(snapshot: CrawlSnapshot): boolean {
+    const known = this.#signals.get(snapshot.crawl);
+    if (known === undefined || (known && isNewer(snapshot, known))) this.#remember(snapshot.crawl, snapshot);
+    const changed = this.busy.filter((job) => job.snapshot.crawl === snapshot.crawl && job.update(snapshot));
     for (const job of changed) this.save(job);
     return changed.length > 0;
   }
@@ -69,9 +69,9 @@ export class Jobs {
   forget(crawl: string): void {
     this.#remember(crawl, null);
     this.#lastIdle = undefined;
-    for (const job of this.busy.filter(({ orders }) => orders.crawl === crawl)) {
+    for (const job of this.busy.filter(({ snapshot }) => snapshot.crawl === crawl)) {
       job.isForgotten = true;
-      for (const run of job.runs) run.hold.release();
+      for (const batch of job.batches) batch.hold.release();
       this.#busy.delete(job.name);
     }
     for (const kind of ['job', 'idle-job', 'run', 'lessons', 'errand'] as const) {
@@ -79,8 +79,8 @@ export class Jobs {
     }
   }
 
-  #remember(crawl: string, orders: Orders | null): void {
-    this.#signals.set(crawl, orders);
+  #remember(crawl: string, snapshot: CrawlSnapshot | null): void {
+    this.#signals.set(crawl, snapshot);
     if (this.#signals.size > RECENT_CRAWLS) this.#signals.delete(this.#signals.keys().next().value as string);
   }
 

@@ -49,7 +49,11 @@ export class Pace {
   /** The longest gap that any crawl at work here asks for. The last crawl's own may since have been edited. */
   gapMs(jobs: Job[]): number {
     const { last } = this.#saved;
-    let gapMs = last ? (jobs.some(({ orders }) => orders.crawl === last.crawl) ? last.crawlDelayMs : last.gapMs) : 0;
+    let gapMs = last
+      ? jobs.some(({ snapshot }) => snapshot.crawl === last.crawl)
+        ? last.crawlDelayMs
+        : last.gapMs
+      : 0;
     for (const job of jobs) gapMs = Math.max(gapMs, job.gapMs);
     return gapMs;
   }
@@ -71,7 +75,7 @@ export class Pace {
 
   /** Saves nothing in the usual case: a restarted object waits one gap instead. */
   noteGap(job: Job): void {
-    const last = { crawl: job.orders.crawl, gapMs: job.gapMs, crawlDelayMs: job.crawlDelayMs ?? 0 };
+    const last = { crawl: job.snapshot.crawl, gapMs: job.gapMs, crawlDelayMs: job.crawlDelayMs ?? 0 };
     const before = this.#saved.last;
     const mustSave =
       this.#saved.restingSince !== undefined ||
@@ -95,7 +99,7 @@ export class Pace {
     this.#save();
   }
 
-  /** A saved run alone proves nothing: the page that brought the object down may be among those still to repeat. */
+  /** A saved batch alone proves nothing: the page that brought the object down may be among those still to repeat. */
   noteProgress(isDone: boolean): void {
     if (this.#saved.restarts === 0 || !(isDone || this.#requestsSinceRestart > CAREFUL_REQUESTS)) return;
     this.#saved.restarts = 0;

@@ -2,8 +2,8 @@ import { refuseByRobots } from '../../../../core/crawl/robots-gate.ts';
 import { levelOf, type Refusal } from '../../../../core/crawl/states.ts';
 import type { RobotsRules } from '../../../../core/robots/rules.ts';
 import { originOf } from '../../../../core/url/parts.ts';
-import type { Parts } from '../context.ts';
-import { urlToAsk } from '../request/fetch-page.ts';
+import type { HostContext } from '../context.ts';
+import { urlToRequest } from '../request/fetch-page.ts';
 import { withSitemaps } from '../request/fetch-sitemap.ts';
 import type { Task } from './frontier.ts';
 import { MAX_BLOCKED_MS, SUSPECT_AFTER } from './health.ts';
@@ -19,59 +19,64 @@ export interface Step {
   at: number;
 }
 
-function skip({ robots }: Parts, job: Job, task: Task, refusal: Refusal, now: number): void {
+function skip({ robots }: HostContext, job: Job, task: Task, refusal: Refusal, now: number): void {
   // A URL that was requested, and failed, says so itself.
   const outcome = task.lastFailure ?? { state: 'skipped', ...refusal };
-  const known = refusal.reason === 'robots' && robots.get(job, originOf(urlToAsk(task)));
+  const known = refusal.reason === 'robots' && robots.get(job, originOf(urlToRequest(task)));
   job.finish(task, known ? withSitemaps(job, task, known.rules, outcome) : outcome, now);
 }
 
-function giveUpIfBlocked(parts: Parts, job: Job, now: number): void {
-  const block = parts.pace.blockOn(job.site, now);
+function giveUpIfBlocked(host: HostContext, job: Job, now: number): void {
+  const block = host.pace.blockOn(job.site, now);
   if (block && block.until - now > MAX_BLOCKED_MS)
     job.givenUp ??= `The host is blocked for over an hour. ${block.cause}`;
   if (job.givenUp === undefined) return;
   for (const task of job.frontier.takeAll(() => true))
-    skip(parts, job, task, { reason: 'host-blocked', detail: job.givenUp }, now);
+    skip(host, job, task, { reason: 'host-blocked', detail: job.givenUp }, now);
 }
 
 /** The rules for a task, null if they must be fetched first, or why it is not to be requested. */
-function judge({ robots, traps, pace, jobs }: Parts, job: Job, task: Task, now: number): RobotsRules | Refusal | null {
-  const url = urlToAsk(task);
+function judge(
+  { robots, traps, pace, jobs }: HostContext,
+  job: Job,
+  task: Task,
+  now: number,
+): RobotsRules | Refusal | null {
+  const url = urlToRequest(task);
   const origin = originOf(url);
   const notes = job.notesOn(origin);
   const known = robots.get(job, origin);
   if (known) notes.crawlDelayMs = known.rules.crawlDelayMs ?? undefined;
   if (task.errand) return null;
   if (!known) return notes.unreachable ? { reason: 'robots-unreachable', detail: notes.unreachable } : null;
-  const refusal = refuseByRobots(known.rules, url, job.orders.options);
+  const refusal = refuseByRobots(known.rules, url, job.snapshot.options);
   // A copy outlasts the gap that follows it, however long.
   const isExpired = known.freshUntil + pace.gapMs(jobs.busy) <= now;
   // Whoever starts a new crawl of a forbidden seed may just have mended the file.
-  const isDoubted = refusal !== null && task.seed && job.orders.round === 1 && !notes.isRead;
+  const isDoubted = refusal !== null && task.seed && job.snapshot.round === 1 && !notes.isRead;
   // An old copy serves while the file cannot be had again.
   if ((isExpired || isDoubted) && !notes.unreachable) return null;
   return refusal ?? traps.refuse(job, task) ?? known.rules;
 }
 
 /** Settles the job's tasks that need no request, up to the first that does. */
-function nextOf(parts: Parts, job: Job, now: number): Step | null {
-  job.handBack(now);
-  if (job.orders.status !== 'running') return null;
-  giveUpIfBlocked(parts, job, now);
-  const failures = parts.pace.healthOf(job.site)?.failures ?? 0;
+function nextOf(host: HostContext, job: Job, now: number): Step | null {
+  job.returnStale(now);
+  if (job.snapshot.status !== 'running') return null;
+  giveUpIfBlocked(host, job, now);
+  const failures = host.pace.healthOf(job.site)?.failures ?? 0;
   for (;;) {
     const task = (failures >= SUSPECT_AFTER && job.frontier.sample(failures)) || job.frontier.peek(now);
     if (!task) return null;
-    const verdict = judge(parts, job, task, now);
+    const verdict = judge(host, job, task, now);
     const isRefused = verdict !== null && 'reason' in verdict;
     if (!isRefused && (task.crashes ?? 0) < MAX_CRASHES) {
-      const askAgainAt = verdict || task.errand ? 0 : job.notesOn(originOf(urlToAsk(task))).robotsAt?.askAgainAt;
-      const at = Math.max(task.notBefore ?? 0, askAgainAt ?? 0, parts.pace.blockOn(job.site, now)?.until ?? 0);
+      const askAgainAt = verdict || task.errand ? 0 : job.notesOn(originOf(urlToRequest(task))).robotsAt?.askAgainAt;
+      const at = Math.max(task.notBefore ?? 0, askAgainAt ?? 0, host.pace.blockOn(job.site, now)?.until ?? 0);
       return { job, task, rules: verdict, at };
     }
     job.frontier.take(task);
-    if (isRefused) skip(parts, job, task, verdict, now);
+    if (isRefused) skip(host, job, task, verdict, now);
     else
       job.finish(
         task,
@@ -82,9 +87,9 @@ function nextOf(parts: Parts, job: Job, now: number): Step | null {
 }
 
 /** The best request over all crawls: the soonest, then by priority, then of the crawl that has waited longest. */
-export function nextStep(parts: Parts, jobs: Job[], now: number): Step | null {
-  const steps = jobs.map((job) => nextOf(parts, job, now)).filter((step) => step !== null);
-  const earliest = Math.max(now, parts.pace.gapEnd(parts.pace.gapMs(jobs)));
+export function nextStep(host: HostContext, jobs: Job[], now: number): Step | null {
+  const steps = jobs.map((job) => nextOf(host, job, now)).filter((step) => step !== null);
+  const earliest = Math.max(now, host.pace.gapEnd(host.pace.gapMs(jobs)));
   for (const step of steps) step.at = Math.max(step.at, earliest);
   return (
     steps.sort(

@@ -11,7 +11,7 @@ import type { Job } from './job.ts';
 
 const leadOf = ({ url, key = url, strayFrom }: Task): Lead => ({ key, strayFrom });
 
-/** Each job's lessons: read on first use, and saved with the run that holds the pages that taught them. */
+/** Each job's lessons: read on first use, and saved with the batch that holds the pages that taught them. */
 export class Traps {
   readonly #storage: HostStorage;
   readonly #lessons = new WeakMap<Job, Lessons>();
@@ -22,7 +22,7 @@ export class Traps {
   }
 
   refuse(job: Job, task: Task): Refusal | null {
-    const { options, trusted } = job.orders;
+    const { options, trusted } = job.snapshot;
     const isExempt = task.seed || task.known || task.at !== undefined || task.errand || isSitemap(task);
     if (options.traps === 'off' || isExempt) return null;
     const detail = this.#of(job).judge(leadOf(task));
@@ -31,7 +31,7 @@ export class Traps {
 
   /** Answers whether the page is barren. One that has not changed stays what it was. */
   learn(job: Job, task: Task, { fingerprint, title = '' }: Content, reading: PageReading | null): boolean {
-    if (job.orders.options.traps === 'off') return false;
+    if (job.snapshot.options.traps === 'off') return false;
     if (task.known?.fingerprint === fingerprint) return task.known.barren === true;
     this.#unsaved.add(job);
     const blocks = reading && [title, ...reading.blocks];

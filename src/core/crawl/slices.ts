@@ -1,24 +1,24 @@
-/** Splits `items` in order, so that no batch passes `limit` unless one item does by itself. */
-export function batchesOf<Item>(
+/** Splits `items` in order, so that no slice passes `limit` unless one item does by itself. */
+export function slicesOf<Item>(
   items: Iterable<Item>,
   limit: number,
   weigh: (item: Item) => number = () => 1,
 ): Item[][] {
-  const batches: Item[][] = [];
-  let batch: Item[] = [];
+  const slices: Item[][] = [];
+  let slice: Item[] = [];
   let weight = 0;
   for (const item of items) {
     const own = weigh(item);
-    if (batch.length > 0 && weight + own > limit) {
-      batches.push(batch);
-      batch = [];
+    if (slice.length > 0 && weight + own > limit) {
+      slices.push(slice);
+      slice = [];
       weight = 0;
     }
-    batch.push(item);
+    slice.push(item);
     weight += own;
   }
-  if (batch.length > 0) batches.push(batch);
-  return batches;
+  if (slice.length > 0) slices.push(slice);
+  return slices;
 }
 
 export const jsonBytes = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
