@@ -7,7 +7,10 @@ const under = (folder, names) => names.split(' ').map((name) => `${folder}/${nam
 
 /** As in docs/architecture.md. A folder may import those after it. */
 const WORKER = [
-  ...under('worker', 'main.ts api triggers maintenance pipeline/5-publish pipeline/4-record lifecycle'),
+  ...under(
+    'worker',
+    'worker.ts api operations triggers coordinator maintenance pipeline/5-publish pipeline/4-record lifecycle',
+  ),
   ...under('worker/pipeline', '3-fetch 2-dispatch 1-admit'),
   ...under('worker', 'transaction store platform'),
   ...under('core', 'export seeds crawl extract search robots sitemap traps freshness html body url'),

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { addReading } from '../../src/core/crawl/history.ts';
+import { beginUnder } from '../faults/trial.ts';
 import { type App, page, startApp, until } from '../support/runtime.ts';
 
 let app: App;
@@ -38,13 +39,12 @@ test('hosts say why they wait, and a crawl that records nothing shows as stalled
 
 test('dead letters are listed', async () => {
   const site = app.site({ '/': page('home') });
-  const { id } = await app.crawl({ seeds: [site.url()] });
-  const dead = await app.miniflare.getQueueProducer('DEAD');
-  await dead.send({ v: 1, type: 'advance', crawl: id });
+  const plan = { name: 'deaf', rates: { 'host.before': 1 }, only: ['deliver'] };
+  const id = await beginUnder(app, plan, { seeds: [site.url()] });
   const [letter] = await until(
     async () => (await read(`${id}/dead-letters`)).deadLetters.length && (await read(`${id}/dead-letters`)).deadLetters,
   );
-  expect(letter).toMatchObject({ type: 'advance', host: null, outcome: expect.stringContaining('again') });
+  expect(letter).toMatchObject({ type: 'leases', host: null, outcome: expect.stringContaining('again') });
 });
 
 test('a long history is thinned evenly, and keeps both ends', () => {

@@ -1,8 +1,8 @@
 // The Worker, with one binding missing and another that refuses every call.
-import worker from '../../src/worker/main.ts';
+import worker from '../../src/worker/worker.ts';
 import { guardHandlers } from '../support/worker/guard.ts';
 
-export { Host } from '../support/worker/main.ts';
+export { Coordinator, Host } from '../support/worker/main.ts';
 
 const refuse = () => {
   throw new Error('the database is on fire');

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { crawlSchema, pageSchema } from '../../src/core/crawl/resources.ts';
-import { requireToken } from '../../src/worker/api/auth.ts';
+import { authenticate } from '../../src/worker/api/auth.ts';
 import { crawled, finished, hub, numbered } from '../crawl/checks.ts';
 import { type App, startApp, until } from '../support/runtime.ts';
 import type { Site } from '../support/site.ts';
@@ -53,7 +53,7 @@ describe.concurrent('access', () => {
 
   it.for([undefined, '', '  '])('refuses everything when the token is %j', (token) => {
     for (const header of [undefined, 'Bearer ', `Bearer ${token}`])
-      expect(() => requireToken(token, header)).toThrow('has no token');
+      expect(() => authenticate(token, header)).toThrow('has no token');
   });
 });
 

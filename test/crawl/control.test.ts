@@ -118,7 +118,7 @@ describe.concurrent('edits', () => {
     const links = numbered(`/${'long/'.repeat(780)}`, 700);
     const { id, counts } = await app.crawl({ seeds: [app.site(hub(links)).url()], maxDepth: 0 });
     expect(counts).toMatchObject({ fetched: 1, skipped: 700 });
-    const [{ version }] = await app.probe.sql('SELECT version FROM crawls WHERE id = ?', id);
+    const [{ version }] = await app.probe.sql('SELECT revision AS version FROM crawls WHERE id = ?', id);
     expect(version).toBeGreaterThanOrEqual(5);
   });
 

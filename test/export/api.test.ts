@@ -125,7 +125,7 @@ test('after a 304 or a failure, a record is still the response that brought the 
 test('a part that reads bodies ends by their bytes', async () => {
   const web = app.site(hub(numbered('/p', 4)));
   const crawl = await app.crawl({ seeds: [web.url()] });
-  const pretendLarge = `UPDATE urls SET page = json_set(page, '$.stored.content.bytes', 110000000) WHERE crawl = ? AND key = ?`;
+  const pretendLarge = `UPDATE urls SET bytes = 110000000 WHERE crawl = ? AND key = ?`;
   for (const path of ['/p0', '/p2']) await app.probe.sql(pretendLarge, crawl.id, web.url(path));
   const lineCounts = async (query) =>
     (await partsOf(crawl.id, query)).map(({ bytes }) => String(bytes).split('\n').length - 1);
@@ -133,17 +133,22 @@ test('a part that reads bodies ends by their bytes', async () => {
   expect(await lineCounts('format=jsonl')).toEqual([5]);
 });
 
-test('a missing body breaks a download that is under way, and is not left out', async () => {
-  const sql = `UPDATE urls SET page = json_set(page, '$.stored.body.pack', 'lost') WHERE key = ?`;
-  const web = app.site(hub(['/a.txt', '/z'], { '/a.txt': LARGE.toString('hex') }));
-  const crawl = await app.crawl({ seeds: [web.url()] });
-  await app.probe.sql(sql, web.url('/z'));
-  for (const query of ['format=warc', 'content=text']) {
-    const response = await app.request('GET', `/v1/crawls/${crawl.id}/export?${query}`);
+test.each(['format=warc', 'content=text'])(
+  'a missing body breaks a download of %s, and is fetched again',
+  async (query) => {
+    const web = app.site(hub(['/a.txt'], { '/a.txt': LARGE.toString('hex') }));
+    const { id } = await app.crawl({ seeds: [web.url()] });
+    const packs = await app.probe.keys(`${id}/`);
+    await app.client.addSeeds(id, [web.url('/z')]);
+    await app.completed(id);
+    await app.probe.removePacks((await app.probe.keys(`${id}/`)).filter((key) => !packs.includes(key)));
+    const response = await app.request('GET', `/v1/crawls/${id}/export?${query}`);
     expect(response.status).toBe(200);
     await expect(response.arrayBuffer().then(() => 'ended')).rejects.toThrow();
-  }
-});
+    await app.completed(id);
+    expect(web.hits('/z')).toBe(2);
+  },
+);
 
 test.each([
   ['format=csv&content=text', 'content'],

@@ -24,9 +24,10 @@ function store() {
     },
   };
   const db = {
-    async rows() {
+    async rows(statements) {
+      if (statements.length === 0) return [];
       counts.d1++;
-      return [...rows.values()].map((row) => ({ ...row, page: JSON.stringify(row.page) }));
+      return [...rows.values()].map((row) => ({ ...row, dictionary: null, page: JSON.stringify(row.page) }));
     },
   };
   const listed = () => [...rows.keys()].sort().map((key) => rows.get(key));

@@ -55,7 +55,7 @@ test.concurrent('every message sent twice, and no run ever acknowledged, repeats
 
 test.concurrent.each([
   ['leases', { rates: { 'host.before': 1 }, only: ['deliver'] }],
-  ['run', { refuse: { text: 'Page /p/', error: 'D1_ERROR: Network connection lost.' } }],
+  ['run', { refuse: { text: '["added",', error: 'D1_ERROR: Network connection lost.' } }],
 ])('a dead letter of type %s is sent again once the outage ends', async (type, outage) => {
   const site = siteOf(numbered(5));
   const name = `outage-${type}`;
@@ -74,7 +74,10 @@ test.concurrent('a result that D1 always refuses fails alone', async () => {
     '/p/2': page('Unstorable', '/shared'),
     '/p/5': page('Sound', '/shared'),
   });
-  const plan = { name: 'poison', refuse: { text: 'Unstorable', error: 'D1_ERROR: string or blob too big' } };
+  const plan = {
+    name: 'poison',
+    refuse: { text: `["added","${site.url('/p/2')}"]`, error: 'D1_ERROR: string or blob too big' },
+  };
   const id = await beginUnder(app, plan, { seeds: [site.url()] });
   const crawl = await roundCompleted(app, id);
   expect(await app.pages(id, 'failed')).toMatchObject([
@@ -123,7 +126,7 @@ test.concurrent('a crawl deleted under faults stops, and leaves no row or pack',
   await until(async () => (await app.client.host(site.hostname)).status === 'idle');
   expect(site.paths().length).toBeLessThan(200);
   await until(async () => (await app.probe.keys(`${id}/`)).length === 0);
-  for (const table of ['urls', 'sites', 'packs', 'roots', 'originals', 'changes'])
+  for (const table of ['urls', 'sites', 'packs', 'roots', 'originals', 'changes', 'dictionaries'])
     expect(await app.probe.sql(`SELECT 1 FROM ${table} WHERE crawl = ?`, id)).toEqual([]);
 });
 

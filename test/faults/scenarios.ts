@@ -3,6 +3,7 @@ import { expect } from 'vitest';
 import type { CrawlRequest } from '../../src/client/index.ts';
 import { type App, page, until } from '../support/runtime.ts';
 import type { Plan } from '../support/worker/protocol.ts';
+import { cancelSoon, editAndPause } from './meddling.ts';
 import { type Observation, persistently } from './trial.ts';
 import type { World } from './world.ts';
 
@@ -11,6 +12,8 @@ export interface Scenario {
   options?: Partial<CrawlRequest>;
   /** Each edits the sites and starts one more round, which is observed and compared like the first. */
   laterRounds?: ((app: App, world: World, id: string) => Promise<void>)[];
+  /** What the user does while the last round runs. The clean crawl has no `random`, and gets only the lasting changes. */
+  meddle?: (app: App, id: string, random: (() => number) | null) => Promise<void>;
   /** For a story whose result rightly depends on the order of events. By default it must equal the clean one. */
   compare?: (faulty: Observation, clean: Observation) => void;
 }
@@ -25,6 +28,17 @@ async function startRound(app: App, id: string, round: number): Promise<void> {
   });
 }
 
+function editSites(app: App, { sites: [first, , slow] }: World, id: string): Promise<void> {
+  first.routes['/data.txt'] = 'Rewritten since the first round';
+  slow.routes['/one'] = page('Slow one, now about something else', '/three');
+  slow.routes['/two'] = { status: 410 };
+  slow.routes['/three'] = page('Slow three');
+  return startRound(app, id, 2);
+}
+
+/** An edit may rightly make a pending retry start again, so only the results are compared. */
+const hasTheSameResult: Scenario['compare'] = (faulty, clean) => expect(faulty.result).toEqual(clean.result);
+
 export const SCENARIOS: Scenario[] = [
   { name: 'a whole crawl' },
   {
@@ -38,18 +52,24 @@ export const SCENARIOS: Scenario[] = [
     },
   },
   { name: 'a depth limit', options: { maxDepth: 3 } },
+  { name: 'two rounds', options: { search: true }, laterRounds: [editSites] },
+  { name: 'edits and pauses', options: { search: true }, meddle: editAndPause, compare: hasTheSameResult },
   {
-    name: 'two rounds',
-    options: { search: true },
-    laterRounds: [
-      (app, { sites: [first, , slow] }, id) => {
-        first.routes['/data.txt'] = 'Rewritten since the first round';
-        slow.routes['/one'] = page('Slow one, now about something else', '/three');
-        slow.routes['/two'] = { status: 410 };
-        slow.routes['/three'] = page('Slow three');
-        return startRound(app, id, 2);
-      },
-    ],
+    name: 'edits and pauses in a round of 304s',
+    options: { search: true, exclude: ['/blog/**', '/moved-here'] },
+    laterRounds: [editSites],
+    meddle: editAndPause,
+    compare: hasTheSameResult,
+  },
+  {
+    name: 'a cancel',
+    meddle: cancelSoon,
+    compare({ result }, clean) {
+      expect(result.stopReason).toBe('cancelled');
+      const fetched = Object.keys(result.pages).filter((url) => result.pages[url].state === 'fetched');
+      for (const url of fetched) expect(result.pages[url]).toEqual(clean.result.pages[url]);
+      expect(result.changes).toEqual(fetched.map((url) => `added ${url}`).sort());
+    },
   },
 ];
 
@@ -64,7 +84,7 @@ const CALLS = {
   'host.before': 0.1,
   'host.after': 0.1,
 };
-const RESETS = { 'object.evict': 0.5, 'object.crash': 0.02 };
+const RESETS = { 'object.evict': 0.5, 'object.crash': 0.02, 'coordinator.crash': 0.03 };
 
 /** Their number shares no factor with that of the scenarios, so that consecutive seeds meet every pair. */
 export const WEATHERS: { name: string; rates: Plan['rates'] }[] = [

@@ -1,7 +1,7 @@
 // Whole crawls under random faults, each against a clean crawl of the same sites. SEEDS and FIRST_SEED choose which.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type App, startApp } from '../support/runtime.ts';
-import type { Plan } from '../support/worker/protocol.ts';
+import { type Plan, seededRandom } from '../support/worker/protocol.ts';
 import { SCENARIOS, type Scenario, WEATHERS } from './scenarios.ts';
 import {
   beginUnder,
@@ -15,7 +15,7 @@ import {
 } from './trial.ts';
 import { buildWorld } from './world.ts';
 
-const SEEDS = Number(process.env.SEEDS ?? (import.meta.env.MODE === 'soak' ? 200 : 5));
+const SEEDS = Number(process.env.SEEDS ?? (import.meta.env.MODE === 'soak' ? 200 : SCENARIOS.length));
 const FIRST_SEED = Number(process.env.FIRST_SEED ?? 0);
 /** Seeds share worlds, so that few clean crawls are needed. */
 const WORLDS = 3;
@@ -32,8 +32,11 @@ async function play(scenario: Scenario, worldSeed: number, plan: Plan): Promise<
   const hosts = world.sites.map(({ hostname }) => hostname);
   const id = await beginUnder(app, { ...plan, hosts }, { ...world.request, ...scenario.options });
   const rounds: Observation[] = [];
-  for (const start of [undefined, ...(scenario.laterRounds ?? [])]) {
+  const starts = [undefined, ...(scenario.laterRounds ?? [])];
+  for (const start of starts) {
     await start?.(app, world, id);
+    if (start === starts.at(-1))
+      await scenario.meddle?.(app, id, plan.seed === undefined ? null : seededRandom(plan.seed));
     const crawl = await roundCompleted(app, id, rounds.length + 1);
     await expectCountsToEqualRows(app, crawl);
     rounds.push(await observe(app, world, crawl));
@@ -64,7 +67,7 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
     ]);
     const struck = (await app.probe.report()).struck[name];
     expect(struck).not.toEqual({});
-    expect(Object.keys(clean[0].result.pages).length).toBeGreaterThan(25);
+    expect(Object.keys(clean.at(-1).result.pages).length).toBeGreaterThan(25);
 
     const resets = (struck['object.evict'] ?? 0) + (struck['object.crash'] ?? 0);
     for (const [round, seen] of faulty.entries()) {

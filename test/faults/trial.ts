@@ -6,7 +6,7 @@ import { PLAN_HEADER, type Plan } from '../support/worker/protocol.ts';
 import type { World } from './world.ts';
 
 export const QUICK_AUDITS = { vars: { AUDIT_SECONDS: '1' } };
-export const PATIENCE_SECONDS = 240;
+export const PATIENCE_SECONDS = Number(process.env.PATIENCE_SECONDS ?? 240);
 
 /** Creates a crawl that suffers `plan` from its first request on, trying again as a client would. */
 export async function beginUnder(app: App, plan: Plan, request: CrawlRequest): Promise<string> {
@@ -23,16 +23,26 @@ export async function beginUnder(app: App, plan: Plan, request: CrawlRequest): P
 /** Reads can fail too, so each is made until it succeeds. */
 export const persistently = <Value>(read: () => Promise<Value>) => until(() => read().catch(() => undefined));
 
+export const isAtRest = async (app: App, id: string) =>
+  (await app.probe.sql('SELECT 1 FROM crawls WHERE id = ? AND wake_at IS NULL', id)).length > 0;
+
 export function roundCompleted(app: App, id: string, round = 1): Promise<Crawl> {
   let last: Crawl | undefined;
   const isCompleted = async () => {
     await new Promise((resolve) => setTimeout(resolve, 200));
     last = await persistently(() => app.client.getCrawl(id));
-    return last.status === 'completed' && last.round >= round && last;
+    // A cancelled crawl is at rest once the cron has no more to do with it.
+    const isOver = last.status === 'completed' || (last.status === 'cancelled' && (await isAtRest(app, id)));
+    return (
+      isOver &&
+      last.round >= round &&
+      (last.status === 'completed' ? last : persistently(() => app.client.getCrawl(id)))
+    );
   };
-  return until(isCompleted, PATIENCE_SECONDS).catch((cause) => {
+  return until(isCompleted, PATIENCE_SECONDS).catch(async (cause) => {
+    const sql = `SELECT wake_at, wakes, json_remove(record, '$.history', '$.options', '$.usage') AS record FROM crawls WHERE id = ?`;
     const logs = app.logs.filter(({ crawl }) => crawl === id).slice(-5);
-    throw new Error(`Not completed: ${JSON.stringify([last?.counts, logs])}`, { cause });
+    throw new Error(`Not completed: ${JSON.stringify([await app.probe.sql(sql, id), logs])}`, { cause });
   });
 }
 
@@ -52,10 +62,11 @@ export async function expectNoLeakedPacks(
   id: string,
   isExcused = async (_key: string) => false,
 ): Promise<void> {
-  const sql = `SELECT DISTINCT page->>'$.stored.body.pack' AS pack FROM urls WHERE crawl = ? AND pack NOT NULL ORDER BY 1`;
   const difference = async () => {
-    const [keys, rows] = [await app.probe.keys(`${id}/`), await app.probe.sql(sql, id)];
-    const odd = [...new Set(keys).symmetricDifference(new Set(rows.map(({ pack }) => pack)))];
+    const [keys, rows] = [await app.probe.keys(`${id}/`), await app.probe.rows(id)];
+    const odd = [
+      ...new Set(keys).symmetricDifference(new Set(rows.flatMap(({ page }) => page.stored?.body?.pack ?? []))),
+    ];
     const excused = await Promise.all(odd.map(isExcused));
     return odd.filter((_, index) => !excused[index]);
   };

@@ -1,6 +1,6 @@
 // Three linked sites drawn from a seed, with every kind of outcome on them.
 import type { CrawlRequest } from '../../src/client/index.ts';
-import { type App, page, redirect } from '../support/runtime.ts';
+import { type App, page, redirect, withEtag } from '../support/runtime.ts';
 import type { Routes, Site } from '../support/site.ts';
 import { seededRandom } from '../support/worker/protocol.ts';
 
@@ -32,7 +32,7 @@ export function buildWorld(app: App, seed: number, name: string): World {
     const title = (path: string) => `${site === first ? 'Apples' : 'Boats'} ${path}`;
     const routes: Routes = {
       '/robots.txt': 'User-agent: *\nDisallow: /private/',
-      '/': page(title('home'), ...paths.slice(0, 4), ...oddities, slow.url()),
+      '/': withEtag(page(title('home'), ...paths.slice(0, 4), ...oddities, slow.url())),
       '/broken': { status: 500 },
       '/moved': redirect('/moved-here', 301),
       '/moved-here': page(title('new address'), pick(paths)),
@@ -41,7 +41,9 @@ export function buildWorld(app: App, seed: number, name: string): World {
       '/data.txt': title('as plain text'),
     };
     for (const [n, path] of paths.entries())
-      routes[path] = page(title(path), ...paths.slice(2 * n + 4, 2 * n + 6), pick(paths), other.url(pick(paths)));
+      routes[path] = withEtag(
+        page(title(path), ...paths.slice(2 * n + 4, 2 * n + 6), pick(paths), other.url(pick(paths))),
+      );
     site.routes = routes;
   }
   slow.routes = {

@@ -1,6 +1,7 @@
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { workspace } from '../cli/workspace.ts';
+import { isAtRest } from '../faults/trial.ts';
 import { type App, page, startApp, until } from '../support/runtime.ts';
 import { startLoopbackSite } from '../support/site.ts';
 
@@ -78,6 +79,54 @@ test('a webhook obeys the address guard, and a mended one gets what was missed',
   await app.client.updateCrawl(id, { webhook: { url: outside.url(), secret } });
   await until(() => outside.requests.some(({ body }) => body.includes('crawl.completed')));
   expect(outside.requests.flatMap(({ body }) => JSON.parse(body).data.changes ?? [])).toHaveLength(31);
+});
+
+test('a 410 stops a webhook, and any edit resumes it with nothing lost', async () => {
+  let status = 410;
+  const hook = app.site(() => ({ status }));
+  const { id } = await app.crawl({ seeds: [newSite().url()], webhook: { url: hook.url(), secret } });
+  await until(async () => (await app.client.getCrawl(id)).webhookStatus.isDisabled);
+  await app.client.recrawl(id);
+  const stopped = await app.completed(id);
+  expect(stopped.webhookStatus).toMatchObject({ pending: 33, nextAttemptAt: null });
+  expect([stopped.notes.join(), hook.requests.length]).toEqual([expect.stringContaining('410'), 1]);
+
+  status = 204;
+  await app.client.updateCrawl(id, {});
+  await until(async () => (await app.client.getCrawl(id)).webhookStatus.pending === 0);
+  const events = hook.requests.slice(1).map(({ body }) => JSON.parse(body));
+  expect(events.flatMap(({ data }) => data.changes ?? [])).toHaveLength(31);
+  expect(events.flatMap(({ data }) => data.round ?? [])).toEqual([1, 2]);
+});
+
+test('a webhook obeys Retry-After, and a short key works with a note', async () => {
+  const hook = app.site(() => ({ status: 429, headers: { 'retry-after': '7200' } }));
+  const { id } = await app.crawl({ seeds: [newSite().url()], webhook: { url: hook.url(), secret: 'whsec_c2hvcnQ=' } });
+  const { lastFailure, nextAttemptAt } = await until(async () => {
+    const { webhookStatus } = await app.client.getCrawl(id);
+    return webhookStatus.lastFailure && webhookStatus;
+  });
+  expect(Date.parse(nextAttemptAt) - Date.parse(lastFailure.at)).toBe(7_200_000);
+  expect((await app.client.getCrawl(id)).notes.join()).toContain('24 bytes');
+  await app.client.deleteCrawl(id);
+});
+
+test('webhooks that hang are sent five at a time, commit nothing to their crawls, and hold up no deletion', async () => {
+  const gate = Promise.withResolvers<void>();
+  const hook = app.site(() => gate.promise.then(() => 'ok'));
+  const request = () => ({ seeds: [app.site({ '/': page('alone') }).url()], webhook: { url: hook.url(), secret } });
+  const [deleted, ...crawls] = await Promise.all(Array.from({ length: 9 }, () => app.crawl(request())));
+  await app.client.deleteCrawl(deleted.id);
+  await until(async () => (await app.probe.sql('SELECT 1 FROM crawls WHERE id = ?', deleted.id)).length === 0);
+  for (const { id } of crawls) await until(() => isAtRest(app, id));
+  expect(hook.requests.filter(({ endedAt }) => endedAt === Infinity).length).toBeLessThanOrEqual(5);
+
+  const revisions = () =>
+    Promise.all(crawls.map(({ id }) => app.probe.sql('SELECT revision FROM crawls WHERE id = ?', id)));
+  const before = await revisions();
+  gate.resolve();
+  for (const { id } of crawls) await until(async () => (await app.client.getCrawl(id)).webhookStatus.pending === 0);
+  expect(await revisions()).toEqual(before);
 });
 
 test('the command line recrawls, lists changes since a cursor, follows them, and searches', async ({

@@ -1,7 +1,7 @@
 // What whole crawls ask of the platform. The meters cover the isolate, so these run one at a time.
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { beginUnder } from '../faults/trial.ts';
+import { beginUnder, isAtRest } from '../faults/trial.ts';
 import { type App, page, redirect, startApp, until } from '../support/runtime.ts';
 
 const MIB = 1024 * 1024;
@@ -39,8 +39,7 @@ function forest(count: number, size: number): string[] {
   return sites.map((site) => site.url('/p/0'));
 }
 
-const atRest = (id: string) =>
-  until(async () => (await app.probe.sql('SELECT 1 FROM crawls WHERE id = ? AND wake_at IS NULL', id)).length > 0);
+const atRest = (id: string) => until(() => isAtRest(app, id));
 
 test.each([
   ['a fast crawl whose URLs wait for a window', () => ({ seeds: forest(1, 900) })],
@@ -62,7 +61,7 @@ const GROWING = /^(SCAN|SEARCH) (urls|u|originals|packs|changes|roots|sites)\b/;
 /** These hold only rows with work to do, so walking one finds nothing to pass over. */
 const WORK_LISTS = /INDEX (urls_waiting|urls_with_chores|packs_sparse|sites_hungry|sites_active)\b/;
 /** The audit's search for a lease that never arrived walks one site, which spares every page an index entry. */
-const RECOVERY = /lease IN \(SELECT/;
+const RECOVERY = /lease (IN \(SELECT|< \?)/;
 
 function walksRows(step: string): boolean {
   if (!GROWING.test(step)) return false;

@@ -13,6 +13,8 @@ export const Host = guardObject(
   },
 );
 
+export class Coordinator extends DurableObject {}
+
 const messages = (count, bytes) => Array.from({ length: count }, () => ({ body: 'x'.repeat(bytes) }));
 
 const ACTS = {

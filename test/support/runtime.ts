@@ -4,21 +4,25 @@ import { join } from 'node:path';
 import { Client, type Crawl, type CrawlRequest, type Page } from '../../src/client/index.ts';
 import type { LogEntry } from '../../src/laptop/local/log.ts';
 import { type RuntimeOptions, startRuntime } from '../../src/laptop/local/runtime.ts';
-import { startWeb } from './site.ts';
+import { startWeb, type Web } from './site.ts';
 import { until } from './until.ts';
 import { GUARDED_MAIN, probeOf, violationsOf } from './worker/probe.ts';
 
-export { gaps, page, redirect } from './site.ts';
+export { gaps, page, redirect, withEtag } from './site.ts';
 export { until };
 
 export type App = Awaited<ReturnType<typeof startApp>>;
-export type AppOptions = Pick<RuntimeOptions, 'vars' | 'main' | 'tickSeconds' | 'serviceBindings'>;
+export type AppOptions = Pick<RuntimeOptions, 'vars' | 'main' | 'tickSeconds' | 'serviceBindings' | 'moreDatabases'> & {
+  /** Fills the data folder and the web before the first start. */
+  prepare?: (dataDir: string, web: { site: Web['add'] }) => void;
+};
 
 /** The real Worker on workerd, held to the deployed limits, with a fresh data folder and a web of its own. */
 export async function startApp(options: AppOptions = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), 'edgecrawl-test-'));
   const token = 'token-for-tests';
   const web = await startWeb();
+  options.prepare?.(dataDir, { site: web.add });
   const logs: LogEntry[] = [];
   const start = (port = 0) =>
     startRuntime({

@@ -148,3 +148,9 @@ export function gaps(...sites: Site[]): number[] {
   const visits = sites.flatMap((site) => site.requests).sort((a, b) => a.startedAt - b.startedAt);
   return visits.slice(1).map((visit, index) => visit.startedAt - (visits[index] as Visit).endedAt);
 }
+
+/** A page that answers 304 to a conditional request. */
+export const withEtag =
+  (body: string): Handler =>
+  ({ headers }) =>
+    headers['if-none-match'] === '"same"' ? { status: 304 } : { headers: { etag: '"same"' }, body };

@@ -1,6 +1,7 @@
 export const ERROR_STATUS = {
   'invalid-request': 400,
   unauthorized: 401,
+  forbidden: 403,
   'not-found': 404,
   conflict: 409,
   'cursor-expired': 410,
@@ -23,3 +24,11 @@ export class RequestError extends Error {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export function noSuchCrawl(id: string): never {
+  throw new RequestError('not-found', `There is no crawl with the id ${JSON.stringify(id.slice(0, 100))}.`);
+}
+
+export function invalid(message: string): never {
+  throw new RequestError('invalid-request', message);
+}

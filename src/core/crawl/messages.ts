@@ -34,7 +34,7 @@ export interface Item {
   trail?: RedirectChain;
   /** Of a sitemap: when it was last read. */
   since?: number;
-  /** What is stored already, which makes the request conditional. */
+  /** What is stored already, which makes the request conditional. `hash` is empty if the body must come again. */
   known?: { hash: string; fingerprint: string; barren?: true; etag?: string; lastModified?: string };
 }
 
@@ -54,6 +54,8 @@ export interface Lease {
 
 /** A crawl as its hosts see it. It holds secrets, so it travels by RPC and never in a queue. */
 export interface CrawlSnapshot {
+  /** The version of the crawl's record. Absent in version 1. */
+  v?: number;
   crawl: string;
   status: CrawlStatus | 'deleted';
   epoch: number;
@@ -132,6 +134,10 @@ export type RobotsOutcome = { text: string } | { redirect: string } | { fault: F
 export interface Result extends Outcome {
   key: string;
   lease: number;
+  /** Of its lease, and so of the options that it was judged by. */
+  epoch?: number;
+  /** Of the robots.txt that it was judged by. */
+  robotsHash?: string;
   depth: number;
   /** When it was last requested; absent if it never was, which refunds its budget. */
   at?: number;
@@ -153,6 +159,10 @@ export interface ResultBatch {
   usage: Partial<Usage>;
   /** How often the host has had to send it again. */
   resends?: number;
+  /** How often the crawl's inbox has had no room for it. */
+  deferrals?: number;
+  /** A commit that held it has failed, so it is now recorded alone. */
+  hasFailed?: true;
 }
 
 export interface HostAddress {
@@ -180,10 +190,19 @@ export type ReadyMessage =
   | { type: 'audit'; crawl: string; hosts: LeaseRange[] }
   | { type: 'signal'; crawl: string; objects: string[] };
 
-/** `advance` asks for a crawl's next slice of work. The cron sends it too. */
-export type FetchedMessage = ResultBatch | { type: 'advance'; crawl: string };
+/** The host has finished every lease below `nextLease`, and all of its results were acknowledged. */
+export interface HostIdle {
+  type: 'idle';
+  crawl: string;
+  site: string;
+  nextLease: number;
+}
 
+/** `advance` asks for a crawl's maintenance to be run. */
+export type FetchedMessage = ResultBatch | HostIdle | { type: 'advance'; crawl: string };
+
+export type IndexMessage = { type: 'index'; crawl: string };
 export type WebhookMessage = { type: 'notify'; crawl: string };
 
-export type Message = ReadyMessage | FetchedMessage | WebhookMessage;
+export type Message = ReadyMessage | FetchedMessage | IndexMessage | WebhookMessage;
 export type Versioned<Body extends Message> = Body & { v: number };

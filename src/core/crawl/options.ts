@@ -3,6 +3,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { cronProblemOf } from '../freshness/schedule.ts';
 import { PRESETS } from '../traps/presets/index.ts';
 import { normalizeUrl } from '../url/normalize.ts';
+import { secret } from './secrets.ts';
 import { PRIORITIES } from './states.ts';
 
 export const VERSION: string = manifest.version;
@@ -22,7 +23,7 @@ const headerText = z.string().regex(/^[\t\x20-\x7e]*$/, 'must be printable ASCII
 const patterns = z.array(z.string().min(1).max(500)).max(200);
 const seconds = z.number().min(1).max(YEAR_SECONDS);
 
-const headers = z.record(z.string(), headerText).superRefine((given, context) => {
+const headers = z.record(z.string(), secret(headerText, { sentTo: 'sites' })).superRefine((given, context) => {
   for (const name of Object.keys(given)) {
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
       context.addIssue({ code: 'custom', path: [name], message: 'is not a header name' });
@@ -55,6 +56,14 @@ const recrawl = z
     }
   });
 
+const webhookKey = z
+  .string()
+  .max(200)
+  .regex(
+    /^(whsec_)?(?=.)([A-Za-z\d+/]{4})*([A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/,
+    'must be whsec_ and then a key in base64',
+  );
+
 const webhook = z.strictObject({
   url: z
     .string()
@@ -63,13 +72,7 @@ const webhook = z.strictObject({
       (url) => normalizeUrl(url).url !== null && URL.parse(url)?.username === '',
       'must be an http or https URL, with no user name',
     ),
-  secret: z
-    .string()
-    .max(200)
-    .regex(
-      /^(whsec_)?(?=.)([A-Za-z\d+/]{4})*([A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/,
-      'must be whsec_ and then a key in base64',
-    ),
+  secret: secret(webhookKey, { sentTo: 'elsewhere', isOmitted: true }),
 });
 
 const dedupe = z.strictObject({

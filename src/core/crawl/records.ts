@@ -7,18 +7,19 @@ import { dedupeKey } from '../url/key.ts';
 import { siteOf } from '../url/parts.ts';
 import type { PackedReading } from './history.ts';
 import type { Content, CrawlSnapshot, Exchange, RedirectChain, Span } from './messages.ts';
-import { DEFAULT_MAX_PAGES, type Options } from './options.ts';
-import { newOutbox, type Outbox } from './outbox.ts';
+import { DEFAULT_MAX_PAGES, type Options, optionsSchema } from './options.ts';
+import { dropSecrets } from './secrets.ts';
 import { type CrawlStatus, type PageState, type Reason, type StopReason, TIERS } from './states.ts';
 import { noUsage, type Usage } from './usage.ts';
+import type { Completion, WebhookState } from './webhook.ts';
 
-export const RECORD_VERSION = 1;
+export const RECORD_VERSION = 2;
 
 /** Sitemaps are rows too, under this shape and key prefix, but are neither pages nor charged to the budget. */
 export const SITEMAP_SHAPE = 'sitemap';
 export const SITEMAP_KEY_PREFIX = 'sitemap:';
 
-/** Work on a stored body that must be done before the round is complete. */
+/** Bits of a row's `chores`: work on its stored body that the round waits for. Only version 1 set `index`. */
 export const REPROCESS = { relink: 1, index: 2 } as const;
 
 export interface UrlId {
@@ -48,8 +49,12 @@ export interface PageRecord {
   redirectTo?: string;
   fetchedAt?: number;
   signals?: ContentSignals;
-  /** The last good response, which outlives later failures. */
-  stored?: { content: Content; body: StoredBody; at: number; response?: Exchange };
+  /** The round that requested it before an edit excluded it, and whose budget it still holds. */
+  holdsBudgetOf?: number;
+  /** robots.txt refuses it, and another URL of its origin is asked about each round on its behalf. */
+  staysRefused?: true;
+  /** The last good response, which outlives later failures. It has no `body` if its pack was lost. */
+  stored?: { content: Content; body?: StoredBody; at: number; response?: Exchange };
   duplicateOf?: string;
   visits?: Visits;
   /** Whether a sitemap's lastmod has brought its next visit forward, or once did so for nothing. */
@@ -70,6 +75,8 @@ export interface UrlRecord extends UrlId {
   lease: number | null;
   chores: number;
   dueAt: number | null;
+  /** The last round that requested or refused it. */
+  round: number | null;
   page: PageRecord;
 }
 
@@ -96,13 +103,35 @@ export interface SiteRecord {
   nextLease: number;
   round: number;
   shapes: Record<string, ShapeTally>;
+  /** By origin: the robots.txt that last refused a URL there, and the one URL that shows when that changes. */
+  refusals?: Record<string, { robotsHash: string; probe: string }>;
+  /** The dictionary that its rows are compressed with, how many it has had, and the bytes that a better one might have saved. */
+  compression?: { dictionary: number; count: number; excess: number };
+}
+
+/** The known URLs that a round has budget for: all that rank before `rank`, and `quota` of that rank, sampled at `share`. */
+export interface Cutoff {
+  rank: number;
+  quota: number;
+  share: number;
 }
 
 /** A pass over a crawl's rows, taken a slice at a time. */
 export type Scan =
   | { type: 'due'; by: number }
-  | { type: 'round' | 'index'; after: UrlId | null }
-  | { type: 'reopen'; after: UrlId | null; reasons: Reason[]; relink: boolean };
+  | { type: 'index'; after: UrlId | null }
+  | { type: 'count'; after: UrlId | null; wanted: number; ranks: [rank: number, count: number][] }
+  | { type: 'round'; after: UrlId | null; cutoff?: Cutoff }
+  | { type: 'reopen'; after: UrlId | null; reasons: Reason[]; relink: boolean; sites?: string[] };
+
+export type MaintenanceStep = 'garbage' | 'round' | 'bodies' | 'scan' | 'reprocess' | 'dispatch' | 'purge' | 'drop';
+
+/** Background work that keeps failing. */
+export interface Problem {
+  message: string;
+  failures: number;
+  retryAt: number;
+}
 
 export interface Tally {
   counts: Record<PageState, number>;
@@ -115,7 +144,10 @@ export interface Tally {
   spent: number;
   activeSites: number;
   chores: number;
+  /** Links that there was no room for: in this round, and the most in any before it. */
   droppedLinks: number;
+  droppedBefore: number;
+  lostBodies: number;
   /** Pages left out of a full search index. */
   unindexed: number;
   lastSeq: number;
@@ -125,6 +157,9 @@ export interface Tally {
 export interface CrawlRecord {
   v: number;
   id: string;
+  /** The D1 bindings that hold its rows and its search index. Without them, DB and SEARCH. */
+  database?: string;
+  searchDatabase?: string;
   /** Rises with every commit; a commit that read an older one is refused. */
   version: number;
   status: CrawlStatus | 'deleted';
@@ -151,7 +186,19 @@ export interface CrawlRecord {
   resumedAt: number | null;
   /** Set once the round is to stop: waiting URLs are then skipped for this reason. */
   ending: Exclude<StopReason, 'exhausted'> | null;
+  /** The scans still to do, in order. */
   sweeps: Scan[];
+  /** Whether this round has known URLs that it has not queued, how often it has queued some, and what the last one spent. */
+  revisits: { hasUnvisited: boolean; scans: number; lastSpent: number };
+  /** Pages given to the search index, and those that it has done. Unless it reports, it is prompted again at `promptAt`. */
+  index: { queued: number; done: number; promptAt: number; prompts: number; isUsed: boolean };
+  /** When the bucket was last checked for lost packs, and how far a check that is under way has come. */
+  bodyAudit: { at: number; after: string | null };
+  problems: Partial<Record<MaintenanceStep | 'index', Problem>>;
+  /** The ids of the last few commands, so that one whose reply was lost is not carried out twice. */
+  commands: string[];
+  /** Of a deleted crawl: only its own row and its search index are left. */
+  isPurged?: true;
   /** Garbage is still to be collected. `listAfter` is how far the search for packs that no row knows has come. */
   tidy: { listAfter: string | null } | null;
   /** What an adaptive schedule knows of the crawl as a whole. */
@@ -160,7 +207,8 @@ export interface CrawlRecord {
   hasUnplannedPages: boolean;
   /** Changes up to this number are past their retention, and gone. */
   expiredChanges: number;
-  outbox: Outbox | null;
+  /** Where version 1 kept its webhook's state. The next commit moves it to the webhook's own tables. */
+  outbox?: (WebhookState & { completions: Completion[] }) | null;
   tally: Tally;
   usage: Usage;
   createdAt: number;
@@ -201,6 +249,7 @@ export function deadlineOf({ options, resumedAt, elapsedMs }: CrawlRecord): numb
 export function snapshotOf(crawl: CrawlRecord): CrawlSnapshot {
   const { id, status, epoch, round, scopeVersion, trusted, options } = crawl;
   return {
+    v: RECORD_VERSION,
     crawl: id,
     status,
     epoch,
@@ -208,7 +257,7 @@ export function snapshotOf(crawl: CrawlRecord): CrawlSnapshot {
     scopeVersion,
     deadline: deadlineOf(crawl),
     trusted,
-    options: { ...options, webhook: null },
+    options: dropSecrets(optionsSchema, options, 'sites'),
   };
 }
 
@@ -277,11 +326,15 @@ export function newCrawl(id: string, options: Options, requestHash: string, now:
     resumedAt: now,
     ending: null,
     sweeps: [],
+    revisits: { hasUnvisited: false, scans: 0, lastSpent: 0 },
+    index: { queued: 0, done: 0, promptAt: 0, prompts: 0, isUsed: false },
+    bodyAudit: { at: now, after: null },
+    problems: {},
+    commands: [],
     tidy: null,
     plan: null,
     hasUnplannedPages: false,
     expiredChanges: 0,
-    outbox: options.webhook && newOutbox(0),
     tally: {
       counts: { queued: 0, fetched: 0, redirected: 0, failed: 0, skipped: 0 },
       reasons: {},
@@ -292,6 +345,8 @@ export function newCrawl(id: string, options: Options, requestHash: string, now:
       activeSites: 0,
       chores: 0,
       droppedLinks: 0,
+      droppedBefore: 0,
+      lostBodies: 0,
       unindexed: 0,
       lastSeq: 0,
       lastChange: 0,

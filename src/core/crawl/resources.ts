@@ -46,6 +46,7 @@ export const crawlSchema = z
         lastDeliveredAt: time.nullable(),
         lastFailure: z.object({ at: time, message: z.string() }).nullable(),
         nextAttemptAt: time.nullable(),
+        isDisabled: z.boolean().describe('The endpoint answered 410. Any PATCH of the crawl resumes it.'),
       })
       .nullable(),
     stalledSince: time.nullable().describe('Set when a running crawl has recorded nothing for over ten minutes.'),

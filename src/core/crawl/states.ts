@@ -33,6 +33,11 @@ export const REASONS = [
 ] as const;
 export type Reason = (typeof REASONS)[number];
 
+/** Only an edit of the options reopens these. */
+export const SETTLED_REASONS: Reason[] = ['excluded', 'depth-limit', 'trap'];
+/** These hold for as long as robots.txt stays as it is. */
+export const ROBOTS_REASONS: Reason[] = ['robots', 'content-signal', 'crawl-delay-too-long'];
+
 /** Why a URL was not fetched: a name for programs and a sentence for people. */
 export interface Refusal {
   reason: Reason;

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 
-/** A host object keeps three files open, and some connections. */
-const FILES_A_HOST = 6;
+/** A host object keeps three files open, and some connections. For every four, there is room for a crawl's coordinator. */
+const FILES_A_HOST = 7;
 const FILES_FOR_THE_REST = 200;
 /** Each also takes a quarter of a megabyte. */
 const MOST_HOSTS = 2000;

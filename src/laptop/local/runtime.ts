@@ -25,6 +25,8 @@ export interface RuntimeOptions {
   /** Where the Worker's `fetch` goes. By default workerd connects directly, to public and private addresses. */
   outbound?: V4ServiceDesignator;
   serviceBindings?: Record<string, V4ServiceDesignator>;
+  /** D1 bindings to add to wrangler.toml's. */
+  moreDatabases?: string[];
   /** Sees each entry that goes to the log file. */
   onLog?: (entry: LogEntry) => void;
 }
@@ -53,6 +55,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
 
 async function startIn(folder: DataFolder, options: RuntimeOptions, unlock: () => void): Promise<Runtime> {
   const config = readConfig();
+  for (const binding of options.moreDatabases ?? []) config.d1_databases.push({ binding, database_name: binding });
   const token = options.token || folder.secret('token');
   const cron = cronTrigger(config);
   const writeLog = logTo(folder.logFile);

@@ -2,20 +2,14 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import { ERROR_STATUS, type ErrorCode, RequestError } from '../../core/crawl/errors.ts';
 import { VERSION } from '../../core/crawl/options.ts';
 import { log } from '../platform/log.ts';
-import { addActivityRoutes } from './activity.ts';
-import { requireToken } from './auth.ts';
-import { addChangeRoutes } from './changes.ts';
-import { addCheckRoutes } from './check.ts';
-import { addContentRoutes } from './content.ts';
+import { refusalOf } from '../store/failures.ts';
+import { authenticate } from './auth.ts';
 import { addCrawlRoutes } from './crawls.ts';
 import { addDashboard } from './dashboard.ts';
-import { addExportRoutes } from './export.ts';
 import { addHealthRoute } from './health.ts';
-import { addHostRoutes } from './hosts.ts';
-import { addPageRoutes } from './pages.ts';
+import { addResultRoutes } from './results.ts';
 import type { App } from './route.ts';
-import { addSearchRoutes } from './search.ts';
-import { addShapeRoutes } from './shapes.ts';
+import { addStatusRoutes } from './status.ts';
 
 function errorResponse(code: ErrorCode, message: string): Response {
   const headers = code === 'unauthorized' ? { 'www-authenticate': 'Bearer' } : undefined;
@@ -25,20 +19,13 @@ function errorResponse(code: ErrorCode, message: string): Response {
 export const app: App = new OpenAPIHono();
 
 app.use('/v1/*', (c, next) => {
-  requireToken(c.env.EDGECRAWL_TOKEN, c.req.header('authorization'));
+  c.set('principal', authenticate(c.env.EDGECRAWL_TOKEN, c.req.header('authorization')));
   return next();
 });
 
 addCrawlRoutes(app);
-addPageRoutes(app);
-addContentRoutes(app);
-addExportRoutes(app);
-addChangeRoutes(app);
-addShapeRoutes(app);
-addSearchRoutes(app);
-addActivityRoutes(app);
-addHostRoutes(app);
-addCheckRoutes(app);
+addResultRoutes(app);
+addStatusRoutes(app);
 addHealthRoute(app);
 addDashboard(app);
 
@@ -52,7 +39,9 @@ app.notFound((c) =>
   ),
 );
 app.onError((error, c) => {
-  if (error instanceof RequestError) return errorResponse(error.code, error.message);
-  log('error', 'request-failed', { crawl: /^\/v1\/crawls\/(\w+)/.exec(c.req.path)?.[1], error });
+  if (!(error instanceof RequestError))
+    log('error', 'request-failed', { crawl: /^\/v1\/crawls\/(\w+)/.exec(c.req.path)?.[1], error });
+  const refusal = refusalOf(error);
+  if (refusal) return errorResponse(refusal.code, refusal.message);
   return errorResponse('internal', "The request failed, and may be made again. The Worker's log has the cause.");
 });

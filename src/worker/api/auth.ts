@@ -1,8 +1,10 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { RequestError } from '../../core/crawl/errors.ts';
+import type { Principal } from '../operations/access.ts';
+import { OWNER } from '../operations/access.ts';
 
-/** Throws unless the header carries the token. With no token set, nothing does. */
-export function requireToken(token: string | undefined, header: string | undefined): void {
+/** Who is calling. It throws unless the header carries the token, and with no token set nothing does. */
+export function authenticate(token: string | undefined, header: string | undefined): Principal {
   const secret = token?.trim();
   if (!secret) {
     throw new RequestError(
@@ -15,4 +17,5 @@ export function requireToken(token: string | undefined, header: string | undefin
   if (!timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', secret, 'buffer'))) {
     throw new RequestError('unauthorized', 'The token is wrong.');
   }
+  return OWNER;
 }

@@ -1,12 +1,13 @@
 import { z } from 'zod';
-import { createSchema, DEFAULT_OPTIONS, patchSchema, seedsSchema } from '../../core/crawl/options.ts';
+import type { Action } from '../../core/crawl/commands.ts';
+import { invalid } from '../../core/crawl/errors.ts';
+import { createSchema, patchSchema, seedsSchema } from '../../core/crawl/options.ts';
 import { crawlSchema } from '../../core/crawl/resources.ts';
-import { type Action, act, deleteCrawl, editCrawl } from '../lifecycle/control.ts';
-import { addSeeds, createCrawl } from '../lifecycle/seeds.ts';
-import { listCrawls } from '../store/crawls.ts';
-import { decodeCursor, encodeCursor, invalid, limitSchema, parse, readJson } from './input.ts';
-import { presentCrawl } from './present.ts';
-import { type App, crawlOf, route } from './route.ts';
+import { act, crawlsQuerySchema, deleteCrawl, editCrawl, getCrawl, listCrawls } from '../operations/crawls.ts';
+import { addSeeds, createCrawl } from '../operations/seeds.ts';
+import { parse, readJson } from './input.ts';
+import type { App } from './route.ts';
+import { route } from './route.ts';
 import { readSeedRequest, seedBodies } from './seed-request.ts';
 
 const MAX_KEY_CHARS = 255;
@@ -32,29 +33,22 @@ export function addCrawlRoutes(app: App): void {
       status: 201,
       answer,
     },
-    async ({ context, request }) => {
+    async ({ caller, request }) => {
       const key = request.headers.get('idempotency-key') || null;
       if (key && key.length > MAX_KEY_CHARS) invalid(`Idempotency-Key: longer than ${MAX_KEY_CHARS} characters`);
-      const { options, seeds, rejected } = await readSeedRequest(context.env, request, createSchema);
-      return { ...presentCrawl(await createCrawl(context, { ...DEFAULT_OPTIONS, ...options }, seeds, key)), rejected };
+      return createCrawl(caller, await readSeedRequest(request, createSchema), key);
     },
   );
 
-  const query = z.strictObject({ cursor: z.string().optional(), limit: limitSchema(50, 200) });
   const list = z.object({ crawls: z.array(crawlSchema), nextCursor: z.string().nullable() });
   route(
     app,
-    { method: 'get', path: '/v1/crawls', summary: 'List crawls, newest first', query, answer: list },
-    async ({ context, query: { cursor, limit } }) => {
-      const { crawls, next } = await listCrawls(context.db, decodeCursor(z.int(), cursor), limit);
-      return { crawls: crawls.map(presentCrawl), nextCursor: next === null ? null : encodeCursor(next) };
-    },
+    { method: 'get', path: '/v1/crawls', summary: 'List crawls, newest first', query: crawlsQuerySchema, answer: list },
+    ({ caller, query }) => listCrawls(caller, query),
   );
 
   const path = '/v1/crawls/{id}';
-  route(app, { method: 'get', path, summary: 'Read a crawl', answer }, async (call) =>
-    presentCrawl(await crawlOf(call)),
-  );
+  route(app, { method: 'get', path, summary: 'Read a crawl', answer }, ({ caller, id }) => getCrawl(caller, id));
 
   route(
     app,
@@ -65,28 +59,24 @@ export function addCrawlRoutes(app: App): void {
       body: { 'application/json': patchSchema },
       answer,
     },
-    async ({ context, request, id }) =>
-      presentCrawl(await editCrawl(context, id, parse(patchSchema, await readJson(request)))),
+    async ({ caller, request, id }) => editCrawl(caller, id, parse(patchSchema, await readJson(request))),
   );
 
   route(
     app,
     { method: 'delete', path, summary: 'Delete a crawl and all that it stored', status: 204 },
-    ({ context, id }) => deleteCrawl(context, id),
+    ({ caller, id }) => deleteCrawl(caller, id),
   );
 
   route(
     app,
     { method: 'post', path: `${path}/seeds`, summary: 'Add seeds', body: seedBodies(seedsSchema), answer },
-    async ({ context, request, id }) => {
-      const { seeds, rejected } = await readSeedRequest(context.env, request, seedsSchema);
-      return { ...presentCrawl(await addSeeds(context, id, seeds)), rejected };
-    },
+    async ({ caller, request, id }) => addSeeds(caller, id, (await readSeedRequest(request, seedsSchema)).seeds),
   );
 
   for (const [action, summary] of Object.entries(ACTIONS) as [Action, string][]) {
-    route(app, { method: 'post', path: `${path}/${action}`, summary, answer }, async ({ context, id }) =>
-      presentCrawl(await act(context, id, action)),
+    route(app, { method: 'post', path: `${path}/${action}`, summary, answer }, ({ caller, id }) =>
+      act(caller, id, action),
     );
   }
 }

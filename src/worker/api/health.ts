@@ -1,10 +1,10 @@
 import { VERSION } from '../../core/crawl/options.ts';
 import { type Health, healthSchema } from '../../core/crawl/resources.ts';
+import type { CoordinatorObject } from '../platform/env.ts';
 import { type Env, settingsOf } from '../platform/env.ts';
 import { log } from '../platform/log.ts';
-import { Database } from '../store/database.ts';
-import { migrate } from '../store/migrate.ts';
-import { openIndex } from '../store/search.ts';
+import { bindingsOf, openDatabase } from '../store/databases.ts';
+import type { DatabaseKind } from '../store/migrate.ts';
 import type { App } from './route.ts';
 
 /** The route is open and each check is billed, so a good answer is given again for this long. */
@@ -12,13 +12,20 @@ const FRESH_MS = 10_000;
 /** No hostname has a space in it. */
 const PROBE = 'health check';
 
+const checkDatabases = (env: Env, kind: DatabaseKind): Promise<unknown> =>
+  Promise.all(
+    bindingsOf(env, kind).map((binding) => openDatabase({ env, databases: new Map() }, kind, binding).size()),
+  );
+
 const CHECKS = {
-  DB: ({ DB }) => migrate(DB).then(() => new Database(DB).size()),
-  SEARCH: async ({ SEARCH }) => (await openIndex(SEARCH)).size(),
+  DB: (env) => checkDatabases(env, 'DB'),
+  SEARCH: (env) => checkDatabases(env, 'SEARCH'),
   BODIES: ({ BODIES }) => BODIES.head(PROBE),
   HOSTS: ({ HOSTS }) => HOSTS.getByName(PROBE).report(PROBE),
+  CRAWLS: ({ CRAWLS }) => (CRAWLS.getByName(PROBE) as unknown as CoordinatorObject).ping(),
   READY: ({ READY }) => READY.metrics(),
   FETCHED: ({ FETCHED }) => FETCHED.metrics(),
+  INDEX: ({ INDEX }) => INDEX.metrics(),
   WEBHOOKS: ({ WEBHOOKS }) => WEBHOOKS.metrics(),
 } satisfies Partial<Record<keyof Env, (env: Env) => Promise<unknown>>>;
 

@@ -1,14 +1,10 @@
 import { z } from 'zod';
-import { messageOf, RequestError } from '../../core/crawl/errors.ts';
+import { invalid, messageOf, RequestError } from '../../core/crawl/errors.ts';
 
 const MIB = 1024 * 1024;
 export const MAX_SEED_REQUEST_BYTES = 16 * MIB;
 const MAX_REQUEST_BYTES = 2 * MIB;
 const ISSUES_SHOWN = 5;
-
-export function invalid(message: string): never {
-  throw new RequestError('invalid-request', message);
-}
 
 function sentenceOf(issue: z.core.$ZodIssue): string {
   const field = z.core.toDotPath(issue.path).slice(0, 100);
@@ -48,21 +44,4 @@ export function parseJson(text: string, field: string): unknown {
 
 export async function readJson(request: Request, limit = MAX_REQUEST_BYTES): Promise<unknown> {
   return parseJson(new TextDecoder().decode(await readBytes(request, limit)), 'body');
-}
-
-export const limitSchema = (fallback: number, most = 1000) =>
-  z.coerce.number().int().min(1).max(most).default(fallback);
-
-export const encodeCursor = (value: unknown): string => Buffer.from(JSON.stringify(value)).toString('base64url');
-
-export function decodeCursor<Schema extends z.ZodType>(
-  schema: Schema,
-  cursor: string | undefined,
-): z.output<Schema> | null {
-  if (!cursor) return null;
-  try {
-    return schema.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
-  } catch {
-    return invalid('cursor: not a cursor that this route gave out');
-  }
 }

@@ -1,18 +1,19 @@
 // Declares a route once, for validation and for the OpenAPI description alike.
+
 import type { OpenAPIHono, RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
-import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { errorSchema } from '../../core/crawl/resources.ts';
-import { noSuchCrawl } from '../lifecycle/commit.ts';
+import { isPrivateHost } from '../../core/url/private-address.ts';
+import type { Principal } from '../operations/access.ts';
+import type { Caller } from '../operations/caller.ts';
 import type { Env } from '../platform/env.ts';
-import { type Context, openContext } from '../store/context.ts';
-import { readCrawl } from '../store/crawls.ts';
+import { openContext } from '../store/context.ts';
 import { parse } from './input.ts';
 
-export type App = OpenAPIHono<{ Bindings: Env }>;
+export type App = OpenAPIHono<{ Bindings: Env; Variables: { principal: Principal } }>;
 
 export interface Call<Query> {
-  context: Context;
+  caller: Caller;
   request: Request;
   query: Query;
   /** The route's one path parameter. */
@@ -75,7 +76,12 @@ export function route<Query extends z.ZodObject, Answer extends z.ZodType>(
   app.on(spec.method.toUpperCase(), spec.path.replace(/\{\w+\}/, ':id'), async (c) => {
     const query = (spec.query && parse(spec.query, c.req.query())) as z.output<Query>;
     const answer = await handle({
-      context: await openContext(c.env),
+      // A Worker that is itself asked at a private address, as under `wrangler dev`, is not deployed.
+      caller: {
+        context: openContext(c.env),
+        principal: c.get('principal'),
+        isDeployed: !isPrivateHost(new URL(c.req.url).hostname),
+      },
       request: c.req.raw,
       query,
       id: c.req.param('id') ?? '',
@@ -85,9 +91,4 @@ export function route<Query extends z.ZodObject, Answer extends z.ZodType>(
       ? new Response(null, { status: 204 })
       : Response.json(answer, { status: spec.status ?? 200 });
   });
-}
-
-export async function crawlOf({ context, id }: Call<unknown>): Promise<CrawlRecord> {
-  const crawl = await readCrawl(context.db, id);
-  return crawl && crawl.status !== 'deleted' ? crawl : noSuchCrawl(id);
 }

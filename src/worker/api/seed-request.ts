@@ -1,14 +1,11 @@
 import { z } from 'zod';
-import { RequestError } from '../../core/crawl/errors.ts';
+import { invalid, RequestError } from '../../core/crawl/errors.ts';
+import type { Options } from '../../core/crawl/options.ts';
 import { type createSchema, optionsSchema, seedSchema, type seedsSchema } from '../../core/crawl/options.ts';
-import type { Rejected } from '../../core/crawl/resources.ts';
-import { requireFewSeeds, type Seed, vetSeeds } from '../../core/crawl/seeds.ts';
+import { requireFewSeeds } from '../../core/crawl/seeds.ts';
 import { readSeedFile } from '../../core/seeds/read-seed-file.ts';
-import { hostnameOf } from '../../core/url/parts.ts';
-import { isPrivateHost } from '../../core/url/private-address.ts';
-import type { Env } from '../platform/env.ts';
-import { whyUnreachable } from '../platform/intranet.ts';
-import { invalid, MAX_SEED_REQUEST_BYTES, parse, parseJson, readBytes } from './input.ts';
+import type { CrawlRequest } from '../operations/seeds.ts';
+import { MAX_SEED_REQUEST_BYTES, parse, parseJson, readBytes } from './input.ts';
 
 type Schema = typeof createSchema | typeof seedsSchema;
 type Given = [name: string, value: unknown];
@@ -25,12 +22,6 @@ const fileSchema = z
     'A seed file: a URL a line, or a table. Scalar options go in the query, with more seeds as repeated `seed`. ' +
       `Other options go as a JSON object in the ${OPTIONS_HEADER} header, or in the query as \`options\`.`,
   );
-
-export interface SeedRequest {
-  options: Omit<z.output<typeof createSchema>, 'seeds'>;
-  seeds: Seed[];
-  rejected: Rejected[];
-}
 
 export const seedBodies = (schema: Schema): Record<string, z.ZodType> => ({
   'application/json': schema,
@@ -77,6 +68,12 @@ function merge(given: Given[]): Record<string, unknown> {
   return Object.fromEntries(merged);
 }
 
+function requestOf(schema: z.ZodType<Partial<Options> & Pick<CrawlRequest, 'seeds'>>, entries: Given[]): CrawlRequest {
+  const merged = merge(entries);
+  const { seeds, ...options } = parse(schema, merged);
+  return { options, given: { ...merged, seeds: undefined }, seeds };
+}
+
 /** Tools label a body carelessly, so any type but ours is judged by content. */
 function isJson(type: string, bytes: Uint8Array): boolean {
   if (FILE_TYPES.includes(type)) return false;
@@ -89,27 +86,17 @@ function isJson(type: string, bytes: Uint8Array): boolean {
   return false;
 }
 
-/** A Worker that is itself asked at a private address, as under `wrangler dev`, is not deployed. */
-function reachOf(env: Env, request: Request): (url: string) => string | null {
-  const isDeployed = !isPrivateHost(new URL(request.url).hostname);
-  return (url) => (isDeployed ? whyUnreachable(env, hostnameOf(url)) : null);
-}
-
-export async function readSeedRequest(env: Env, request: Request, schema: Schema): Promise<SeedRequest> {
+export async function readSeedRequest(request: Request, schema: Schema): Promise<CrawlRequest> {
   const contentType = request.headers.get('content-type')?.toLowerCase() ?? '';
   const type = contentType.split(';', 1)[0]?.trim() ?? '';
   const bytes = await readBytes(request, MAX_SEED_REQUEST_BYTES);
   const given = besideBody(request);
   if (isJson(type, bytes)) {
-    const { seeds, ...options } = parse(
-      schema,
-      merge([...given, ...fromJson(new TextDecoder().decode(bytes), 'body')]),
-    );
-    return { options, ...vetSeeds(seeds, reachOf(env, request)) };
+    return requestOf(schema, [...given, ...fromJson(new TextDecoder().decode(bytes), 'body')]);
   }
   const besideFile = (schema as typeof createSchema).extend({ seeds: z.array(seedSchema).default([]) });
-  const { seeds, ...options } = parse(besideFile, merge(given));
+  const beside = requestOf(besideFile, given);
   const charset = /;\s*charset="?([\w.:-]+)/.exec(contentType)?.[1];
   const inFile = readSeedFile(bytes, { isTable: /csv|separated|excel/.test(type), charset });
-  return { options, ...vetSeeds([...seeds, ...inFile], reachOf(env, request)) };
+  return { ...beside, seeds: [...beside.seeds, ...inFile] };
 }

@@ -1,33 +1,23 @@
 // What a user can do to a crawl. Each action raises the epoch, so that hosts hand back what they hold.
-
-import { RequestError } from '../../core/crawl/errors.ts';
-import type { Options } from '../../core/crawl/options.ts';
-import { newOutbox } from '../../core/crawl/outbox.ts';
-import { adaptiveOf, type CrawlRecord } from '../../core/crawl/records.ts';
-import type { CrawlStatus, Reason } from '../../core/crawl/states.ts';
-import type { Context } from '../store/context.ts';
-import { transactForUser } from './commit.ts';
+import type { Command } from '../../core/crawl/commands.ts';
+import { noSuchCrawl } from '../../core/crawl/errors.ts';
+import type { CrawlRecord } from '../../core/crawl/records.ts';
+import type { Seed } from '../../core/crawl/seeds.ts';
+import type { CrawlStatus } from '../../core/crawl/states.ts';
+import { newWebhookState } from '../../core/crawl/webhook.ts';
+import { admitSeeds } from '../pipeline/1-admit/seeds.ts';
+import { addWebhook } from '../store/webhooks.ts';
+import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { dispatchOrFinish } from './dispatch-or-finish.ts';
-import { scheduleRound } from './rounds.ts';
+import { editOptions } from './edit.ts';
+import { askForBodyAudit } from './lost-bodies.ts';
+import { scheduleRound, startRound } from './rounds.ts';
 import { scan } from './scan.ts';
-import { askForGarbageCollection, limitReached, reopen, run, startRound, stopClock } from './status.ts';
+import { askForGarbageCollection, reopen, requireStatus, run, stopClock } from './status.ts';
 
-/** The refusals that an edit of each option may undo. */
-const REOPENS: Partial<Record<keyof Options, Reason[]>> = {
-  maxPages: ['page-limit'],
-  maxSeconds: ['time-limit'],
-  maxDepth: ['depth-limit'],
-  maxCrawlDelayMs: ['crawl-delay-too-long'],
-  include: ['excluded', 'trap'],
-  exclude: ['excluded'],
-  traps: ['trap'],
-  preset: ['trap'],
-};
-
-export function requireStatus(crawl: CrawlRecord, action: string, allowed: CrawlStatus[]): void {
-  if (!allowed.includes(crawl.status as CrawlStatus))
-    throw new RequestError('conflict', `A ${crawl.status} crawl cannot ${action}.`);
-}
+/** If a request dies between two slices of its seeds, the crawl goes on after this long with those that it has. */
+export const LOADING_MS = 30_000;
+const COMMANDS_KEPT = 10;
 
 /** A crawl with a schedule is not over between its rounds. */
 const betweenRounds = (crawl: CrawlRecord): CrawlStatus[] => (crawl.options.recrawl ? ['completed'] : []);
@@ -48,13 +38,11 @@ function resume(crawl: CrawlRecord, now: number): void {
 function cancel(crawl: CrawlRecord, now: number): void {
   requireStatus(crawl, 'be cancelled', ['running', 'paused', ...betweenRounds(crawl)]);
   stopClock(crawl, now);
-  Object.assign(crawl, {
-    status: 'cancelled',
-    stopReason: 'cancelled',
-    ending: 'cancelled',
-    sweeps: [],
-    nextRoundAt: null,
-  });
+  crawl.status = 'cancelled';
+  crawl.stopReason = 'cancelled';
+  crawl.ending = 'cancelled';
+  crawl.sweeps = [];
+  crawl.nextRoundAt = null;
   crawl.finishedAt = now;
   crawl.epoch++;
   askForGarbageCollection(crawl);
@@ -62,72 +50,42 @@ function cancel(crawl: CrawlRecord, now: number): void {
 
 function recrawl(crawl: CrawlRecord, now: number): void {
   requireStatus(crawl, 'start another round', ['completed']);
-  startRound(crawl, now, { type: 'round', after: null });
+  startRound(crawl, now, 'all');
+  askForBodyAudit(crawl);
 }
 
-const ACTIONS = { pause, resume, cancel, recrawl };
-export type Action = keyof typeof ACTIONS;
-
-function change(context: Context, id: string, apply: (crawl: CrawlRecord, now: number) => void): Promise<CrawlRecord> {
-  return transactForUser(context, id, async (tx) => {
-    apply(tx.crawl, tx.now);
-    if (tx.crawl.status === 'running') await scan(tx);
-    await dispatchOrFinish(tx);
-    if (tx.crawl.status === 'completed') await scheduleRound(tx);
-  });
+function markDeleted(crawl: CrawlRecord): void {
+  crawl.status = 'deleted';
+  crawl.epoch++;
+  crawl.problems = {};
+  // The index's consumer takes its documents out, as one more task.
+  const { queued, isUsed } = crawl.index;
+  crawl.index = { queued: queued + Number(isUsed), done: queued, promptAt: 0, prompts: 0, isUsed };
 }
 
-export const act = (context: Context, id: string, action: Action): Promise<CrawlRecord> =>
-  change(context, id, ACTIONS[action]);
+const ACTIONS = { pause, resume, cancel, recrawl, delete: markDeleted };
 
-export function editCrawl(context: Context, id: string, patch: Partial<Options>): Promise<CrawlRecord> {
-  return change(context, id, (crawl, now) => {
-    requireStatus(crawl, 'be edited', ['running', 'paused', 'completed']);
-    const before = crawl.options;
-    const options = { ...before, ...patch };
-    const changed = (Object.keys(patch) as (keyof Options)[]).filter(
-      (name) => JSON.stringify(options[name]) !== JSON.stringify(before[name]),
-    );
-    if (changed.length === 0) return;
-    crawl.options = options;
-    crawl.trusted = options.include.filter(
-      (pattern) => crawl.trusted.includes(pattern) || !before.include.includes(pattern),
-    );
-    crawl.epoch++;
-    crawl.hasUnplannedPages ||= changed.includes('recrawl') && adaptiveOf(crawl) !== null;
-    if (changed.includes('webhook')) {
-      // A mended webhook gets what its predecessor missed, and at once.
-      const outbox = crawl.outbox ?? newOutbox(crawl.tally.lastChange);
-      crawl.outbox = options.webhook && { ...outbox, failures: 0, notBefore: 0, promptAt: 0 };
-    }
-
-    if (changed.includes('search') && options.search) {
-      crawl.sweeps.push({ type: 'index', after: null });
-      reopen(crawl, now);
-    }
-
-    const reasons = changed.flatMap((name) => REOPENS[name] ?? []);
-    // Links that the old patterns or a preset ruled out have no row, so they are read again from the stored pages.
-    const mayWiden =
-      before.exclude.some((pattern) => !options.exclude.includes(pattern)) ||
-      (before.include.length > 0 && changed.includes('include')) ||
-      (crawl.apps.length > 0 && reasons.includes('trap'));
-    // With no depth limit, a shorter path is not passed on to a fetched page's links. A first limit must catch up.
-    const needsDepths =
-      before.maxDepth === null && changed.includes('maxDepth') && (crawl.finishedAt === null || !!limitReached(crawl));
-    const relink = mayWiden || needsDepths || (changed.includes('maxPages') && crawl.tally.droppedLinks > 0);
-    const isLimitMoved = crawl.ending !== null && reasons.includes(crawl.ending);
-    if (!relink && !isLimitMoved && !reasons.some((reason) => crawl.tally.reasons[reason])) return;
-    // What was left out by a limit is judged again too, so that the crawl still says why it stopped.
-    crawl.sweeps.push({ type: 'reopen', after: null, reasons: [...reasons, 'page-limit', 'time-limit'], relink });
-    reopen(crawl, now);
-  });
+export async function applyCommand(tx: CrawlTransaction, command: Command, id: string): Promise<void> {
+  const { crawl, now } = tx;
+  if (crawl.commands.includes(id)) return;
+  if (crawl.status === 'deleted') noSuchCrawl(crawl.id);
+  crawl.commands = [...crawl.commands, id].slice(-COMMANDS_KEPT);
+  if (command.type === 'edit') editOptions(tx, command.patch);
+  else ACTIONS[command.type](crawl, now);
+  if (crawl.status === 'running') await scan(tx);
+  await dispatchOrFinish(tx);
+  if (crawl.status === 'completed') await scheduleRound(tx);
 }
 
-export async function deleteCrawl(context: Context, id: string): Promise<void> {
-  await transactForUser(context, id, (tx) => {
-    tx.crawl.status = 'deleted';
-    tx.crawl.epoch++;
-    tx.more = true;
-  });
+/** `isLast` is false while more slices of the same request are to come. */
+export async function takeSeeds(tx: CrawlTransaction, seeds: Seed[], isLast: boolean): Promise<void> {
+  const { crawl, now } = tx;
+  if (crawl.status === 'deleted') noSuchCrawl(crawl.id);
+  requireStatus(crawl, 'take more seeds', ['running', 'paused', 'completed']);
+  if (!crawl.request.admitted && crawl.options.webhook) tx.statements.push(addWebhook(crawl.id, newWebhookState(0)));
+  await admitSeeds(tx, seeds);
+  if (tx.changedRows().length > 0 || !isLast) reopen(crawl, now);
+  crawl.loadingUntil = isLast ? null : now + LOADING_MS;
+  crawl.request.admitted ||= isLast;
+  await dispatchOrFinish(tx);
 }

@@ -1,12 +1,17 @@
 // When the next round is due, and starting it.
+import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { adaptiveOf } from '../../core/crawl/records.ts';
 import { nextRoundTime } from '../../core/freshness/schedule.ts';
 import { readFirstDue } from '../store/urls.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
-import { startRound } from './status.ts';
+import { askForBodyAudit } from './lost-bodies.ts';
+import { planRevisits } from './plan.ts';
+import { run } from './status.ts';
+
+const BETWEEN_BODY_AUDITS_MS = 86_400_000;
 
 async function firstDueOf(tx: CrawlTransaction): Promise<number | null> {
-  let first = (await readFirstDue(tx.context.db, tx.crawl.id)) ?? Number.POSITIVE_INFINITY;
+  let first = (await readFirstDue(tx.db, tx.crawl.id)) ?? Number.POSITIVE_INFINITY;
   for (const { dueAt } of tx.changedRows()) first = Math.min(first, dueAt ?? first);
   if (!Number.isFinite(first)) return null;
   // A round that ran out of time leaves pages due. Rounds too short to fetch anything must not follow each other at once.
@@ -22,6 +27,26 @@ export async function scheduleRound(tx: CrawlTransaction): Promise<void> {
   else crawl.nextRoundAt = crawl.hasUnplannedPages ? now : await firstDueOf(tx);
 }
 
+/** `takes` is `due` for an adaptive round. */
+export function startRound(crawl: CrawlRecord, now: number, takes: 'all' | 'due'): void {
+  const { tally } = crawl;
+  run(crawl, now);
+  crawl.round++;
+  crawl.roundStartedAt = now;
+  crawl.elapsedMs = 0;
+  crawl.ending = null;
+  crawl.hasUnplannedPages = false;
+  crawl.revisits = { hasUnvisited: false, scans: 0, lastSpent: tally.spent };
+  tally.spent = 0;
+  tally.droppedBefore = Math.max(tally.droppedBefore, tally.droppedLinks);
+  tally.droppedLinks = 0;
+  crawl.sweeps = [];
+  if (takes === 'due') crawl.sweeps.push({ type: 'due', by: now });
+  else planRevisits(crawl);
+  // A page that answers 304 would otherwise never show that its body is gone.
+  if (now - crawl.bodyAudit.at >= BETWEEN_BODY_AUDITS_MS) askForBodyAudit(crawl);
+}
+
 /** The record says whether a round is due, so a tick that is missed, late or doubled does no harm. */
 export async function startRoundIfDue(tx: CrawlTransaction): Promise<void> {
   const { crawl, now } = tx;
@@ -29,5 +54,5 @@ export async function startRoundIfDue(tx: CrawlTransaction): Promise<void> {
   if (crawl.status !== 'completed' || !isDue()) return;
   const takesDuePages = adaptiveOf(crawl) !== null && !crawl.hasUnplannedPages;
   if (takesDuePages) await scheduleRound(tx);
-  if (isDue()) startRound(crawl, now, takesDuePages ? { type: 'due', by: now } : { type: 'round', after: null });
+  if (isDue()) startRound(crawl, now, takesDuePages ? 'due' : 'all');
 }

@@ -1,55 +1,106 @@
-import { isSitemap, maxPagesOf, REPROCESS, type Scan, sum, type UrlRecord } from '../../core/crawl/records.ts';
+// Takes a crawl's scans forward, a slice a commit.
+
+import type { Scan, UrlRecord } from '../../core/crawl/records.ts';
+import { isSitemap, REPROCESS, SITEMAP_SHAPE, sum } from '../../core/crawl/records.ts';
 import { levelOf, newcomerTier } from '../../core/crawl/states.ts';
-import { SETTLED_REASONS } from '../pipeline/2-dispatch/next-visit.ts';
-import { readDue, readUrlsAfter } from '../store/urls.ts';
+import type { Condition } from '../store/scans.ts';
+import {
+  countUnvisited,
+  isKnown,
+  ROWS_A_RANGE,
+  readSlice,
+  revisitRankOf,
+  startingAfter,
+  toReopen,
+  toRevisit,
+} from '../store/scans.ts';
+import { WAS_REQUESTED } from '../store/url-rows.ts';
+import { readDue } from '../store/urls.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
+import { revisitsWanted, tallyRanks } from './plan.ts';
 
 const ROWS_A_COMMIT = 2000;
 
-function requeueForRound(tx: CrawlTransaction, row: UrlRecord): void {
-  const isKnown = row.page.fetchedAt !== undefined || row.page.seed;
+type ScanOf<Type> = Extract<Scan, { type: Type }>;
+
+/** A URL that no round has requested waits behind the known ones. */
+function requeueInTurn(tx: CrawlTransaction, row: UrlRecord): void {
   const level = levelOf(row.tier);
-  tx.requeue({ ...row, tier: isKnown ? level : newcomerTier(level, tx.crawl.round) });
+  if (row.page.holdsBudgetOf === tx.crawl.round) tx.charge(row, -1);
+  tx.requeue({ ...row, tier: isKnown(row) ? level : newcomerTier(level, tx.crawl.round) });
 }
 
-function reopenRow(tx: CrawlTransaction, row: UrlRecord, { reasons, relink }: Extract<Scan, { type: 'reopen' }>): void {
-  if (row.page.missedRound === tx.crawl.round) tx.requeue(row);
-  else if (row.reason !== null && reasons.includes(row.reason)) {
-    if (row.reason !== 'depth-limit' || !tx.rules.refuseDepth(row.depth)) tx.requeue(row);
-  } else if (relink && (row.state === 'fetched' || row.state === 'redirected')) {
-    // A sitemap's body is not kept, so its entries can only be fetched again.
-    if (isSitemap(row)) tx.requeue(row);
-    else tx.put({ ...row, chores: row.chores | REPROCESS.relink });
+function revisit(tx: CrawlTransaction, row: UrlRecord, { cutoff }: ScanOf<'round'>): void {
+  if (cutoff && revisitRankOf(row, tx.crawl.round) === cutoff.rank) {
+    if (cutoff.quota === 0) return;
+    cutoff.quota--;
   }
+  requeueInTurn(tx, row);
 }
 
-/** A page that has gone may be in the index still, if search was on once before. */
-function markForIndex(tx: CrawlTransaction, row: UrlRecord): void {
-  if (row.page.fetchedAt !== undefined && !isSitemap(row)) tx.put({ ...row, chores: row.chores | REPROCESS.index });
+function reopenRow(tx: CrawlTransaction, found: UrlRecord, { reasons, relink, sites }: ScanOf<'reopen'>): void {
+  // A row that is queued again, or has failed since, still has its stored page, and a 304 would bring no links.
+  const hasLinks = relink && (found.page.stored !== undefined || found.state === 'redirected') && !isSitemap(found);
+  const row = hasLinks ? { ...found, chores: found.chores | REPROCESS.relink } : found;
+  const isTooDeep = row.reason === 'depth-limit' && tx.rules.refuseDepth(row.depth) !== null;
+  const isReopened =
+    (row.reason !== null && reasons.includes(row.reason) && !isTooDeep) ||
+    (!sites && row.page.missedRound === tx.crawl.round) ||
+    // A sitemap's body is not kept, so its entries can only be fetched again.
+    (relink && isSitemap(row) && (row.state === 'fetched' || row.state === 'redirected'));
+  if (isReopened) requeueInTurn(tx, row);
+  else if (hasLinks) tx.put(row);
 }
 
-/** Takes the pages that have waited longest past their time, as many as the round has budget for. */
-async function scanDue(tx: CrawlTransaction, by: number): Promise<void> {
-  const { context, crawl } = tx;
-  const wanted = Math.max(0, Math.min(ROWS_A_COMMIT, maxPagesOf(crawl) - sum(crawl.tally.waiting)));
-  const rows = await tx.adopt(await readDue(context.db, crawl.id, by, wanted));
-  for (const row of rows) requeueForRound(tx, row);
-  if (rows.length < ROWS_A_COMMIT) crawl.sweeps.shift();
+/** Finds out which known URLs the budget reaches, and hands over to the scan that queues them. */
+async function count(tx: CrawlTransaction, scan: ScanOf<'count'>): Promise<void> {
+  const { crawl } = tx;
+  const slice = await countUnvisited(tx.db, crawl.id, crawl.round, scan.after, tx.sized(ROWS_A_RANGE));
+  const { ranks, cutoff } = tallyRanks([...scan.ranks, ...slice.ranks], scan.wanted);
+  crawl.sweeps[0] = slice.next ? { ...scan, ranks, after: slice.next } : { type: 'round', after: null, cutoff };
+  if (!slice.next) crawl.revisits.hasUnvisited = cutoff !== undefined;
 }
 
-/** Takes the next slice of the crawl's first sweep. */
+/** Takes the pages that have waited longest past their time, as many as the round can fetch. */
+async function takeDuePages(tx: CrawlTransaction, by: number): Promise<void> {
+  const { crawl } = tx;
+  const size = tx.sized(ROWS_A_COMMIT);
+  const wanted = Math.min(
+    size,
+    revisitsWanted({ ...crawl, tally: { ...crawl.tally, waiting: [] } }) - sum(crawl.tally.waiting),
+  );
+  const rows = await tx.adopt(await readDue(tx.db, crawl.id, by, Math.max(0, wanted)));
+  for (const row of rows) requeueInTurn(tx, row);
+  if (rows.length < size) crawl.sweeps.shift();
+}
+
+function wantedBy(scan: ScanOf<'round' | 'reopen' | 'index'>, round: number): Condition | null {
+  // A page that has gone may be in the index still, if search was on once before.
+  if (scan.type === 'index') return [`${WAS_REQUESTED} AND shape != ?`, SITEMAP_SHAPE];
+  return scan.type === 'round' ? toRevisit(round, scan.cutoff) : toReopen(round, scan);
+}
+
+/** Takes the next slice of the crawl's first scan. */
 export async function scan(tx: CrawlTransaction): Promise<void> {
-  const { context, crawl } = tx;
+  const { crawl } = tx;
   const [current] = crawl.sweeps;
   if (!current) return;
-  if (current.type === 'due') return scanDue(tx, current.by);
-  const rows = await tx.adopt(await readUrlsAfter(context.db, crawl.id, current.after, ROWS_A_COMMIT));
-  for (const row of rows) {
+  if (current.type === 'due') return takeDuePages(tx, current.by);
+  if (current.type === 'count') return count(tx, current);
+  const [range, wanted] = [startingAfter(current.after), wantedBy(current, crawl.round)];
+  const { rows, next } = await readSlice(
+    tx.db,
+    crawl.id,
+    range,
+    wanted,
+    tx.sized(ROWS_A_COMMIT),
+    tx.sized(ROWS_A_RANGE),
+  );
+  for (const row of await tx.adopt(rows)) {
     if (current.type === 'reopen') reopenRow(tx, row, current);
-    else if (current.type === 'index') markForIndex(tx, row);
-    else if (row.state !== 'queued' && !SETTLED_REASONS.has(row.reason)) requeueForRound(tx, row);
+    else if (current.type === 'round') revisit(tx, row, current);
+    else tx.index(row);
   }
-  const last = rows.at(-1);
-  if (last && rows.length === ROWS_A_COMMIT) current.after = { site: last.site, key: last.key };
+  if (next) current.after = next;
   else crawl.sweeps.shift();
 }

@@ -1,11 +1,14 @@
 // A crawl's changes of status. Pure: they edit the record and nothing else.
 
-import { hasUnsent } from '../../core/crawl/outbox.ts';
-import { type CrawlRecord, deadlineOf, leasedIn, type Scan, waitingIn } from '../../core/crawl/records.ts';
-import type { Settings } from '../platform/env.ts';
+import { RequestError } from '../../core/crawl/errors.ts';
+import type { Problem } from '../../core/crawl/records.ts';
+import { type CrawlRecord, leasedIn, waitingIn } from '../../core/crawl/records.ts';
+import type { CrawlStatus } from '../../core/crawl/states.ts';
 
 /** Packs that no row knows come only from crashes, and listing a bucket is dear, so they are sought now and then. */
 const ROUNDS_BETWEEN_LISTINGS = 20;
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 600_000;
 
 export function stopClock(crawl: CrawlRecord, now: number): void {
   if (crawl.resumedAt !== null) crawl.elapsedMs += now - crawl.resumedAt;
@@ -30,18 +33,6 @@ export function reopen(crawl: CrawlRecord, now: number): void {
   else crawl.finishedAt = null;
 }
 
-export function startRound(crawl: CrawlRecord, now: number, scan: Scan): void {
-  run(crawl, now);
-  crawl.round++;
-  crawl.roundStartedAt = now;
-  crawl.elapsedMs = 0;
-  crawl.ending = null;
-  crawl.tally.spent = 0;
-  crawl.tally.droppedLinks = 0;
-  crawl.sweeps = [scan];
-  crawl.hasUnplannedPages = false;
-}
-
 export function askForGarbageCollection(crawl: CrawlRecord): void {
   const isListingDue = crawl.status === 'cancelled' || crawl.round % ROUNDS_BETWEEN_LISTINGS === 1;
   crawl.tidy = { listAfter: crawl.tidy?.listAfter ?? (isListingDue ? '' : null) };
@@ -59,21 +50,28 @@ export function complete(crawl: CrawlRecord, now: number): void {
   askForGarbageCollection(crawl);
 }
 
-export function hasOpenWork({ tally, sweeps, loadingUntil }: CrawlRecord): boolean {
-  return waitingIn(tally) + leasedIn(tally) + tally.chores + sweeps.length > 0 || loadingUntil !== null;
+export const isIndexBehind = ({ index }: CrawlRecord): boolean => index.done < index.queued;
+
+export function hasOpenWork(crawl: CrawlRecord): boolean {
+  const { tally, sweeps, loadingUntil, bodyAudit } = crawl;
+  const isUnderWay = loadingUntil !== null || bodyAudit.after !== null || isIndexBehind(crawl);
+  return isUnderWay || waitingIn(tally) + leasedIn(tally) + tally.chores + sweeps.length > 0;
 }
 
-/** When the cron must next visit, or null if it need not. */
-export function wakeTimeOf(crawl: CrawlRecord, now: number, { auditMs }: Settings): number | null {
-  if (crawl.status === 'deleted') return now;
-  const isBusy =
-    crawl.status === 'paused' ? leasedIn(crawl.tally) > 0 : crawl.status === 'running' || hasOpenWork(crawl);
-  const times = [
-    isBusy ? crawl.auditedAt + auditMs : null,
-    crawl.ending === null ? deadlineOf(crawl) : null,
-    crawl.status === 'completed' ? crawl.nextRoundAt : null,
-    hasUnsent(crawl) ? (crawl.outbox?.promptAt ?? null) : null,
-    crawl.tidy && !hasOpenWork(crawl) ? crawl.finishedAt : null,
-  ].filter((time) => time !== null);
-  return times.length > 0 ? Math.ceil(Math.min(...times)) : null;
+export function noteProblem(
+  crawl: CrawlRecord,
+  name: keyof CrawlRecord['problems'],
+  message: string,
+  now: number,
+): Problem {
+  const failures = (crawl.problems[name]?.failures ?? 0) + 1;
+  const retryAt = now + Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS);
+  const problem = { message: message.slice(0, 300), failures, retryAt };
+  crawl.problems[name] = problem;
+  return problem;
+}
+
+export function requireStatus(crawl: CrawlRecord, action: string, allowed: CrawlStatus[]): void {
+  if (!allowed.includes(crawl.status as CrawlStatus))
+    throw new RequestError('conflict', `A ${crawl.status} crawl cannot ${action}.`);
 }

@@ -2,52 +2,54 @@
 
 import { sum } from '../../core/crawl/records.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
+import { loseBodies, rowsStoredIn } from '../lifecycle/lost-bodies.ts';
 import { deletePacks, listPacks, newPackKey, readFrames, writePack } from '../store/bodies.ts';
 import { deleteChanges, readLastExpired } from '../store/changes.ts';
-import { forgetEmptyPacks, readSparsePacks, type SparsePack, unusedAmong } from '../store/packs.ts';
+import type { Pack } from '../store/packs.ts';
+import { forgetEmptyPacks, readSparsePacks, unusedAmong } from '../store/packs.ts';
+import { deleteCompletions } from '../store/webhooks.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 
 const PACKS_A_COMMIT = 40;
-const CHANGE_ROWS_A_COMMIT = 200;
+const CHANGE_ROWS_A_COMMIT = 2000;
 const BYTES_A_COMMIT = 8 * 1024 * 1024;
 
 /** Moves the bodies still in use into one new pack, which leaves these empty. */
-async function repack(tx: CrawlTransaction, site: string, packs: SparsePack[]): Promise<void> {
+async function repack(tx: CrawlTransaction, site: string, packs: Pack[]): Promise<void> {
   const { context, crawl } = tx;
-  const keys = new Set(packs.flatMap(({ pages }) => pages));
-  await tx.load([...keys].map((key) => ({ site, key })));
-  const moving = [...keys].flatMap((key) => {
-    const row = tx.get(key);
-    const stored = row?.page.stored;
-    return row && stored && packs.some((pack) => pack.key === stored.body.pack) ? [{ row, stored }] : [];
-  });
+  const stored = await rowsStoredIn(tx, packs);
   const { frames, reads } = await readFrames(
     context.env.BODIES,
-    moving.map(({ stored }) => stored.body),
+    stored.map(({ body }) => body),
   );
+  crawl.usage.r2Reads += reads;
+  await loseBodies(
+    tx,
+    stored.flatMap(({ body }) => (frames.has(body) ? [] : body.pack)),
+  );
+  if (frames.size === 0) return;
   const pack = newPackKey(crawl.id);
   const parts: Uint8Array[] = [];
   let offset = 0;
-  for (const { row, stored } of moving) {
-    const frame = frames.get(stored.body);
-    if (!frame) throw new Error(`The pack ${stored.body.pack} is missing from the bucket.`);
-    tx.put({ ...row, page: { ...row.page, stored: { ...stored, body: { pack, offset, length: frame.length } } } });
+  for (const { row, body } of stored) {
+    const frame = frames.get(body);
+    if (!frame || !row.page.stored) continue;
+    const moved = { ...row.page.stored, body: { pack, offset, length: frame.length } };
+    tx.put({ ...row, page: { ...row.page, stored: moved } });
     parts.push(frame);
     offset += frame.length;
   }
   await writePack(context.env.BODIES, pack, parts);
   tx.addPack(pack, sum(parts.map(({ length }) => length)), site);
-  crawl.usage.r2Reads += reads;
   crawl.usage.r2Writes++;
 }
 
 /** Answers whether any had expired. */
-async function expireChanges({ context, crawl, now, statements }: CrawlTransaction): Promise<boolean> {
+async function expireChanges({ context, db, crawl, now, statements }: CrawlTransaction): Promise<boolean> {
   const before = now - context.settings.changeRetentionMs;
-  const last =
-    crawl.createdAt < before ? await readLastExpired(context.db, crawl.id, before, CHANGE_ROWS_A_COMMIT) : null;
+  const last = crawl.createdAt < before ? await readLastExpired(db, crawl.id, before, CHANGE_ROWS_A_COMMIT) : null;
   if (last === null) return false;
-  statements.push(deleteChanges(crawl.id, last));
+  statements.push(deleteChanges(crawl.id, last), deleteCompletions(crawl.id, before));
   crawl.expiredChanges = last;
   return true;
 }
@@ -57,12 +59,11 @@ async function expireChanges({ context, crawl, now, statements }: CrawlTransacti
  * the commit proves that no other transaction was about to record one.
  */
 export async function collectGarbage(tx: CrawlTransaction): Promise<void> {
-  const { context, crawl } = tx;
-  const { db, env } = context;
+  const { db, crawl } = tx;
+  const { env } = tx.context;
   if (!crawl.tidy) return;
   const sparse = await readSparsePacks(db, crawl.id, PACKS_A_COMMIT);
   const { listAfter } = crawl.tidy;
-  tx.more = true;
   if (sparse.length > 0) {
     const empty = sparse.filter(({ live }) => live === 0).map(({ key }) => key);
     await deletePacks(env.BODIES, empty);
@@ -81,6 +82,5 @@ export async function collectGarbage(tx: CrawlTransaction): Promise<void> {
   if (listAfter !== null) crawl.usage.r2Writes++;
   const abandoned = await unusedAmong(db, crawl.id, keys);
   for (const key of abandoned) tx.addPack(key, 0, '');
-  tx.more = more || abandoned.length > 0;
-  crawl.tidy = tx.more ? { listAfter: more ? (keys.at(-1) ?? null) : null } : null;
+  crawl.tidy = more || abandoned.length > 0 ? { listAfter: more ? (keys.at(-1) ?? null) : null } : null;
 }

@@ -1,34 +1,43 @@
 import { signalLater } from '../pipeline/2-dispatch/signal.ts';
 import { deletePacks, listPacks } from '../store/bodies.ts';
-import type { Context } from '../store/context.ts';
-import { dropCrawl, purgeRows } from '../store/crawls.ts';
-import { send } from '../store/queues.ts';
-import { openIndex, purgeDocuments } from '../store/search.ts';
+import { purgeRows } from '../store/crawls.ts';
 import { deleteSites, readSitesAfter } from '../store/sites.ts';
+import type { CrawlTransaction } from '../transaction/transaction.ts';
 
 const SITES_A_SLICE = 200;
 const ROWS_A_SLICE = 5000;
-const DOCUMENTS_A_SLICE = 500;
 
-/** Removes a slice of what a deleted crawl stored. Its own row goes last, so that the cron can finish an interrupted purge. */
-export async function purge(context: Context, crawl: string): Promise<void> {
-  const { db, env } = context;
-  const sites = await readSitesAfter(db, crawl, '', SITES_A_SLICE);
+// Each answers whether any is left.
+
+async function purgeSites({ context, db, crawl }: CrawlTransaction): Promise<boolean> {
+  const sites = await readSitesAfter(db, crawl.id, '', SITES_A_SLICE);
   await signalLater(
     context,
-    crawl,
+    crawl.id,
     sites.flatMap(({ object }) => object ?? []),
   );
   await deleteSites(
     db,
-    crawl,
+    crawl.id,
     sites.map(({ site }) => site),
   );
-  const rowsRemain = await purgeRows(db, crawl, ROWS_A_SLICE);
-  const documentsRemain = await purgeDocuments(await openIndex(env.SEARCH), crawl, DOCUMENTS_A_SLICE);
-  const packs = await listPacks(env.BODIES, crawl);
-  await deletePacks(env.BODIES, packs.keys);
-  if (sites.length === SITES_A_SLICE || rowsRemain || documentsRemain || packs.more)
-    await send(env.FETCHED, [{ type: 'advance', crawl }]);
-  else await dropCrawl(db, crawl);
+  return sites.length === SITES_A_SLICE;
+}
+
+async function purgePacks({ context: { env }, crawl }: CrawlTransaction): Promise<boolean> {
+  const { keys, more } = await listPacks(env.BODIES, crawl.id);
+  await deletePacks(env.BODIES, keys);
+  return more;
+}
+
+/** Removes a slice of what a deleted crawl stored. Its own row goes last, so that the cron can finish an interrupted purge. */
+export async function purge(tx: CrawlTransaction): Promise<void> {
+  const parts = await Promise.allSettled([
+    purgeSites(tx),
+    purgeRows(tx.db, tx.crawl.id, tx.sized(ROWS_A_SLICE)),
+    purgePacks(tx),
+  ]);
+  if (parts.some((part) => part.status === 'fulfilled' && part.value)) return;
+  for (const part of parts) if (part.status === 'rejected') throw part.reason;
+  tx.crawl.isPurged = true;
 }

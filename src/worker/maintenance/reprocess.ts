@@ -1,19 +1,20 @@
-// Work on stored bodies, done without a second fetch.
+// Reads stored pages' links again, after an edit or a shorter path has made more of them wanted.
+
 import { decodeText } from '../../core/body/charset.ts';
 import { isHtml } from '../../core/body/media-type.ts';
 import { agentTokenOf } from '../../core/crawl/options.ts';
+import type { StoredBody } from '../../core/crawl/records.ts';
 import { REPROCESS, type UrlRecord, urlOf } from '../../core/crawl/records.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import { levelOf } from '../../core/crawl/states.ts';
 import { readPage } from '../../core/html/read-page.ts';
 import { refreshTarget } from '../../core/html/refresh.ts';
 import { normalizeUrl } from '../../core/url/normalize.ts';
+import { loseBodies } from '../lifecycle/lost-bodies.ts';
 import { admit, type Candidate } from '../pipeline/1-admit/admit.ts';
-import { documentOf, indexDocuments } from '../pipeline/4-record/indexing.ts';
 import { LINKS_A_COMMIT } from '../pipeline/4-record/record.ts';
 import { followRedirect } from '../pipeline/4-record/redirects.ts';
 import { decompress, readFrames } from '../store/bodies.ts';
-import type { Document } from '../store/search.ts';
 import { readToReprocess } from '../store/urls.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 
@@ -40,32 +41,41 @@ function linksOf(tx: CrawlTransaction, row: UrlRecord, frame: Uint8Array | undef
   }));
 }
 
+const bodyToRead = ({ chores, page: { stored } }: UrlRecord): StoredBody | undefined =>
+  chores & REPROCESS.relink && stored && isHtml(stored.content.type) ? stored.body : undefined;
+
 export async function reprocess(tx: CrawlTransaction): Promise<void> {
   const { context, crawl } = tx;
-  if (crawl.tally.chores === 0) return;
-  const found = await readToReprocess(context.db, crawl.id, ROWS_A_COMMIT);
-  const [slice = []] = slicesOf(found, BODY_BYTES_A_COMMIT, ({ page }) => page.stored?.content.bytes ?? 0);
-  const rows = await tx.adopt(slice);
-  const { frames, reads } = await readFrames(
-    context.env.BODIES,
-    rows.flatMap(({ page }) => page.stored?.body ?? []),
+  const found = await readToReprocess(tx.db, crawl.id, tx.sized(ROWS_A_COMMIT));
+  const [slice = []] = slicesOf(
+    found,
+    BODY_BYTES_A_COMMIT,
+    (row) => (bodyToRead(row) && row.page.stored?.content.bytes) ?? 0,
   );
+  const wantsLinks = crawl.status !== 'cancelled';
+  const bodies = wantsLinks ? slice.flatMap((row) => bodyToRead(row) ?? []) : [];
+  const [rows, { frames, reads }] = await Promise.all([
+    tx.adopt(slice),
+    readFrames(context.env.BODIES, bodies),
+    tx.loadRoots(slice.flatMap(({ page }) => page.redirectTo ?? [])),
+  ]);
   crawl.usage.r2Reads += reads;
-  await tx.loadRoots(rows.flatMap(({ page }) => page.redirectTo ?? []));
 
   const links = new Map<string, Candidate>();
-  const documents: Document[] = [];
   for (const row of rows) {
-    if (links.size >= LINKS_A_COMMIT) break;
-    const frame = row.page.stored && frames.get(row.page.stored.body);
-    if (row.chores & REPROCESS.relink && crawl.status !== 'cancelled') {
-      for (const link of linksOf(tx, row, frame)) {
+    if (links.size >= tx.sized(LINKS_A_COMMIT)) break;
+    if (row.chores & REPROCESS.relink && wantsLinks) {
+      const body = bodyToRead(row);
+      for (const link of linksOf(tx, row, body && frames.get(body))) {
         if (link.depth < (links.get(link.url)?.depth ?? Number.POSITIVE_INFINITY)) links.set(link.url, link);
       }
     }
-    if (row.chores & REPROCESS.index) documents.push(documentOf(row, frame));
+    if (row.chores & REPROCESS.index) tx.index(row);
     tx.put({ ...row, chores: 0 });
   }
-  await indexDocuments(tx, documents);
+  await loseBodies(
+    tx,
+    bodies.flatMap((body) => (frames.has(body) ? [] : body.pack)),
+  );
   await admit(tx, [...links.values()]);
 }

@@ -1,47 +1,63 @@
-import { slicesOf } from '../../core/crawl/slices.ts';
-import { transact } from '../lifecycle/commit.ts';
+// Whatever a crawl has to do besides recording results. Each step is a commit of its own, and fails alone.
+
+import { messageOf } from '../../core/crawl/errors.ts';
+import type { MaintenanceStep } from '../../core/crawl/records.ts';
 import { dispatchOrFinish } from '../lifecycle/dispatch-or-finish.ts';
+import { auditBodies } from '../lifecycle/lost-bodies.ts';
 import { startRoundIfDue } from '../lifecycle/rounds.ts';
 import { scan } from '../lifecycle/scan.ts';
-import { hasOpenWork } from '../lifecycle/status.ts';
+import { noteProblem } from '../lifecycle/status.ts';
+import { log } from '../platform/log.ts';
 import type { Context } from '../store/context.ts';
-import { send } from '../store/queues.ts';
-import { readLeaseRanges } from '../store/sites.ts';
+import { dropCrawl } from '../store/crawls.ts';
+import type { CrawlTransaction, Transactor, Work } from '../transaction/transaction.ts';
 import { collectGarbage } from './garbage.ts';
 import { purge } from './purge.ts';
 import { reprocess } from './reprocess.ts';
+import { dueSteps } from './schedule.ts';
 
-const HOSTS_A_MESSAGE = 50;
-
-async function askForAudit({ db, env }: Context, crawl: string): Promise<void> {
-  const ranges = await readLeaseRanges(db, crawl);
-  await send(
-    env.READY,
-    slicesOf(ranges, HOSTS_A_MESSAGE).map((hosts) => ({ type: 'audit', crawl, hosts })),
-  );
+function auditIfDue(tx: CrawlTransaction): void {
+  const { crawl, now, context } = tx;
+  if (crawl.status === 'deleted' || now < crawl.auditedAt + context.settings.auditMs) return;
+  crawl.auditedAt = now;
+  tx.audits = crawl.tally.activeSites > 0;
 }
 
-/** Takes one slice of whatever a crawl has to do besides recording runs. It is harmless at any time, and any number of times. */
-export async function runMaintenance(context: Context, id: string): Promise<void> {
-  let isAuditDue = false;
-  const crawl = await transact(context, id, async (tx) => {
-    const { crawl, now } = tx;
-    isAuditDue = false;
-    if (crawl.status === 'deleted') return;
-    if (crawl.status !== 'running' && !hasOpenWork(crawl)) {
-      await collectGarbage(tx);
-      if (!crawl.tidy) await startRoundIfDue(tx);
-      if (!hasOpenWork(crawl)) return;
-    }
-    if (now >= crawl.auditedAt + context.settings.auditMs) {
-      isAuditDue = true;
-      crawl.auditedAt = now;
-      crawl.usage.messages += 1 + Math.ceil(crawl.tally.activeSites / HOSTS_A_MESSAGE);
-    }
-    if (crawl.status !== 'paused') await (crawl.sweeps.length > 0 ? scan(tx) : reprocess(tx));
-    await dispatchOrFinish(tx);
-  });
-  // A crawl that is gone may have gone while this was writing for it.
-  if (!crawl || crawl.status === 'deleted') await purge(context, id);
-  if (isAuditDue) await askForAudit(context, id);
+const STEPS: Record<Exclude<MaintenanceStep, 'drop'>, Work> = {
+  garbage: collectGarbage,
+  async round(tx) {
+    await startRoundIfDue(tx);
+    await scan(tx);
+  },
+  bodies: auditBodies,
+  scan,
+  reprocess,
+  dispatch: auditIfDue,
+  purge,
+};
+
+/**
+ * Takes one slice of a step, if it is still due when its turn comes. It is harmless at any time.
+ * Answers false if it failed and not even that could be saved.
+ */
+export async function runStep(context: Context, writer: Transactor, step: MaintenanceStep): Promise<boolean> {
+  try {
+    const crawl = await writer.transact(context, async (tx) => {
+      if (step === 'drop' || (step !== 'dispatch' && !dueSteps(tx.crawl, context.settings, tx.now).includes(step)))
+        return;
+      await STEPS[step](tx);
+      tx.crawl.problems[step] = undefined;
+      await dispatchOrFinish(tx);
+    });
+    if (step === 'drop' && crawl) await dropCrawl(context, crawl);
+    return true;
+  } catch (error) {
+    const noted = await writer
+      .transact(context, ({ crawl, now }) => {
+        log('warn', 'maintenance-failed', { crawl: crawl.id, detail: step, error });
+        noteProblem(crawl, step, messageOf(error), now);
+      })
+      .catch(() => null);
+    return noted !== null;
+  }
 }

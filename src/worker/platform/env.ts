@@ -1,15 +1,19 @@
+import type { Command, Reply, Report } from '../../core/crawl/commands.ts';
 import { RequestError } from '../../core/crawl/errors.ts';
 import type {
   CrawlSnapshot,
   FetchedMessage,
+  IndexMessage,
   Lease,
   LeaseRange,
   ReadyMessage,
+  ResultBatch,
   RobotsHop,
   RobotsOutcome,
   Versioned,
   WebhookMessage,
 } from '../../core/crawl/messages.ts';
+import type { Seed } from '../../core/crawl/seeds.ts';
 
 export interface HostReport {
   cause: string | null;
@@ -32,13 +36,32 @@ export interface HostObject extends Rpc.DurableObjectBranded {
   report(site: string): Promise<HostReport>;
 }
 
+/** The calls that a crawl's coordinator answers. Each is safe to repeat. */
+export interface CoordinatorObject {
+  /** `id` tells a repeat from a new command. */
+  command(crawl: string, command: Command, id: string): Promise<Reply>;
+  addSeeds(crawl: string, seeds: Seed[], isLast: boolean): Promise<Reply>;
+  /** Takes batches to record soon, and answers the ids of those that it has no room for. */
+  submit(crawl: string, batches: ResultBatch[]): Promise<string[]>;
+  /** Records one batch now, or throws. */
+  record(crawl: string, batch: ResultBatch): Promise<void>;
+  /** Records what it can of a batch that has failed every retry, and says what it did. */
+  rescue(crawl: string, batch: ResultBatch): Promise<string>;
+  /** Answers false if the crawl has been deleted. */
+  report(crawl: string, report: Report): Promise<boolean>;
+  maintain(crawl: string): Promise<void>;
+  ping(): Promise<void>;
+}
+
 export interface Env {
   DB: D1Database;
   SEARCH: D1Database;
   BODIES: R2Bucket;
   HOSTS: DurableObjectNamespace<HostObject>;
+  CRAWLS: DurableObjectNamespace;
   READY: Queue<Versioned<ReadyMessage>>;
   FETCHED: Queue<Versioned<FetchedMessage>>;
+  INDEX: Queue<Versioned<IndexMessage>>;
   WEBHOOKS: Queue<Versioned<WebhookMessage>>;
   /** A Workers VPC binding. */
   INTRANET?: Fetcher;

@@ -1,11 +1,17 @@
 // A pack is one R2 object: zstd frames end to end, one a body, each read back by its range.
+
 import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib';
 import type { StoredBody } from '../../core/crawl/records.ts';
+import { inParallel } from '../../core/crawl/slices.ts';
+import { throwStorageError } from './failures.ts';
 
 const PACK_FORMAT = 'p1';
 const FAST = { params: { [constants.ZSTD_c_compressionLevel]: 1 } };
 /** Bodies this close together in a pack are read in one request. */
 const NEAR_BYTES = 512 * 1024;
+/** An invocation has six connections. */
+const READS_AT_ONCE = 4;
+const READ_TRIES = 3;
 
 export const packPrefix = (crawl: string): string => `${crawl}/`;
 export const newPackKey = (crawl: string): string => `${packPrefix(crawl)}${crypto.randomUUID()}.${PACK_FORMAT}`;
@@ -23,13 +29,20 @@ export const decompressSized = (frame: Uint8Array, bytes: number): Uint8Array =>
   zstdDecompressSync(frame, { chunkSize: bytes + constants.Z_MIN_CHUNK });
 
 export async function writePack(bucket: R2Bucket, key: string, frames: Uint8Array[]): Promise<void> {
-  await bucket.put(key, Buffer.concat(frames));
+  await bucket.put(key, Buffer.concat(frames)).catch(throwStorageError);
 }
 
 /** Null if the pack is gone, as it is once its bodies were superseded or moved. */
 export async function readFrame(bucket: R2Bucket, { pack, offset, length }: StoredBody): Promise<Uint8Array | null> {
-  const object = await bucket.get(pack, { range: { offset, length } });
-  return object && new Uint8Array(await object.arrayBuffer());
+  // Work that needs many reads would otherwise seldom get through a bad spell.
+  for (let tries = 1; ; tries++) {
+    try {
+      const object = await bucket.get(pack, { range: { offset, length } });
+      return object && new Uint8Array(await object.arrayBuffer());
+    } catch (error) {
+      if (tries === READ_TRIES) throwStorageError(error);
+    }
+  }
 }
 
 /** Reads many frames with few requests. The caller bounds their total length. */
@@ -46,14 +59,15 @@ export async function readFrames(
       last.bodies.push(body);
     } else ranges.push({ ...body, bodies: [body] });
   }
-  for (const range of ranges) {
+  await inParallel(ranges, READS_AT_ONCE, async (range) => {
     const bytes = await readFrame(bucket, range);
-    if (!bytes) continue;
+    if (!bytes) return;
     for (const body of range.bodies) {
       const start = body.offset - range.offset;
-      frames.set(body, bytes.slice(start, start + body.length));
+      // A large frame comes alone, and needs no copy.
+      frames.set(body, range.bodies.length === 1 ? bytes : bytes.slice(start, start + body.length));
     }
-  }
+  });
   return { frames, reads: ranges.length };
 }
 

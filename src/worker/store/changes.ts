@@ -1,19 +1,24 @@
 import type { Change } from '../../core/crawl/resources.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import type { ChangeType } from '../../core/crawl/states.ts';
-import { type Database, type Statement, statement } from './database.ts';
+import { type Database, forEachOf, type Statement, statement } from './database.ts';
 
 export type ChangeEvent = [type: ChangeType, url: string];
 
-const ROW_CHARS = 100_000;
+/** A row of over 1,000 bytes would take a 4 KB overflow page. */
+const ROW_CHARS = 950;
+
+const inRows = (events: ChangeEvent[]): ChangeEvent[][] => slicesOf(events, ROW_CHARS, ([, url]) => url.length + 16);
+export const changeRowsOf = (events: ChangeEvent[]): number => inRows(events).length;
 
 /** `events` take the numbers that follow `after`. */
 export function saveChanges(crawl: string, after: number, at: number, events: ChangeEvent[]): Statement[] {
   let last = after;
-  return slicesOf(events, ROW_CHARS, ([, url]) => url.length + 16).map((part) => {
+  const rows = inRows(events).map((part) => {
     last += part.length;
-    return statement('INSERT INTO changes VALUES (?, ?, ?, ?)', crawl, last, at, JSON.stringify(part));
+    return [last, part];
   });
+  return forEachOf('INSERT INTO changes SELECT ?1, value->>0, ?3, value->1 FROM json_each(?2)', crawl, rows, at);
 }
 
 /** The `count` changes that follow the one numbered `after`. */

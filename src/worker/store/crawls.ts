@@ -1,14 +1,20 @@
+// Every crawl has a row in DB, for its place in the list and its Idempotency-Key. If its record names another database,
+// the row that commits change is there, and this one stays as it was made.
+
 import { messageOf } from '../../core/crawl/errors.ts';
-import { DEFAULT_OPTIONS } from '../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
-import { type Database, type Statement, statement } from './database.ts';
+import { upgradeCrawl } from '../../core/crawl/upgrade.ts';
+import type { Context } from './context.ts';
+import type { Statement } from './database.ts';
+import { type Database, statement } from './database.ts';
+import { databaseOf, mainDatabase } from './databases.ts';
 
 interface Row {
   seq: number;
   record: string;
 }
 
-/** Every table that holds a crawl's rows, with the columns that follow `crawl` in its key. */
+/** Every table that holds a crawl's rows but `sites`, with the columns that follow `crawl` in its key. */
 const OWNED_TABLES = {
   urls: 'site, key',
   originals: 'fingerprint',
@@ -16,100 +22,88 @@ const OWNED_TABLES = {
   changes: 'last',
   roots: 'area, url',
   dead_letters: 'id',
+  dictionaries: 'id',
+  index_tasks: 'last',
+  completions: 'number',
+  webhooks: 'crawl',
 };
 
-function decode({ record }: Row): CrawlRecord {
-  const crawl = JSON.parse(record) as CrawlRecord;
-  // A crawl that is older than an option takes its default.
-  return { ...crawl, options: { ...DEFAULT_OPTIONS, ...crawl.options } };
-}
+const decode = ({ record }: Row): CrawlRecord => upgradeCrawl(JSON.parse(record) as CrawlRecord);
 
-export async function readCrawl(db: Database, id: string): Promise<CrawlRecord | null> {
+export async function readCrawlFrom(db: Database, id: string): Promise<CrawlRecord | null> {
   const [row] = await db.rows<Row>(statement('SELECT record FROM crawls WHERE id = ?', id));
   return row ? decode(row) : null;
 }
 
-export async function readClaimedCrawl(
-  db: Database,
-  id: string,
-): Promise<{ crawl: CrawlRecord; claimedUntil: number } | null> {
-  const [row] = await db.rows<Row & { until: number | null }>(
-    statement('SELECT record, claimed_until AS until FROM crawls WHERE id = ?', id),
-  );
-  return row ? { crawl: decode(row), claimedUntil: row.until ?? 0 } : null;
+const follow = async (context: Context, listed: CrawlRecord | null): Promise<CrawlRecord | null> =>
+  listed?.database ? readCrawlFrom(databaseOf(context, listed), listed.id) : listed;
+
+export async function readCrawl(context: Context, id: string): Promise<CrawlRecord | null> {
+  return follow(context, await readCrawlFrom(mainDatabase(context), id));
 }
 
-export const claimCrawl = (id: string, until: number | null): Statement =>
-  statement('UPDATE crawls SET claimed_until = ? WHERE id = ?', until, id);
-
-/** Answers the crawl that holds the idempotency key, which is `crawl` unless another came first. */
-export async function insertCrawl(
+async function insertRow(
   db: Database,
   crawl: CrawlRecord,
-  idempotencyKey: string | null,
-  wakeAt: number,
+  key: string | null,
+  wakeAt: number | null,
 ): Promise<CrawlRecord> {
-  const [row] = await db.rows<Row>([
-    statement(
-      'INSERT OR IGNORE INTO crawls (id, version, status, idempotency_key, wake_at, record) VALUES (?, ?, ?, ?, ?, ?)',
-      crawl.id,
-      crawl.version,
-      crawl.status,
-      idempotencyKey,
-      wakeAt,
-      JSON.stringify(crawl),
-    ),
-    statement('SELECT record FROM crawls WHERE id = ? OR idempotency_key = ?', crawl.id, idempotencyKey),
+  const sql = `INSERT OR IGNORE INTO crawls (id, version, revision, status, idempotency_key, wake_at, record)
+    VALUES (?, -1, ?, ?, ?, ?, ?)`;
+  const [, [row] = []] = await db.batch<Row>([
+    statement(sql, crawl.id, crawl.version, crawl.status, key, wakeAt, JSON.stringify(crawl)),
+    statement('SELECT record FROM crawls WHERE id = ? OR idempotency_key = ?', crawl.id, key),
   ]);
   if (!row) throw new Error('The new crawl was not stored.');
   return decode(row);
 }
 
+const freeKey = (id: string): Statement => statement('UPDATE crawls SET idempotency_key = NULL WHERE id = ?', id);
+
+/** Answers the crawl that holds the idempotency key, which is `draft` unless another came first. */
+export async function insertCrawl(context: Context, draft: CrawlRecord, key: string | null): Promise<CrawlRecord> {
+  const main = mainDatabase(context);
+  const listed = await insertRow(main, draft, key, draft.database ? null : draft.loadingUntil);
+  const crawl = listed.database
+    ? await insertRow(databaseOf(context, listed), listed, null, listed.loadingUntil)
+    : listed;
+  if (crawl.status !== 'deleted') return crawl;
+  await main.batch([freeKey(crawl.id)]);
+  return insertCrawl(context, draft, key);
+}
+
 /** Newest first. `before` is the `next` of an earlier answer. */
-export async function listCrawls(
-  db: Database,
+export async function readCrawls(
+  context: Context,
   before: number | null,
   limit: number,
 ): Promise<{ crawls: CrawlRecord[]; next: number | null }> {
-  const rows = await db.rows<Row>(
-    statement(
-      `SELECT seq, record FROM crawls WHERE seq < ? AND status != 'deleted' ORDER BY seq DESC LIMIT ?`,
-      before ?? Number.MAX_SAFE_INTEGER,
-      limit + 1,
-    ),
-  );
+  const sql = `SELECT seq, record FROM crawls WHERE seq < ? AND status != 'deleted' ORDER BY seq DESC LIMIT ?`;
+  const rows = await mainDatabase(context).rows<Row>(statement(sql, before ?? Number.MAX_SAFE_INTEGER, limit + 1));
   const shown = rows.slice(0, limit);
-  return { crawls: shown.map(decode), next: rows.length > limit ? (shown.at(-1)?.seq ?? null) : null };
-}
-
-export async function crawlsToWake(db: Database, now: number, limit: number): Promise<string[]> {
-  const rows = await db.rows<{ id: string }>(
-    statement('SELECT id FROM crawls WHERE wake_at <= ? ORDER BY wake_at LIMIT ?', now, limit),
-  );
-  return rows.map(({ id }) => id);
+  const crawls = await Promise.all(shown.map((row) => follow(context, decode(row))));
+  return {
+    crawls: crawls.filter((crawl): crawl is CrawlRecord => crawl !== null && crawl.status !== 'deleted'),
+    next: rows.length > limit ? (shown.at(-1)?.seq ?? null) : null,
+  };
 }
 
 /** The start of every commit: it fails unless the stored version is the one before `crawl.version`. */
-export function saveCrawl(crawl: CrawlRecord, wakeAt: number | null): Statement[] {
+export function saveCrawl(crawl: CrawlRecord): Statement[] {
   const { id, version, status } = crawl;
-  const statements = [
-    statement(
-      'INSERT INTO stale_commit SELECT NULL WHERE NOT EXISTS (SELECT 1 FROM crawls WHERE id = ? AND version = ?)',
-      id,
-      version - 1,
-    ),
-    statement(
-      'UPDATE crawls SET version = ?, status = ?, record = ? WHERE id = ?',
-      version,
-      status,
-      JSON.stringify(crawl),
-      id,
-    ),
-    // Apart, so that the index entry is written only when the time has moved.
-    statement('UPDATE crawls SET wake_at = ?2 WHERE id = ?1 AND wake_at IS NOT ?2', id, wakeAt),
-  ];
-  if (status === 'deleted') statements.push(statement('UPDATE crawls SET idempotency_key = NULL WHERE id = ?', id));
-  return statements;
+  const guard = `INSERT INTO stale_commit SELECT NULL
+    WHERE NOT EXISTS (SELECT 1 FROM crawls WHERE id = ? AND coalesce(revision, version) = ?)`;
+  const update = 'UPDATE crawls SET version = -1, revision = ?, status = ?, record = ? WHERE id = ?';
+  return [statement(guard, id, version - 1), statement(update, version, status, JSON.stringify(crawl), id)];
+}
+
+/**
+ * Apart from `saveCrawl`, so that the index entry is written only when the time has moved.
+ * While a prompt from the cron is on its way, only the commit that answers it sets the time.
+ */
+export function saveWakeTime(id: string, wakeAt: number | null, isAnswer: boolean): Statement {
+  const condition = isAnswer ? '(wakes > 0 OR wake_at IS NOT ?2)' : 'wakes = 0 AND wake_at IS NOT ?2';
+  return statement(`UPDATE crawls SET wake_at = ?2, wakes = 0 WHERE id = ?1 AND ${condition}`, id, wakeAt);
 }
 
 export const isStaleCommit = (error: unknown): boolean => messageOf(error).includes('stale_commit');
@@ -124,9 +118,11 @@ export async function purgeRows(db: Database, crawl: string, limit: number): Pro
     ),
     statement(`SELECT 1 FROM ${table} WHERE crawl = ? LIMIT 1`, crawl),
   ]);
-  return (await db.rows(statements)).length > 0;
+  return (await db.batch(statements)).flat().length > 0;
 }
 
-export async function dropCrawl(db: Database, id: string): Promise<void> {
-  await db.batch([statement(`DELETE FROM crawls WHERE id = ? AND status = 'deleted'`, id)]);
+export async function dropCrawl(context: Context, crawl: CrawlRecord): Promise<void> {
+  const drop = [statement('DELETE FROM crawls WHERE id = ?', crawl.id)];
+  await databaseOf(context, crawl).batch(drop);
+  if (crawl.database) await mainDatabase(context).batch(drop);
 }

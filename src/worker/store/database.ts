@@ -1,5 +1,5 @@
-import { messageOf, RequestError } from '../../core/crawl/errors.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
+import { throwStorageError } from './failures.ts';
 
 export type Parameter = string | number | null;
 
@@ -24,41 +24,61 @@ export function forEachOf(sql: string, crawl: string, values: unknown[], ...more
 /** D1 stops at 10 GB, and the crawls under way need room to finish. */
 export const FULL_BYTES = 9e9;
 
-const OUTAGE = /network connection lost|overloaded|transient|code was updated|storage caused object to be reset/i;
+interface Read {
+  statements: Statement[];
+  answer: PromiseWithResolvers<unknown[][]>;
+}
 
-/** Whether a failure says nothing of what was being written. D1's errors have no codes. */
-export const isOutage = (error: unknown): boolean =>
-  error instanceof RequestError ? error.code === 'unavailable' : OUTAGE.test(messageOf(error));
-
-/** D1 for one invocation, counting what the platform limits and bills. */
+/** One D1 database for one invocation, counting what the platform limits and bills. */
 export class Database {
   calls = 0;
   rowsRead = 0;
   readonly #d1: D1Database;
+  readonly #prepare: () => Promise<void> | undefined;
+  readonly #reads: Read[] = [];
 
-  constructor(d1: D1Database) {
+  /** `prepare` runs before each call, and answers a promise while the schema is not yet up to date. */
+  constructor(d1: D1Database, prepare: () => Promise<void> | undefined = () => undefined) {
     this.#d1 = d1;
+    this.#prepare = prepare;
   }
 
   /** Runs the statements as one transaction, and answers the rows of each. */
   async batch<Row>(statements: Statement[]): Promise<Row[][]> {
-    if (statements.length === 0) return [];
-    this.calls++;
-    const results = await this.#d1.batch<Row>(
-      statements.map(({ sql, parameters }) => this.#d1.prepare(sql).bind(...parameters)),
-    );
-    for (const { meta } of results) this.rowsRead += meta.rows_read;
-    return results.map(({ results: rows }) => rows);
+    return statements.length === 0 ? [] : (await this.#call<Row>(statements)).map(({ results }) => results);
+  }
+
+  /** D1 is across a network, so reads that are begun together, as by `Promise.all`, share one call and one snapshot. */
+  async rows<Row>(given: Statement | Statement[]): Promise<Row[]> {
+    const read = { statements: [given].flat(), answer: Promise.withResolvers<unknown[][]>() };
+    if (read.statements.length === 0) return [];
+    if (this.#reads.push(read) === 1) queueMicrotask(() => this.#sendReads());
+    return (await read.answer.promise).flat() as Row[];
   }
 
   /** In bytes. */
   async size(): Promise<number> {
-    this.calls++;
-    const [result] = await this.#d1.batch([this.#d1.prepare('SELECT 1')]);
-    return result?.meta.size_after ?? 0;
+    return (await this.#call([statement('SELECT 1')]))[0]?.meta.size_after ?? 0;
   }
 
-  async rows<Row>(statements: Statement | Statement[]): Promise<Row[]> {
-    return (await this.batch<Row>([statements].flat())).flat();
+  #sendReads(): void {
+    const reads = this.#reads.splice(0);
+    this.batch(reads.flatMap(({ statements }) => statements)).then(
+      (results) => {
+        for (const { statements, answer } of reads) answer.resolve(results.splice(0, statements.length));
+      },
+      (error: unknown) => {
+        for (const { answer } of reads) answer.reject(error);
+      },
+    );
+  }
+
+  async #call<Row>(statements: Statement[]): Promise<D1Result<Row>[]> {
+    await this.#prepare();
+    this.calls++;
+    const bound = statements.map(({ sql, parameters }) => this.#d1.prepare(sql).bind(...parameters));
+    const results = await this.#d1.batch<Row>(bound).catch(throwStorageError);
+    for (const { meta } of results) this.rowsRead += meta.rows_read;
+    return results;
   }
 }

@@ -1,15 +1,21 @@
 import crawls from '../../../migrations/0001_crawls.sql';
+import narrowRows from '../../../migrations/0002_narrow_rows.sql';
+import documents from '../../../migrations/search/0001_documents.sql';
 import { Database, statement } from './database.ts';
 
-export type Migrations = Record<string, string>;
-
-export const MIGRATIONS: Migrations = { '0001_crawls.sql': crawls };
+/** By the first binding of each kind of database. */
+const MIGRATIONS = {
+  DB: { '0001_crawls.sql': crawls, '0002_narrow_rows.sql': narrowRows },
+  SEARCH: { '0001_documents.sql': documents },
+};
+export type DatabaseKind = keyof typeof MIGRATIONS;
 
 /** Wrangler's own table, so that `wrangler d1 migrations apply` and the Worker can run in either order. */
-const LEDGER = `CREATE TABLE IF NOT EXISTS d1_migrations (
+const APPLIED_TABLE = `CREATE TABLE IF NOT EXISTS d1_migrations (
   id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, applied_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP NOT NULL)`;
 
-const current = new Set<Migrations>();
+/** The bindings that this isolate has found up to date. */
+const current = new Set<string>();
 
 /** A migration's statements each end a line with a semicolon. */
 function statementsOf(file: string): string[] {
@@ -20,16 +26,15 @@ function statementsOf(file: string): string[] {
 }
 
 async function appliedIn(db: Database): Promise<Set<string>> {
-  const rows = await db.rows<{ name: string }>([statement(LEDGER), statement('SELECT name FROM d1_migrations')]);
+  const rows = await db.rows<{ name: string }>([statement(APPLIED_TABLE), statement('SELECT name FROM d1_migrations')]);
   return new Set(rows.map(({ name }) => name));
 }
 
-/** Brings the schema up to date, once an isolate. Of two racing callers, one applies a file and the other finds it applied. */
-export async function migrate(d1: D1Database, migrations: Migrations = MIGRATIONS): Promise<void> {
-  if (current.has(migrations)) return;
+/** Of two racing callers, one applies a file and the other finds it applied. */
+async function apply(d1: D1Database, kind: DatabaseKind, binding: string): Promise<void> {
   const db = new Database(d1);
   const applied = await appliedIn(db);
-  for (const [name, file] of Object.entries(migrations)) {
+  for (const [name, file] of Object.entries(MIGRATIONS[kind])) {
     if (applied.has(name)) continue;
     const claim = statement('INSERT INTO d1_migrations (name) VALUES (?)', name);
     try {
@@ -38,5 +43,17 @@ export async function migrate(d1: D1Database, migrations: Migrations = MIGRATION
       if (!(await appliedIn(db)).has(name)) throw error;
     }
   }
-  current.add(migrations);
+  current.add(binding);
+}
+
+/** A database that brings its schema up to date before its first call, once an isolate. */
+export function openMigrated(d1: D1Database, kind: DatabaseKind, binding: string): Database {
+  let applying: Promise<void> | undefined;
+  return new Database(d1, () => {
+    if (current.has(binding)) return undefined;
+    applying ??= apply(d1, kind, binding).finally(() => {
+      applying = undefined;
+    });
+    return applying;
+  });
 }

@@ -1,4 +1,5 @@
 // Which packs rows still point to.
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
 
 export interface PackUse {
@@ -10,34 +11,53 @@ export interface PackUse {
   pages: string[];
 }
 
-export interface SparsePack {
+export interface Pack {
   key: string;
   live: number;
   site: string;
   pages: string[];
 }
 
+/** `pages` holds a list for each commit that stored some: deflated, or a JSON object if version 1 wrote it. */
+function decodePages(pages: string): string[] {
+  return pages.split(' ').flatMap((list) => {
+    if (list === '' || list.startsWith('{')) return Object.keys(JSON.parse(list || '{}') as object);
+    return inflateRawSync(Buffer.from(list, 'base64')).toString().split(' ');
+  });
+}
+
+const encodePages = (keys: string[]): string =>
+  keys.length > 0 ? deflateRawSync(keys.join(' ')).toString('base64') : '';
+
 export function savePackUse(crawl: string, changed: Map<string, PackUse>): Statement[] {
   return forEachOf(
-    `INSERT INTO packs SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->4 FROM json_each(?2) WHERE true
-     ON CONFLICT DO UPDATE SET live = live + excluded.live, pages = json_patch(pages, excluded.pages)`,
+    `INSERT INTO packs SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->>4 FROM json_each(?2) WHERE true
+     ON CONFLICT DO UPDATE SET live = live + excluded.live, pages = rtrim(pages || ' ' || excluded.pages)`,
     crawl,
-    [...changed].map(([key, { bytes, live, site, pages }]) => [
-      key,
-      bytes,
-      live,
-      site,
-      Object.fromEntries(pages.map((page) => [page, 1])),
-    ]),
+    [...changed].map(([key, { bytes, live, site, pages }]) => [key, bytes, live, site, encodePages(pages)]),
   );
 }
 
+async function read(db: Database, statements: Statement | Statement[]): Promise<Pack[]> {
+  const rows = await db.rows<Omit<Pack, 'pages'> & { pages: string }>(statements);
+  return rows.map((row) => ({ ...row, pages: decodePages(row.pages) }));
+}
+
+export function readPacks(db: Database, crawl: string, keys: string[]): Promise<Pack[]> {
+  const sql = 'SELECT key, live, site, pages FROM packs WHERE crawl = ?1 AND key IN (SELECT value FROM json_each(?2))';
+  return read(db, forEachOf(sql, crawl, keys));
+}
+
 /** Packs of which less than half is still in use. */
-export async function readSparsePacks(db: Database, crawl: string, limit: number): Promise<SparsePack[]> {
+export function readSparsePacks(db: Database, crawl: string, limit: number): Promise<Pack[]> {
   const sql =
     'SELECT key, live, site, pages FROM packs INDEXED BY packs_sparse WHERE crawl = ? AND bytes - live * 2 > 0 LIMIT ?';
-  const rows = await db.rows<Omit<SparsePack, 'pages'> & { pages: string }>(statement(sql, crawl, limit));
-  return rows.map((row) => ({ ...row, pages: Object.keys(JSON.parse(row.pages) as object) }));
+  return read(db, statement(sql, crawl, limit));
+}
+
+export async function readLivePackKeys(db: Database, crawl: string, after: string, limit: number): Promise<string[]> {
+  const sql = 'SELECT key FROM packs WHERE crawl = ? AND key > ? AND live > 0 ORDER BY key LIMIT ?';
+  return (await db.rows<{ key: string }>(statement(sql, crawl, after, limit))).map(({ key }) => key);
 }
 
 export function forgetEmptyPacks(crawl: string, keys: string[]): Statement[] {

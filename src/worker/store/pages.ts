@@ -1,11 +1,17 @@
 // Listings of a crawl's pages, for the API.
+
 import { SITEMAP_SHAPE, type UrlId, type UrlRecord } from '../../core/crawl/records.ts';
 import type { PageState, Reason } from '../../core/crawl/states.ts';
-import { type Database, type Parameter, type Statement, statement } from './database.ts';
-import { decodeUrl, URL_COLUMNS, type UrlRow } from './urls.ts';
+import { type Database, statement } from './database.ts';
+import type { Condition, Slice } from './scans.ts';
+import { allOf, readSlice, startingAfter } from './scans.ts';
+import { BODY_BYTES, HTTP_STATUS } from './url-rows.ts';
 
 /** Sorts after any character of a key. */
 const LAST_CHARACTER = '\u{10FFFF}';
+const RANGES_A_LISTING = 10;
+/** About how much `details` grows when it is inflated. */
+const INFLATION = 5;
 
 export interface PageFilter {
   state?: PageState;
@@ -19,50 +25,52 @@ export interface PageFilter {
   through?: UrlId | null;
 }
 
-export interface PageSlice {
-  rows: UrlRecord[];
-  /** Where the next slice starts, or null at the end. */
-  next: UrlId | null;
-}
-
-type Condition = [string, ...Parameter[]];
-
 /** SQLite seeks by one lower bound only, so the cursor and the filter's start are merged here. */
-function rangeOf({ site, prefix }: PageFilter, after: UrlId | null): Condition[] {
-  if (site === undefined) return [['(site, key) > (?, ?)', after?.site ?? '', after?.key ?? '']];
+function rangeOf({ site, prefix, through }: PageFilter, after: UrlId | null): Condition {
   const start = prefix?.key ?? '';
-  const isUnderWay = after?.site === site && after.key >= start;
-  return [
-    ['site = ?', site],
-    isUnderWay ? ['key > ?', after.key] : ['key >= ?', start],
-    ['key < ?', start + LAST_CHARACTER],
-  ];
+  const isUnderWay = after && after.site === site && after.key >= start;
+  const conditions: Condition[] =
+    site === undefined
+      ? [startingAfter(after)]
+      : [
+          ['site = ?', site],
+          isUnderWay ? ['key > ?', after.key] : ['key >= ?', start],
+          ['key < ?', start + LAST_CHARACTER],
+        ];
+  if (through) conditions.push(['(site, key) <= (?, ?)', through.site, through.key]);
+  return allOf(conditions);
 }
 
-function whereOf(crawl: string, filter: PageFilter, after: UrlId | null): Statement {
-  const { state, reason, status, prefix, through } = filter;
-  const conditions: Condition[] = [['crawl = ?', crawl], ...rangeOf(filter, after), ['shape != ?', SITEMAP_SHAPE]];
+const IS_PAGE: Condition = ['shape != ?', SITEMAP_SHAPE];
+
+function testsOf({ state, reason, status, prefix }: PageFilter): Condition[] {
+  const conditions: Condition[] = [];
   if (state) conditions.push(['state = ?', state]);
   if (reason) conditions.push(['reason = ?', reason]);
-  if (status) conditions.push([`page->>'$.response.status' = ?`, status]);
+  if (status) conditions.push([`${HTTP_STATUS} = ?`, status]);
   if (prefix) conditions.push([`instr(coalesce(page->>'url', key), ?) = 1`, prefix.url]);
-  if (through) conditions.push(['(site, key) <= (?, ?)', through.site, through.key]);
-  return statement(conditions.map(([text]) => text).join(' AND '), ...conditions.flatMap(([, ...values]) => values));
+  return conditions;
 }
 
-export async function listPages(
+/** No index serves the filters, so one call looks at a bounded number of rows, and may answer fewer than `limit` with a `next`. */
+export async function readPages(
   db: Database,
   crawl: string,
   filter: PageFilter,
   after: UrlId | null,
   limit: number,
-): Promise<PageSlice> {
-  const where = whereOf(crawl, filter, after);
-  const sql = `SELECT ${URL_COLUMNS} FROM urls u WHERE ${where.sql} ORDER BY site, key LIMIT ?`;
-  const found = await db.rows<UrlRow>(statement(sql, ...where.parameters, limit + 1));
-  const rows = found.slice(0, limit).map(decodeUrl);
-  const last = rows.at(-1);
-  return { rows, next: last && found.length > limit ? { site: last.site, key: last.key } : null };
+): Promise<Slice> {
+  const tests = testsOf(filter);
+  if (tests.length === 0) return readSlice(db, crawl, allOf([rangeOf(filter, after), IS_PAGE]), null, limit);
+  const rows: UrlRecord[] = [];
+  let next = after;
+  for (let ranges = 0; ranges < RANGES_A_LISTING; ranges++) {
+    const slice = await readSlice(db, crawl, rangeOf(filter, next), allOf([IS_PAGE, ...tests]), limit - rows.length);
+    rows.push(...slice.rows);
+    next = slice.next;
+    if (!next || rows.length === limit) break;
+  }
+  return { rows, next };
 }
 
 export interface PartLimits {
@@ -80,16 +88,17 @@ export async function endOfPart(
   after: UrlId | null,
   limits: PartLimits,
 ): Promise<UrlId | null> {
-  const where = whereOf(crawl, {}, after);
-  const bodyBytes = limits.bodies === null ? 'NULL' : `page->>'$.stored.content.bytes'`;
+  const [where, ...parameters] = allOf([startingAfter(after), IS_PAGE]);
+  const bodyBytes = limits.bodies === null ? 'NULL' : BODY_BYTES;
   const sql = `SELECT site, key FROM (
       SELECT site, key, count(*) OVER so_far AS pages, count(body) OVER so_far AS bodies,
         sum(size + coalesce(body, 0)) OVER so_far AS bytes
-      FROM (SELECT site, key, length(page) AS size, ${bodyBytes} AS body FROM urls WHERE ${where.sql} ORDER BY site, key LIMIT ?)
+      FROM (SELECT site, key, length(page) + ${INFLATION} * coalesce(length(details), 0) AS size, ${bodyBytes} AS body
+        FROM urls WHERE crawl = ? AND ${where} ORDER BY site, key LIMIT ?)
       WINDOW so_far AS (ORDER BY site, key ROWS UNBOUNDED PRECEDING))
     WHERE pages >= ? OR bodies >= ? OR bytes >= ? LIMIT 2`;
   const [last, following] = await db.rows<UrlId>(
-    statement(sql, ...where.parameters, limits.pages + 1, limits.pages, limits.bodies, limits.bytes),
+    statement(sql, crawl, ...parameters, limits.pages + 1, limits.pages, limits.bodies, limits.bytes),
   );
   return last && following ? last : null;
 }

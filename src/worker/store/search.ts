@@ -1,13 +1,10 @@
 // The full-text index, in a database of its own.
 
-import documents from '../../../migrations/search/0001_documents.sql';
 import type { SearchHit } from '../../core/crawl/resources.ts';
 import { snippetOf } from '../../core/search/snippet.ts';
 import { expressionsOf, fromIndexed, toIndexed } from '../../core/search/terms.ts';
-import { Database, forEachOf, statement } from './database.ts';
-import { type Migrations, migrate } from './migrate.ts';
+import { type Database, forEachOf, statement } from './database.ts';
 
-const MIGRATIONS: Migrations = { '0001_documents.sql': documents };
 const TITLE_WEIGHT = 10;
 const EXCERPT_CHARS = 2000;
 
@@ -16,11 +13,6 @@ export interface Document {
   url: string;
   title: string;
   text: string;
-}
-
-export async function openIndex(d1: D1Database): Promise<Database> {
-  await migrate(d1, MIGRATIONS);
-  return new Database(d1);
 }
 
 /** A writer that read an older `version` of the crawl than the last one changes nothing. */
@@ -34,7 +26,7 @@ export async function saveDocuments(index: Database, crawl: string, version: num
 
 /** Deletes a slice, and answers whether any is left. */
 export async function purgeDocuments(index: Database, crawl: string, limit: number): Promise<boolean> {
-  const left = await index.rows([
+  const [, left = []] = await index.batch([
     statement('DELETE FROM documents WHERE id IN (SELECT id FROM documents WHERE crawl = ? LIMIT ?)', crawl, limit),
     statement('SELECT 1 FROM documents WHERE crawl = ? LIMIT 1', crawl),
   ]);

@@ -27,10 +27,17 @@ export function readSitesAfter(db: Database, crawl: string, after: string, limit
   );
 }
 
-/** Those at work first, then those with the most URLs waiting. */
-export function readBusiestSites(db: Database, crawl: string, limit: number): Promise<SiteRecord[]> {
-  const sql = 'SELECT record FROM sites WHERE crawl = ? ORDER BY leased > 0 DESC, waiting + leased DESC, site LIMIT ?';
-  return read(db, statement(sql, crawl, limit));
+/** Those at work first, then those that wait, then the rest. It reads at most three times `limit` rows. */
+export async function readBusiestSites(db: Database, crawl: string, limit: number): Promise<SiteRecord[]> {
+  const active = 'SELECT record FROM sites INDEXED BY sites_active WHERE crawl = ? AND leased > 0 LIMIT ?';
+  const groups = await Promise.all([
+    read(db, statement(active, crawl, limit)),
+    readIdleSitesWithWork(db, crawl, limit),
+    readSitesAfter(db, crawl, '', limit),
+  ]);
+  const queuedOf = (site: SiteRecord): number => summarize(site).waiting + summarize(site).leased;
+  const sorted = groups.flatMap((sites) => sites.sort((a, b) => queuedOf(b) - queuedOf(a)));
+  return [...new Map(sorted.map((site) => [site.site, site])).values()].slice(0, limit);
 }
 
 export type ShapeRow = { site: string; shape: string; tally: ShapeTally };

@@ -1,16 +1,12 @@
-import type { PageRecord, UrlId, UrlRecord } from '../../core/crawl/records.ts';
+import type { UrlId, UrlRecord } from '../../core/crawl/records.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
+import type { UrlRow } from './url-rows.ts';
+import { decodeUrls, URL_COLUMNS } from './url-rows.ts';
 
-export type UrlRow = Omit<UrlRecord, 'page'> & { page: string };
-
-export const URL_COLUMNS =
-  'u.site, u.key, u.state, u.reason, u.tier, u.shape, u.depth, u.seq, u.lease, u.chores, u.due_at AS dueAt, u.page';
 const WAITING = `state = 'queued' AND lease IS NULL`;
 
-export const decodeUrl = (row: UrlRow): UrlRecord => ({ ...row, page: JSON.parse(row.page) as PageRecord });
-
-async function read(db: Database, statements: Statement | Statement[]): Promise<UrlRecord[]> {
-  return (await db.rows<UrlRow>(statements)).map(decodeUrl);
+async function read(db: Database, crawl: string, statements: Statement | Statement[]): Promise<UrlRecord[]> {
+  return decodeUrls(db, crawl, await db.rows<UrlRow>(statements));
 }
 
 export function readUrls(db: Database, crawl: string, ids: UrlId[]): Promise<UrlRecord[]> {
@@ -18,6 +14,7 @@ export function readUrls(db: Database, crawl: string, ids: UrlId[]): Promise<Url
     CROSS JOIN urls u ON u.crawl = ?1 AND u.site = j.value->>0 AND u.key = j.value->>1`;
   return read(
     db,
+    crawl,
     forEachOf(
       sql,
       crawl,
@@ -80,6 +77,7 @@ export function readLanes(db: Database, crawl: string, lanes: (Lane & { count: n
   );
   return read(
     db,
+    crawl,
     [...bySize].flatMap(([size, group]) =>
       forEachOf(
         sql,
@@ -94,6 +92,7 @@ export function readLanes(db: Database, crawl: string, lanes: (Lane & { count: n
 export function readWaiting(db: Database, crawl: string, limit: number): Promise<UrlRecord[]> {
   return read(
     db,
+    crawl,
     statement(
       `SELECT ${URL_COLUMNS} FROM urls u INDEXED BY urls_waiting WHERE crawl = ? AND ${WAITING} LIMIT ?`,
       crawl,
@@ -105,6 +104,7 @@ export function readWaiting(db: Database, crawl: string, limit: number): Promise
 export function readToReprocess(db: Database, crawl: string, limit: number): Promise<UrlRecord[]> {
   return read(
     db,
+    crawl,
     statement(
       `SELECT ${URL_COLUMNS} FROM urls u INDEXED BY urls_with_chores WHERE crawl = ? AND chores > 0 LIMIT ?`,
       crawl,
@@ -113,14 +113,9 @@ export function readToReprocess(db: Database, crawl: string, limit: number): Pro
   );
 }
 
-export function readUrlsAfter(db: Database, crawl: string, after: UrlId | null, limit: number): Promise<UrlRecord[]> {
-  const sql = `SELECT ${URL_COLUMNS} FROM urls u WHERE crawl = ? AND (site, key) > (?, ?) ORDER BY site, key LIMIT ?`;
-  return read(db, statement(sql, crawl, after?.site ?? '', after?.key ?? '', limit));
-}
-
 export function readDue(db: Database, crawl: string, by: number, limit: number): Promise<UrlRecord[]> {
   const sql = `SELECT ${URL_COLUMNS} FROM urls u INDEXED BY urls_due WHERE crawl = ? AND due_at <= ? ORDER BY due_at LIMIT ?`;
-  return read(db, statement(sql, crawl, by, limit));
+  return read(db, crawl, statement(sql, crawl, by, limit));
 }
 
 export async function readFirstDue(db: Database, crawl: string): Promise<number | null> {
@@ -129,7 +124,7 @@ export async function readFirstDue(db: Database, crawl: string): Promise<number 
   return (await db.rows<{ at: number }>(statement(sql, crawl)))[0]?.at ?? null;
 }
 
-/** Walks each site's rows. Only the recovery of a lost message does this, which spares every page an index entry. */
+/** Walks each site's rows. Only the recovery of lost work does this, which spares every page an index entry. */
 export function readLeased(
   db: Database,
   crawl: string,
@@ -138,28 +133,19 @@ export function readLeased(
   const sql = `SELECT ${URL_COLUMNS} FROM urls u WHERE crawl = ? AND site = ? AND lease IN (SELECT value FROM json_each(?))`;
   return read(
     db,
+    crawl,
     wanted.map(({ site, ids }) => statement(sql, crawl, site, JSON.stringify(ids))),
   );
 }
 
-export function saveUrls(crawl: string, rows: UrlRecord[]): Statement[] {
-  return forEachOf(
-    `INSERT OR REPLACE INTO urls SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->>4, value->>5,
-       value->>6, value->>7, value->>8, value->>9, value->>10, value->11 FROM json_each(?2)`,
-    crawl,
-    rows.map((r) => [
-      r.site,
-      r.key,
-      r.state,
-      r.reason,
-      r.tier,
-      r.shape,
-      r.depth,
-      r.seq,
-      r.lease,
-      r.chores,
-      r.dueAt,
-      r.page,
-    ]),
-  );
+/** As `readLeased`, for every lease below `before`. */
+export function readLeasedBefore(
+  db: Database,
+  crawl: string,
+  site: string,
+  before: number,
+  limit: number,
+): Promise<UrlRecord[]> {
+  const sql = `SELECT ${URL_COLUMNS} FROM urls u WHERE crawl = ? AND site = ? AND lease < ? LIMIT ?`;
+  return read(db, crawl, statement(sql, crawl, site, before, limit));
 }

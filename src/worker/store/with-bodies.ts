@@ -2,7 +2,8 @@
 
 import { type StoredBody, type UrlRecord, urlOf } from '../../core/crawl/records.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
-import { decompressSized, readFrame, readFrames } from './bodies.ts';
+import type { Usage } from '../../core/crawl/usage.ts';
+import { decompressSized, readFrames } from './bodies.ts';
 import type { Database } from './database.ts';
 import { readUrls } from './urls.ts';
 
@@ -15,6 +16,18 @@ export interface BodySource {
   crawl: string;
   /** Whether bodies of this media type are to be read. */
   wants: (mediaType: string) => boolean;
+  /** Counts the reads of the bucket. */
+  usage?: Usage;
+}
+
+/** A row points to a pack that the bucket does not have. */
+export class LostBodyError extends Error {
+  readonly pack: string;
+
+  constructor(row: UrlRecord, pack: string) {
+    super(`The body of ${urlOf(row)} is missing from the bucket.`);
+    this.pack = pack;
+  }
 }
 
 export interface RowWithBody {
@@ -29,16 +42,14 @@ function wantedBody({ wants }: BodySource, { page: { stored } }: UrlRecord): Sto
 
 async function framesOf(source: BodySource, rows: UrlRecord[]): Promise<Map<StoredBody, Uint8Array>> {
   const bodies = rows.flatMap((row) => wantedBody(source, row) ?? []);
-  const [only] = bodies;
-  if (!only || bodies.length > 1) return (await readFrames(source.bucket, bodies)).frames;
-  // A large frame comes alone, and `readFrames` would copy it.
-  const frame = await readFrame(source.bucket, only);
-  return new Map(frame ? [[only, frame]] : []);
+  const { frames, reads } = await readFrames(source.bucket, bodies);
+  if (source.usage) source.usage.r2Reads += reads;
+  return frames;
 }
 
 function takeBody(frames: Map<StoredBody, Uint8Array>, { page: { stored } }: UrlRecord): Uint8Array | null {
-  const frame = stored && frames.get(stored.body);
-  if (!frame) return null;
+  const frame = stored?.body && frames.get(stored.body);
+  if (!stored?.body || !frame) return null;
   frames.delete(stored.body);
   return decompressSized(frame, stored.content.bytes);
 }
@@ -59,7 +70,7 @@ export async function* withBodies(source: BodySource, rows: UrlRecord[], rereads
     for (const row of batch) {
       const wanted = wantedBody(source, row);
       if (wanted && !frames.has(wanted)) {
-        if (rereads === REREADS && done === 0) throw new Error(`The body of ${urlOf(row)} is missing from the bucket.`);
+        if (rereads === REREADS && done === 0) throw new LostBodyError(row, wanted.pack);
         frames.clear();
         yield* withBodies(source, await reread(source, rows.slice(done)), done === 0 ? rereads + 1 : 1);
         return;

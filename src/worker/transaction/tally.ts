@@ -22,6 +22,7 @@ export function countRow(tally: Tally, site: SiteRecord, row: UrlRecord, by: 1 |
   const queue = row.state !== 'queued' ? null : row.lease === null ? 'waiting' : 'leased';
   if (queue) bump(shape[queue], row.tier, by);
   if (row.chores > 0) tally.chores += by;
+  if (row.page.stored && !row.page.stored.body) tally.lostBodies += by;
   if (isSitemap(row)) {
     tally.sitemaps.known += by;
     if (queue) tally.sitemaps[queue] += by;

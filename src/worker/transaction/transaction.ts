@@ -1,6 +1,5 @@
 import { addReading } from '../../core/crawl/history.ts';
 import type { Lease } from '../../core/crawl/messages.ts';
-import { hasUnsent, PROMPT_AGAIN_MS } from '../../core/crawl/outbox.ts';
 import {
   type CrawlRecord,
   idOf,
@@ -15,25 +14,41 @@ import {
 } from '../../core/crawl/records.ts';
 import { UrlRules } from '../../core/crawl/rules.ts';
 import { areaOf, type Root, Roots } from '../../core/url/scope.ts';
-import { type ChangeEvent, saveChanges } from '../store/changes.ts';
+import { type ChangeEvent, changeRowsOf, saveChanges } from '../store/changes.ts';
 import type { Context } from '../store/context.ts';
-import type { Statement } from '../store/database.ts';
+import type { Database, Statement } from '../store/database.ts';
+import { databaseOf } from '../store/databases.ts';
+import { readDictionaries } from '../store/dictionaries.ts';
+import { saveIndexTasks } from '../store/index-tasks.ts';
 import { saveOriginals } from '../store/originals.ts';
 import { type PackUse, savePackUse } from '../store/packs.ts';
 import { readRoots, saveRoots } from '../store/roots.ts';
 import { readSites, saveSites } from '../store/sites.ts';
-import { readUrls, saveUrls } from '../store/urls.ts';
+import { UrlEncoder } from '../store/url-rows.ts';
+import { readUrls } from '../store/urls.ts';
 import { countRow, shapeTallyOf } from './tally.ts';
 
 const indexEntriesOf = (row: UrlRecord): number =>
   Number(isWaiting(row)) + Number(row.chores > 0) + Number(row.dueAt !== null);
 
+export type Work = (tx: CrawlTransaction) => Promise<void> | void;
+
+/** Runs work on one crawl as a transaction, perhaps more than once. */
+export interface Transactor {
+  /** Answers null if the crawl is gone. */
+  transact(context: Context, work: Work): Promise<CrawlRecord | null>;
+  /** How many rows one commit may take, given the usual number. It is fewer after D1 has found a call too heavy. */
+  sized(rows: number): number;
+}
+
 /**
- * One transaction on one crawl. D1 has no open transactions, so the stages read rows into a ledger and
- * change them there; `transact` then writes all of it in one batch, or starts again if another commit came first.
+ * One transaction on one crawl. D1 has no open transactions, so the stages read rows into this and change them here.
+ * The crawl's writer then writes all of it in one batch, or starts again if another commit came first.
  */
 export class CrawlTransaction {
   readonly context: Context;
+  readonly db: Database;
+  readonly sized: Transactor['sized'];
   readonly crawl: CrawlRecord;
   readonly now: number;
   readonly roots: Roots;
@@ -44,10 +59,12 @@ export class CrawlTransaction {
   readonly statements: Statement[] = [];
   /** Sent after the commit. */
   readonly leases: Lease[] = [];
-  /** Work remains that no run will prompt. */
+  /** Work remains that no result will prompt. */
   more = false;
-  /** The webhook has something to be told. */
-  notifies = false;
+  /** The webhook has something to be told, besides `events`. */
+  wakesWebhook = false;
+  /** The hosts are to be asked what they hold. */
+  audits = false;
 
   readonly #rows = new Map<string, UrlRecord>();
   /** What D1 holds for each changed row; null for a new one. */
@@ -57,10 +74,13 @@ export class CrawlTransaction {
   readonly #areas = new Set<string>();
   readonly #newRoots: Root[] = [];
   readonly #packs = new Map<string, PackUse>();
+  readonly #toIndex: UrlId[] = [];
   #rules: UrlRules | undefined;
 
-  constructor(context: Context, crawl: CrawlRecord, now: number) {
+  constructor(context: Context, crawl: CrawlRecord, now: number, sized: Transactor['sized']) {
     this.context = context;
+    this.db = databaseOf(context, crawl);
+    this.sized = sized;
     this.crawl = crawl;
     this.now = now;
     this.roots = new Roots(crawl.options.scope);
@@ -77,7 +97,7 @@ export class CrawlTransaction {
     for (const url of urls) areas.add(areaOf(url, this.crawl.options.scope));
     const wanted = [...areas].filter((area) => !this.#areas.has(area));
     for (const area of wanted) this.#areas.add(area);
-    for (const root of await readRoots(this.context.db, this.crawl.id, wanted)) this.roots.add(root);
+    for (const root of await readRoots(this.db, this.crawl.id, wanted)) this.roots.add(root);
   }
 
   addRoot(root: Root): boolean {
@@ -88,7 +108,7 @@ export class CrawlTransaction {
 
   async loadSites(names: Iterable<string>): Promise<void> {
     const wanted = [...new Set(names)].filter((name) => !this.sites.has(name));
-    this.adoptSites(await readSites(this.context.db, this.crawl.id, wanted));
+    this.adoptSites(await readSites(this.db, this.crawl.id, wanted));
     this.adoptSites(wanted.map((name) => newSite(name, this.crawl.round)));
   }
 
@@ -113,13 +133,12 @@ export class CrawlTransaction {
   }
 
   async load(ids: UrlId[]): Promise<void> {
-    await this.adopt(
-      await readUrls(
-        this.context.db,
-        this.crawl.id,
-        ids.filter(({ key }) => !this.#rows.has(key)),
-      ),
-    );
+    const wanted = ids.filter(({ key }) => !this.#rows.has(key));
+    const [rows] = await Promise.all([
+      readUrls(this.db, this.crawl.id, wanted),
+      this.loadSites(wanted.map(({ site }) => site)),
+    ]);
+    await this.adopt(rows);
   }
 
   /** Takes in rows that a query found, with their sites, and answers them as they now stand. */
@@ -173,8 +192,23 @@ export class CrawlTransaction {
       reason: null,
       lease: null,
       dueAt: null,
-      page: { ...row.page, detail: undefined, missedRound: undefined },
+      page: {
+        ...row.page,
+        detail: undefined,
+        missedRound: undefined,
+        holdsBudgetOf: undefined,
+        staysRefused: undefined,
+      },
     });
+  }
+
+  /** Asks the search index to look at the row as it then stands. */
+  index({ site, key }: UrlId): void {
+    if (this.crawl.options.search) this.#toIndex.push({ site, key });
+  }
+
+  get hasPagesToIndex(): boolean {
+    return this.#toIndex.length > 0;
   }
 
   /** Reserves budget for a row, or refunds it. */
@@ -204,35 +238,36 @@ export class CrawlTransaction {
   }
 
   /** Everything to write but the crawl's own row, whose numbers this brings up to date. */
-  close(): Statement[] {
-    const { id, tally, usage } = this.crawl;
+  async close(): Promise<Statement[]> {
+    const { id, tally, usage, index } = this.crawl;
     const rows = this.changedRows();
     const sites = [...this.#changedSites];
+    const wanted = sites.flatMap(({ compression }) => compression?.dictionary ?? []);
+    const encoder = new UrlEncoder(id, await readDictionaries(this.db, id, wanted));
+    for (const row of rows) encoder.add(row, this.sites.get(row.site) as SiteRecord);
     const changes = saveChanges(id, tally.lastChange, this.now, this.events);
     tally.lastChange += this.events.length;
+    const indexTasks = saveIndexTasks(id, index.queued, this.#toIndex);
+    index.queued += this.#toIndex.length;
+    index.isUsed ||= index.queued > 0;
     if (rows.length > 0) {
       this.crawl.progressAt = this.now;
       addReading(this.crawl.history, this.now, tally.counts);
-    }
-    const { outbox } = this.crawl;
-    if (outbox && hasUnsent(this.crawl) && outbox.promptAt <= this.now) {
-      outbox.promptAt = this.now + PROMPT_AGAIN_MS;
-      this.notifies = true;
-      usage.messages++;
     }
 
     // D1 reports its count only after the commit, too late to be part of it. It counts no removed index entry.
     for (const row of rows) usage.rowsWritten += 1 + indexEntriesOf(row);
     for (const { waiting, leased } of sites.map(summarize)) usage.rowsWritten += 1 + Number(waiting + leased > 0);
-    usage.rowsWritten += this.#newRoots.length + this.originals.size + this.#packs.size;
-    usage.rowsWritten += changes.length + this.statements.length;
+    usage.rowsWritten += this.#newRoots.length + this.originals.size + this.#packs.size + this.statements.length;
+    usage.rowsWritten += changeRowsOf(this.events) + indexTasks.length + 2 * encoder.newDictionaries.length;
     return [
       ...saveRoots(id, this.#newRoots),
       ...saveSites(id, sites),
-      ...saveUrls(id, rows),
+      ...encoder.statements(),
       ...saveOriginals(id, this.originals),
       ...savePackUse(id, this.#packs),
       ...changes,
+      ...indexTasks,
       ...this.statements,
     ];
   }

@@ -1,15 +1,32 @@
-import type { Message as Body, FetchedMessage, ReadyMessage, ResultBatch } from '../../core/crawl/messages.ts';
-import { runMaintenance } from '../maintenance/run.ts';
+// Hands each message to its stage. Crawls go side by side, so that none waits for another's calls.
+
+import { backOff } from '../../core/crawl/back-off.ts';
+import type { Message as Body, ResultBatch } from '../../core/crawl/messages.ts';
+import type { CrawlRecord } from '../../core/crawl/records.ts';
+import { inParallel } from '../../core/crawl/slices.ts';
 import { deliver } from '../pipeline/2-dispatch/deliver.ts';
-import { groupBatches, recordBatches } from '../pipeline/4-record/batches.ts';
-import { buryLetter } from '../pipeline/4-record/dead-letters.ts';
+import { updateIndex } from '../pipeline/5-publish/search-index.ts';
 import { notify } from '../pipeline/5-publish/webhooks.ts';
+import type { CoordinatorObject } from '../platform/env.ts';
 import { log } from '../platform/log.ts';
-import { type Context, isSpent } from '../store/context.ts';
+import { callCoordinator } from '../platform/objects.ts';
+import type { Context } from '../store/context.ts';
 import { readCrawl } from '../store/crawls.ts';
+import { databaseOf } from '../store/databases.ts';
+import { saveDeadLetter } from '../store/dead-letters.ts';
 import { send } from '../store/queues.ts';
 
-async function orRetry(messages: Message<Body>[], work: () => Promise<void>): Promise<void> {
+/** After this many failures a message is a dead letter, on whichever queue: a deployment may rename them all. */
+const TRIES = 5;
+/** A seventh connection waits, and its time-out would run meanwhile. D1 needs one too. */
+const WEBHOOKS_AT_ONCE = 5;
+/** The bodies that one invocation reads for the search index, and the most for one crawl. */
+const INDEX_BYTES = { all: 12 * 1024 * 1024, each: 6 * 1024 * 1024 };
+
+type Of<Type extends Body['type']> = Message<Extract<Body, { type: Type }>>;
+
+async function orRetry(messages: Message<Body>[], work: () => Promise<unknown>): Promise<void> {
+  if (messages.length === 0) return;
   try {
     await work();
     for (const message of messages) message.ack();
@@ -19,66 +36,88 @@ async function orRetry(messages: Message<Body>[], work: () => Promise<void>): Pr
   }
 }
 
-/** An invocation that is near its limits puts the rest back, which costs them no retry. */
-function orHandOver(context: Context, messages: Message<FetchedMessage>[], work: () => Promise<void>): Promise<void> {
-  return orRetry(messages, () =>
-    isSpent(context)
-      ? send(
-          context.env.FETCHED,
-          messages.map(({ body }) => body),
-        )
-      : work(),
-  );
+/** Its work is still held by D1 or a host, so the cron sends it again. */
+async function bury(context: Context, { id, body }: Message<Body>): Promise<void> {
+  const site = body.type === 'run' ? body.site : null;
+  log('error', 'dead-letter', { crawl: body.crawl, host: site ?? undefined, detail: body.type });
+  const outcome =
+    body.type === 'run'
+      ? await callCoordinator(context, body.crawl, (coordinator) => coordinator.rescue(body.crawl, body))
+      : 'The cron will send its work again.';
+  const crawl = await readCrawl(context, body.crawl);
+  if (crawl)
+    await saveDeadLetter(databaseOf(context, crawl), crawl.id, { id, type: body.type, site, at: Date.now(), outcome });
 }
 
-async function consumeFetched(context: Context, crawl: string, messages: Message<FetchedMessage>[]): Promise<void> {
-  const batches = messages.filter((message): message is Message<ResultBatch> => message.body.type === 'run');
-  // A run that has failed before goes alone, so that it cannot fail the others again.
-  const groups = [
-    ...groupBatches(
-      batches.filter(({ attempts }) => attempts <= 1),
-      ({ body }) => body,
-    ),
-    ...batches.filter(({ attempts }) => attempts > 1).map((message) => [message]),
-  ];
-  for (const group of groups)
-    await orHandOver(context, group, () =>
-      recordBatches(
-        context,
-        crawl,
-        group.map(({ body }) => body),
-      ),
-    );
-  const prompts = messages.filter(({ body }) => body.type === 'advance');
-  if (prompts.length > 0) await orHandOver(context, prompts.slice(0, 1), () => runMaintenance(context, crawl));
-}
-
-async function consumeReady(context: Context, id: string, messages: Message<ReadyMessage>[]): Promise<void> {
-  const crawl = readCrawl(context.db, id);
-  await Promise.all(
-    messages.map((message) => orRetry([message], async () => deliver(context, await crawl, message.body))),
-  );
-}
-
-const isFetched = (message: Message<Body>): message is Message<FetchedMessage> =>
-  message.body.type === 'run' || message.body.type === 'advance';
-const isReady = (message: Message<Body>): message is Message<ReadyMessage> =>
-  !isFetched(message) && message.body.type !== 'notify';
-
-/** Messages are told apart by their type, since a deployment may rename its queues; only the dead letters' must end in "dead". */
-export async function consume(context: Context, { queue, messages }: MessageBatch<Body>): Promise<void> {
-  if (queue.endsWith('dead')) {
-    for (const message of messages) await orRetry([message], () => buryLetter(context, message.id, message.body));
-    return;
+async function submit(context: Context, crawl: string, batches: ResultBatch[]): Promise<void> {
+  const refused = new Set(await callCoordinator(context, crawl, (coordinator) => coordinator.submit(crawl, batches)));
+  for (const [deferrals, own] of Map.groupBy(
+    batches.filter(({ id }) => refused.has(id)),
+    (batch) => batch.deferrals ?? 0,
+  )) {
+    const later = own.map((batch) => ({ ...batch, deferrals: deferrals + 1 }));
+    await send(context.env.FETCHED, later, backOff(1, deferrals));
   }
+}
+
+async function consumeForCrawl(
+  context: Context,
+  id: string,
+  messages: Message<Body>[],
+  indexBytes: number,
+): Promise<void> {
+  const of = <Type extends Body['type']>(...types: Type[]): Of<Type>[] =>
+    messages.filter((message): message is Of<Type> => types.includes(message.body.type as Type));
+  const tell = (call: (coordinator: CoordinatorObject) => Promise<unknown>) => () => callCoordinator(context, id, call);
+  const ready = of('leases', 'audit', 'signal', 'errand');
+  let crawl: Promise<CrawlRecord | null> | undefined;
+  const { failed = [], fresh = [] } = Object.groupBy(of('run'), ({ body }) => (body.hasFailed ? 'failed' : 'fresh'));
+  await Promise.all([
+    ...ready.map((message) =>
+      orRetry([message], async () => {
+        crawl ??= readCrawl(context, id);
+        await deliver(context, await crawl, message.body);
+      }),
+    ),
+    orRetry(fresh, () =>
+      submit(
+        context,
+        id,
+        fresh.map(({ body }) => body),
+      ),
+    ),
+    // A batch that has failed before goes alone, so that it cannot fail the others again.
+    inParallel(failed, 1, (message) =>
+      orRetry(
+        [message],
+        tell((coordinator) => coordinator.record(id, message.body)),
+      ),
+    ),
+    ...of('idle').map((message) =>
+      orRetry(
+        [message],
+        tell((coordinator) => coordinator.report(id, message.body)),
+      ),
+    ),
+    orRetry(
+      of('advance'),
+      tell((coordinator) => coordinator.maintain(id)),
+    ),
+    orRetry(of('index'), () => updateIndex(context, id, indexBytes)),
+  ]);
+}
+
+export async function consume(context: Context, { messages }: MessageBatch<Body>): Promise<void> {
+  const { dead = [], live = [] } = Object.groupBy(messages, ({ attempts }) => (attempts > TRIES ? 'dead' : 'live'));
+  const byCrawl = Map.groupBy(live, ({ body }) => body.crawl);
   const prompts = Map.groupBy(
-    messages.filter(({ body }) => body.type === 'notify'),
+    live.filter(({ body }) => body.type === 'notify'),
     ({ body }) => body.crawl,
   );
-  await Promise.all([...prompts].map(([crawl, own]) => orRetry(own, () => notify(context, crawl))));
-  for (const [crawl, own] of Map.groupBy(messages, ({ body }) => body.crawl)) {
-    const ready = own.filter(isReady);
-    if (ready.length > 0) await consumeReady(context, crawl, ready);
-    await consumeFetched(context, crawl, own.filter(isFetched));
-  }
+  const indexBytes = Math.min(INDEX_BYTES.each, INDEX_BYTES.all / byCrawl.size);
+  await Promise.all([
+    ...[...byCrawl].map(([crawl, own]) => consumeForCrawl(context, crawl, own, indexBytes)),
+    inParallel([...prompts], WEBHOOKS_AT_ONCE, ([crawl, own]) => orRetry(own, () => notify(context, crawl))),
+    inParallel(dead, 1, (message) => orRetry([message], () => bury(context, message))),
+  ]);
 }

@@ -1,7 +1,7 @@
 // Each binding, wrapped: held to its limits, metered, and made to fail where a plan says so.
 import { realNow, thawAfter } from './clock.ts';
 import { enrol, mishandle, saboteurOf, unreliably } from './faults.ts';
-import { bytesOf, check, countSubrequest, meters, rowBytesOf } from './limits.ts';
+import { bytesOf, check, countSubrequest, invocations, meters, rowBytesOf } from './limits.ts';
 import type { Service } from './protocol.ts';
 
 /** What Queues add to each message, and the size that they bill as one. */
@@ -32,9 +32,15 @@ function wrapDatabase(db: D1Database, binding: string) {
       statements.set(sql, { binding, parameters: values.length });
     }
     const values = list.flatMap((each) => each.values);
+    if (list[0].sql.startsWith('INSERT OR IGNORE INTO crawls')) enrol(values[0]);
     return call('d1', 'batch', values, async () => {
-      saboteurOf(values)?.refuseIfPoisoned(values);
+      const saboteur = saboteurOf(values);
+      saboteur?.refuseIfPoisoned(values, binding);
+      meters.d1Calls++;
       const results = await db.batch(list.map((each) => db.prepare(each.sql).bind(...each.values)));
+      // The only objects that call D1 are coordinators.
+      const object = invocations.getStore()?.object;
+      if (object && saboteur?.strikes('coordinator.crash')) object.abort('Crashed by a test.');
       for (const { meta, results: rows } of results) {
         meters.rowsWritten += meta.rows_written;
         meta.size_after = pretence.databaseBytes ?? meta.size_after;
@@ -90,7 +96,6 @@ function wrapQueue(queue: Queue) {
     );
     for (const each of [options, ...messages]) check('seconds of message delay', each?.delaySeconds ?? 0);
     const bodies = messages.map(({ body }) => body);
-    enrol(bodies[0]?.crawl);
     await call('queue', 'sendBatch', bodies, async () => {
       for (const size of sizes) meters.messages += Math.ceil(size / BILLED_MESSAGE_BYTES);
       // Repeats could take one batch past the limits.

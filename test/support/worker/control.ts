@@ -1,4 +1,6 @@
 // Routes for tests. They use the bare bindings, so they suffer no faults and move no meters.
+import { Database } from '../../../src/worker/store/database.ts';
+import { readSlice, startingAfter } from '../../../src/worker/store/scans.ts';
 import { pretence, statements } from './bindings.ts';
 import { setPlan, struck } from './faults.ts';
 import { meters, noMeters, violations } from './limits.ts';
@@ -23,10 +25,15 @@ const COMMANDS = {
   plan: (_env, plan) => setPlan(plan),
   pretend: (_env, facts) => Object.assign(pretence, facts),
   queryPlans,
-  async sql({ DB }, { sql, values }) {
-    const statement = DB.prepare(sql).bind(...values);
+  async sql(env, { sql, values, binding = 'DB' }) {
+    const statement = env[binding].prepare(sql).bind(...values);
     return (await statement.all()).results;
   },
+  async rows(env, crawl) {
+    const db = new Database(env.DB);
+    return (await readSlice(db, crawl, startingAfter(null), null, 100_000)).rows;
+  },
+  removePacks: ({ BODIES }, keys) => BODIES.delete(keys),
   keys: async ({ BODIES }, prefix) => (await BODIES.list({ prefix })).objects.map(({ key }) => key),
 };
 

@@ -1,5 +1,5 @@
 // Decides which calls fail. A seed fixes the dice, but not the order in which calls come to roll them.
-import { invocations } from './limits.ts';
+import { invocations, rowBytesOf } from './limits.ts';
 import { type Fault, type Plan, type Report, type Service, seededRandom } from './protocol.ts';
 
 /** By plan name, hostname and crawl id, so that crawls side by side each suffer their own. */
@@ -23,9 +23,10 @@ export class Saboteur {
     return true;
   }
 
-  refuseIfPoisoned(values: unknown[]): void {
+  refuseIfPoisoned(values: unknown[], binding: string): void {
     const { refuse } = this.plan;
     if (!refuse || refuse.times === 0) return;
+    if ((refuse.binding ?? binding) !== binding || rowBytesOf(values) <= (refuse.overBytes ?? 0)) return;
     if (!values.some((value) => typeof value === 'string' && value.includes(refuse.text))) return;
     if (refuse.times) refuse.times--;
     this.#count('refused');

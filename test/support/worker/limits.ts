@@ -28,6 +28,7 @@ export const invocations = new AsyncLocalStorage<Invocation>();
 export const violations: string[] = [];
 
 export const noMeters = (): Meters => ({
+  d1Calls: 0,
   rowsWritten: 0,
   messages: 0,
   r2Writes: 0,

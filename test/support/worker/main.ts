@@ -1,7 +1,8 @@
 // The real Worker under the deployed limits, with faults on request.
-import worker, { Host as RealHost } from '../../../src/worker/main.ts';
+import worker, { Coordinator as RealCoordinator, Host as RealHost } from '../../../src/worker/worker.ts';
 import { guardHandlers, guardObject } from './guard.ts';
 
-export * from '../../../src/worker/main.ts';
+export * from '../../../src/worker/worker.ts';
 export const Host = guardObject(RealHost);
+export const Coordinator = guardObject(RealCoordinator);
 export default guardHandlers(worker);

@@ -1,4 +1,5 @@
 // The tests' side of the test Worker's control routes. This file runs in Node.
+import type { UrlRecord } from '../../../src/core/crawl/records.ts';
 import type { LogEntry } from '../../../src/laptop/local/log.ts';
 import { CONTROL_PATH, type Plan, type Report, VIOLATION_EVENT } from './protocol.ts';
 
@@ -19,6 +20,11 @@ export function probeOf(url: string) {
     /** The steps of each distinct statement that D1 has run. */
     queryPlans: () => ask<Record<string, string[]>>('queryPlans'),
     sql: (sql: string, ...values: unknown[]) => ask<Record<string, string | number>[]>('sql', { sql, values }),
+    sqlIn: (binding: string, sql: string, ...values: unknown[]) =>
+      ask<Record<string, string | number>[]>('sql', { binding, sql, values }),
+    /** A crawl's URL records, decoded. */
+    rows: (crawl: string) => ask<UrlRecord[]>('rows', crawl),
+    removePacks: (keys: string[]) => ask('removePacks', keys),
     keys: (prefix: string) => ask<string[]>('keys', prefix),
   };
 }

@@ -12,7 +12,8 @@ export type Service = 'd1' | 'r2' | 'queue' | 'host';
 export type Fault =
   | `${Service}.${'before' | 'after'}`
   | `message.${'drop' | 'repeat' | 'delay' | 'reorder'}`
-  | `object.${'evict' | 'crash'}`;
+  | `object.${'evict' | 'crash'}`
+  | 'coordinator.crash';
 
 export interface Plan {
   name: string;
@@ -23,13 +24,14 @@ export interface Plan {
   rates?: Partial<Record<Fault, number>>;
   /** The faults in `rates` strike only calls to these methods, and messages of these types. */
   only?: string[];
-  /** D1 refuses every call whose values hold `text`: for ever, or so many times. */
-  refuse?: { text: string; error: string; times?: number };
+  /** D1 refuses every call whose values hold `text`: for ever, or so many times; in one database, or only if it is large. */
+  refuse?: { text: string; error: string; times?: number; binding?: string; overBytes?: number };
   r2DelayMs?: number;
 }
 
 /** Totals for the isolate, since it started or was last reset. */
 export interface Meters {
+  d1Calls: number;
   rowsWritten: number;
   messages: number;
   r2Writes: number;

@@ -101,6 +101,7 @@ function insert(tx: CrawlTransaction, { site: name, key, depth, level, barren, c
     lease: null,
     chores: 0,
     dueAt: null,
+    round: null,
     page: {
       url: url === key ? undefined : url,
       referrer,
@@ -143,15 +144,25 @@ function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, c
   else tx.put(better);
 }
 
-/** Adds the candidates that are allowed and new. Admitting the same ones again changes nothing. */
-export async function admit(tx: CrawlTransaction, candidates: Candidate[]): Promise<void> {
+/**
+ * Adds the candidates that are allowed and new. Admitting the same ones again changes nothing.
+ * `alongside` makes a read of the caller's in the same call to D1.
+ */
+export async function admit(
+  tx: CrawlTransaction,
+  candidates: Candidate[],
+  alongside?: () => Promise<void>,
+): Promise<void> {
   await tx.loadRoots(candidates.map(({ url }) => url));
   const arrivals = arrivalsOf(tx, candidates);
   // A seed may improve a row in ways that the sifting does not test, so it claims a depth that none has.
   const sightings = arrivals.map((each) => (each.candidate.seed ? { ...each, depth: -1 } : each));
-  const { unseen, better } = await siftSightings(tx.context.db, tx.crawl.id, sightings);
+  const [{ unseen, better }] = await Promise.all([
+    siftSightings(tx.db, tx.crawl.id, sightings),
+    tx.loadSites(arrivals.map(({ site }) => site)),
+    alongside?.(),
+  ]);
   const wanted = arrivals.filter(({ key }, place) => unseen.has(place) || better.has(place) || tx.get(key));
-  await tx.loadSites(wanted.map(({ site }) => site));
   await tx.load(arrivals.filter((_, place) => better.has(place)));
   for (const arrival of wanted) {
     const row = tx.get(arrival.key);

@@ -21,6 +21,8 @@ export interface Demand {
   freeSites: number;
   /** The most URLs to grant. */
   limit: number;
+  /** Only tiers below this one are granted. */
+  tiers?: number;
 }
 
 export type Grant = Lane & { count: number };
@@ -77,12 +79,12 @@ class Allocation {
   }
 
   grants(): Grant[] {
-    const { tally, maxPages } = this.#demand;
+    const { tally, maxPages, tiers = TIERS } = this.#demand;
     // More entries are of no use while the pages already found outnumber the budget.
     const sitemapsAreWanted = sum(tally.waiting) <= Math.max(0, this.#remaining);
     let kept = 0;
     let reserve = 0;
-    for (let tier = 0; tier < TIERS; tier++) {
+    for (let tier = 0; tier < tiers; tier++) {
       const before = this.#remaining;
       if (sitemapsAreWanted) this.#shareSitemaps(tier);
       this.#sharePages(tier, kept + reserve);

@@ -4,8 +4,10 @@ import type { Lease, LeaseRange, ReadyMessage } from '../../../core/crawl/messag
 import { type CrawlRecord, snapshotOf } from '../../../core/crawl/records.ts';
 import { inParallel } from '../../../core/crawl/slices.ts';
 import { log } from '../../platform/log.ts';
+import { callHost } from '../../platform/objects.ts';
 import { makeRoomFor } from '../../platform/presence.ts';
-import { type Context, callHost } from '../../store/context.ts';
+import type { Context } from '../../store/context.ts';
+import { databaseOf } from '../../store/databases.ts';
 import { send } from '../../store/queues.ts';
 import { readSites } from '../../store/sites.ts';
 import { readLeased } from '../../store/urls.ts';
@@ -23,21 +25,23 @@ function deliverLeases(context: Context, crawl: CrawlRecord, leases: Lease[]): P
   );
 }
 
-async function resend(
-  { db, env }: Context,
-  crawl: CrawlRecord,
-  missing: { site: string; ids: number[] }[],
-): Promise<void> {
+async function resend(context: Context, crawl: CrawlRecord, missing: { site: string; ids: number[] }[]): Promise<void> {
+  const db = databaseOf(context, crawl);
   const rows = Map.groupBy(await readLeased(db, crawl.id, missing), ({ site }) => site);
   // A lease from before a pause or an edit must come back to be judged again, and its epoch is no longer known.
   const epoch = crawl.epoch === 0 ? 0 : -1;
   const leases = (await readSites(db, crawl.id, [...rows.keys()])).flatMap((site) =>
     [...Map.groupBy(rows.get(site.site) ?? [], ({ lease }) => lease ?? 0)].map(([id, own]) =>
-      leaseOf(site, id, epoch, own.sort((a, b) => a.seq - b.seq).map(itemOf)),
+      leaseOf(
+        site,
+        id,
+        epoch,
+        own.sort((a, b) => a.seq - b.seq).map((row) => itemOf(row, crawl.options)),
+      ),
     ),
   );
   if (leases.length > 0) log('info', 'leases-resent', { crawl: crawl.id, count: leases.length });
-  await send(env.READY, leaseMessages(crawl.id, leases));
+  await send(context.env.READY, leaseMessages(crawl.id, leases));
 }
 
 /** Asks hosts what they hold, and sends again only what never reached them. */

@@ -4,6 +4,7 @@ import {
   maxPagesOf,
   type SiteRecord,
   sum,
+  summarize,
   type UrlRecord,
   urlOf,
   waitingIn,
@@ -25,7 +26,7 @@ const LOOKUPS_A_COMMIT = 50;
 
 const laneName = ({ site, tier, shape }: Lane): string => `${site} ${tier} ${shape}`;
 
-async function grantsFor(tx: CrawlTransaction): Promise<Grant[]> {
+async function grantsFor(tx: CrawlTransaction, tiers: number): Promise<Grant[]> {
   const { context, crawl } = tx;
   const { tally } = crawl;
   const maxPages = maxPagesOf(crawl);
@@ -35,18 +36,22 @@ async function grantsFor(tx: CrawlTransaction): Promise<Grant[]> {
     [...tx.sites.values()].flatMap(({ shapes }) => Object.values(shapes).map(({ waiting }) => sum(waiting))),
   );
   const wanted = waitingHere < waitingIn(tally) ? Math.min(Math.max(freeSites, 1), SITES_A_COMMIT) : 0;
-  const idle = wanted > 0 && freeSites > 0 ? await readIdleSitesWithWork(context.db, crawl.id, wanted) : [];
-  tx.adoptSites(idle);
-
   // No shape can have had its share before half of the budget is asked for.
   const isScarce = (tally.spent + sum(tally.waiting)) * 2 >= maxPages;
-  const rivals = isScarce ? await readRivals(context.db, crawl.id, [...tx.sites.keys()]) : [];
+  const activeHere = [...tx.sites.values()].filter((site) => isScarce && summarize(site).leased > 0).length;
+  const [idle, rivals] = await Promise.all([
+    wanted > 0 && freeSites > 0 ? readIdleSitesWithWork(tx.db, crawl.id, wanted) : [],
+    isScarce && activeHere < tally.activeSites ? readRivals(tx.db, crawl.id, [...tx.sites.keys()]) : [],
+  ]);
+  tx.adoptSites(idle);
+
   const sites = [...tx.sites.values()].filter(({ lookup }) => (lookup?.retryAt ?? 0) <= tx.now);
-  const grants = allocateBudget({ sites, tally, maxPages, rivals, freeSites, limit: URLS_A_COMMIT });
+  const limit = tx.sized(URLS_A_COMMIT);
+  const grants = allocateBudget({ sites, tally, maxPages, rivals, freeSites, limit, tiers });
   const granted = sum(grants.map(({ count }) => count));
   const isCutShort =
     idle.length === SITES_A_COMMIT || (freeSites < room && new Set(grants.map(({ site }) => site)).size >= freeSites);
-  if (granted === URLS_A_COMMIT || (granted > 0 && isCutShort)) tx.more = true;
+  if (granted === limit || (granted > 0 && isCutShort)) tx.more = true;
   return grants;
 }
 
@@ -59,7 +64,7 @@ async function rowsFor(tx: CrawlTransaction, grants: Grant[]): Promise<UrlRecord
     const isStored = waiting > (fresh.get(laneName(grant))?.length ?? 0);
     return isStored ? [{ ...grant, count: grant.count + (stale.get(laneName(grant))?.length ?? 0) }] : [];
   });
-  const read = await tx.adopt(await readLanes(tx.context.db, tx.crawl.id, toRead));
+  const read = await tx.adopt(await readLanes(tx.db, tx.crawl.id, toRead));
   const stored = Map.groupBy(read.filter(isWaiting), laneName);
   return grants.flatMap((grant) =>
     [...new Set([...(fresh.get(laneName(grant)) ?? []), ...(stored.get(laneName(grant)) ?? [])])]
@@ -69,7 +74,7 @@ async function rowsFor(tx: CrawlTransaction, grants: Grant[]): Promise<UrlRecord
 }
 
 /** The options may have been edited since the row was admitted. */
-function refuse({ rules }: CrawlTransaction, row: UrlRecord): Refusal | null {
+export function refuseQueued({ rules }: CrawlTransaction, row: UrlRecord): Refusal | null {
   if (isSitemap(row) || row.page.seed) return null;
   return (
     rules.refusePattern(urlOf(row)) ??
@@ -79,7 +84,7 @@ function refuse({ rules }: CrawlTransaction, row: UrlRecord): Refusal | null {
 }
 
 function lease(tx: CrawlTransaction, site: SiteRecord, rows: UrlRecord[]): void {
-  const entries = rows.sort((a, b) => a.seq - b.seq).map((row) => ({ row, item: itemOf(row) }));
+  const entries = rows.sort((a, b) => a.seq - b.seq).map((row) => ({ row, item: itemOf(row, tx.crawl.options) }));
   for (const part of slicesOf(entries, LEASE_ITEM_BYTES, ({ item }) => jsonBytes(item))) {
     const id = site.nextLease++;
     for (const { row } of part) {
@@ -100,17 +105,17 @@ function lease(tx: CrawlTransaction, site: SiteRecord, rows: UrlRecord[]): void 
 /** For a URL that has just refunded the budget of a request already made, which no other URL may be given. */
 export function leaseAtOnce(tx: CrawlTransaction, key: string): void {
   const row = tx.get(key) as UrlRecord;
-  if (tx.crawl.status !== 'running' || tx.crawl.ending !== null || refuse(tx, row)) return;
+  if (tx.crawl.status !== 'running' || tx.crawl.ending !== null || refuseQueued(tx, row)) return;
   lease(tx, tx.editSite(row.site), [row]);
 }
 
-/** Fills the hosts' windows from the waiting URLs, and reserves budget for each. */
-export async function dispatch(tx: CrawlTransaction): Promise<void> {
+/** Fills the hosts' windows from the waiting URLs of the first `tiers`, and reserves budget for each. */
+export async function dispatch(tx: CrawlTransaction, tiers: number): Promise<void> {
   if (waitingIn(tx.crawl.tally) === 0) return;
-  const grants = await grantsFor(tx);
+  const grants = await grantsFor(tx, tiers);
   if (grants.length === 0) return;
   const allowed = (await rowsFor(tx, grants)).filter((row) => {
-    const refusal = refuse(tx, row);
+    const refusal = refuseQueued(tx, row);
     if (refusal) skipWaiting(tx, row, refusal);
     return !refusal;
   });

@@ -1,4 +1,5 @@
 import { type Item, type Lease, MESSAGE_BYTES, type ReadyMessage } from '../../../core/crawl/messages.ts';
+import type { Options } from '../../../core/crawl/options.ts';
 import { isSitemap, type SiteRecord, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
 import { jsonBytes, slicesOf } from '../../../core/crawl/slices.ts';
 import { shapeOf } from '../../../core/traps/shape.ts';
@@ -8,9 +9,10 @@ export const LEASE_ITEM_BYTES = MESSAGE_BYTES - 10_000;
 /** Each is a call to an object, and a consumer takes ten messages at once. */
 const LEASES_A_MESSAGE = 50;
 
-export function itemOf(row: UrlRecord): Item {
+export function itemOf(row: UrlRecord, { maxBytes }: Options): Item {
   const { url, seed, stray, referrer, barren, trail, stored, response } = row.page;
-  const validators = (stored?.response ?? response)?.headers;
+  const isWhole = stored?.body && !(stored.content.truncated && stored.content.bytes < maxBytes);
+  const validators = isWhole ? (stored.response ?? response)?.headers : undefined;
   return {
     url: urlOf(row),
     key: url === undefined ? undefined : row.key,
@@ -22,7 +24,7 @@ export function itemOf(row: UrlRecord): Item {
     trail,
     since: isSitemap(row) ? row.page.fetchedAt : undefined,
     known: stored && {
-      hash: stored.content.hash,
+      hash: isWhole ? stored.content.hash : '',
       fingerprint: stored.content.fingerprint,
       barren,
       etag: validators?.etag,

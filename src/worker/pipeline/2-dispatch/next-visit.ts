@@ -3,15 +3,14 @@
 import type { Result } from '../../../core/crawl/messages.ts';
 import { adaptiveOf, type UrlRecord } from '../../../core/crawl/records.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';
+import { SETTLED_REASONS } from '../../../core/crawl/states.ts';
 import { DEFAULT_MIN_SECONDS, leavePlan, newPlan, planVisit } from '../../../core/freshness/adaptive.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 
-/** Only an edit of the options reopens these. */
-export const SETTLED_REASONS: ReadonlySet<string | null> = new Set(['excluded', 'depth-limit', 'trap']);
-
 /** The row with its next visit. `changed` is null if the visit showed nothing. */
 export function withNextVisit({ crawl, now }: CrawlTransaction, row: UrlRecord, changed: boolean | null): UrlRecord {
-  const settings = SETTLED_REASONS.has(row.reason) ? null : adaptiveOf(crawl);
+  const isSettled = row.page.staysRefused || (row.reason !== null && SETTLED_REASONS.includes(row.reason));
+  const settings = isSettled ? null : adaptiveOf(crawl);
   const { visits: before, hint, fetchedAt } = row.page;
   if (!settings) {
     if (before && crawl.plan) leavePlan(crawl.plan, before);
@@ -42,7 +41,7 @@ export async function followHints(tx: CrawlTransaction, results: Result[]): Prom
 /** Closes a waiting row that will not be requested. */
 export function skipWaiting(tx: CrawlTransaction, row: UrlRecord, { reason, detail }: Refusal): void {
   const state = reason === 'network-error' ? 'failed' : 'skipped';
-  tx.put(withNextVisit(tx, { ...row, state, reason, page: { ...row.page, detail } }, null));
+  tx.put(withNextVisit(tx, { ...row, state, reason, round: tx.crawl.round, page: { ...row.page, detail } }, null));
   // The room that it leaves in its host's window is yet to be filled.
   tx.more = true;
 }

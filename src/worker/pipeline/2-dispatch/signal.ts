@@ -1,6 +1,8 @@
 import { type CrawlRecord, snapshotOf } from '../../../core/crawl/records.ts';
 import { inParallel, slicesOf } from '../../../core/crawl/slices.ts';
-import { type Context, callHost } from '../../store/context.ts';
+import { callHost } from '../../platform/objects.ts';
+import type { Context } from '../../store/context.ts';
+import { databaseOf } from '../../store/databases.ts';
 import { send } from '../../store/queues.ts';
 import { readLeaseRanges } from '../../store/sites.ts';
 
@@ -24,7 +26,7 @@ export function signalLater({ env }: Context, crawl: string, objects: string[]):
 
 /** Tells every host that has work in hand of the crawl's new epoch. */
 export async function signalHosts(context: Context, crawl: CrawlRecord): Promise<void> {
-  const later = [...new Set((await readLeaseRanges(context.db, crawl.id)).map(({ object }) => object))];
+  const later = [...new Set((await readLeaseRanges(databaseOf(context, crawl), crawl.id)).map(({ object }) => object))];
   const fitsInMemory = later.length <= (context.settings.maxLiveHosts ?? later.length);
   await inParallel(later.splice(0, fitsInMemory ? DIRECT_CALLS : 0), 30, (object) =>
     signalHost(context, crawl.id, crawl, object).catch(() => later.push(object)),

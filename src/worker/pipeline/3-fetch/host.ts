@@ -7,7 +7,7 @@ import { log } from '../../platform/log.ts';
 import { notePresence } from '../../platform/presence.ts';
 import type { HostContext } from './context.ts';
 import { FetchLoop, LOOP_LIMITS } from './fetch-loop.ts';
-import { resendBatches } from './results/close-batch.ts';
+import { reportIfIdle, resendBatches } from './results/close-batch.ts';
 import { RobotsCache } from './robots/cache.ts';
 import { applyRobotsOutcome, takeRobotsHop } from './robots/obtain.ts';
 import { jobName } from './schedule/job.ts';
@@ -64,7 +64,10 @@ export class Host extends DurableObject<Env> implements HostObject {
     const isLost = alarm === null || alarm < Date.now() - OVERDUE_MS;
     if (isLost) this.#alarmAt = undefined;
     if (isLost || isStale) await this.#wake(0);
-    return jobs.open(snapshot, range.site)?.missing(range) ?? [];
+    const job = jobs.open(snapshot, range.site);
+    const missing = job?.missing(range) ?? [];
+    if (job && missing.length === 0) await reportIfIdle(this.#context, job, range.nextLease);
+    return missing;
   }
 
   async signal(snapshot: CrawlSnapshot): Promise<void> {

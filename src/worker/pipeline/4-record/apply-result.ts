@@ -1,11 +1,13 @@
 // Writes one result to its row, and tells the change feed.
 
-import type { Result, ResultBatch } from '../../../core/crawl/messages.ts';
+import type { Content, Result, ResultBatch } from '../../../core/crawl/messages.ts';
 import { isSitemap, type PageRecord, REPROCESS, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
-import type { ChangeType } from '../../../core/crawl/states.ts';
+import type { ChangeType, PageState } from '../../../core/crawl/states.ts';
+import { fetchAgain } from '../../lifecycle/lost-bodies.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
-import { withNextVisit } from '../2-dispatch/next-visit.ts';
-import { needsIndexing } from './indexing.ts';
+import { refuseQueued } from '../2-dispatch/dispatch.ts';
+import { skipWaiting, withNextVisit } from '../2-dispatch/next-visit.ts';
+import { noteRobots } from './refusals.ts';
 
 /** Answers that say that the page is no longer here. Any other failure may pass, and so changes nothing. */
 const GONE = new Set([301, 308, 404, 410]);
@@ -18,7 +20,7 @@ function storedAfter({ stored, response }: PageRecord, result: Result, batch: Re
   if (result.state === 'fetched') {
     const body = span && batch.pack ? { pack: batch.pack.key, ...span } : stored?.body;
     const kept = content ?? stored?.content;
-    return kept && body && { content: kept, body, at: content ? at : (stored?.at ?? at) };
+    return kept && { content: kept, body, at: content ? at : (stored?.at ?? at) };
   }
   if (!stored || (result.response && GONE.has(result.response.status))) return undefined;
   return result.at === undefined ? stored : { ...stored, response: stored.response ?? response };
@@ -30,9 +32,33 @@ function responseAfter({ stored, response }: PageRecord, result: Result): PageRe
   return { status: 304, headers: { ...(stored.response ?? response)?.headers, ...result.response.headers } };
 }
 
-function changeOf(before: string | undefined, after: string | undefined): ChangeType | null {
-  if (before === after) return null;
-  return before === undefined ? 'added' : after === undefined ? 'removed' : 'modified';
+/** The same bytes are no change, whatever a newer reader makes of them. */
+function changeOf(before: Content | undefined, after: Content | undefined): ChangeType | null {
+  if (!before || !after) return before ? 'removed' : after ? 'added' : null;
+  const isSameBody = before.hash === after.hash && before.typeHeader === after.typeHeader;
+  return isSameBody || before.fingerprint === after.fingerprint ? null : 'modified';
+}
+
+const indexedFormOf = (content: Content | undefined): string =>
+  content && !content.noindex ? `${content.fingerprint} ${content.title}` : '';
+
+/** A body may have been lost before the index had read it. */
+const needsIndexing = (before: PageRecord['stored'], after: PageRecord['stored']): boolean =>
+  indexedFormOf(before?.content) !== indexedFormOf(after?.content) || (before !== undefined && !before.body);
+
+/** Its host has given the URL back, or refused it by options that have been edited since. */
+function isReturned({ crawl }: CrawlTransaction, { state, at, epoch = crawl.epoch }: Result): boolean {
+  return state === 'returned' || (state === 'skipped' && at === undefined && epoch !== crawl.epoch);
+}
+
+function takeBack(tx: CrawlTransaction, leased: UrlRecord, wasRequested: boolean): void {
+  const row = { ...leased, lease: null };
+  const refusal = wasRequested && refuseQueued(tx, row);
+  if (refusal) skipWaiting(tx, { ...row, page: { ...row.page, holdsBudgetOf: tx.crawl.round } }, refusal);
+  else {
+    tx.charge(row, -1);
+    tx.put(row);
+  }
 }
 
 function originalOf(
@@ -58,15 +84,15 @@ export function applyResult(
   batch: ResultBatch,
   originals: Originals,
 ): void {
-  if (result.at === undefined) tx.charge(row, -1);
-  if (result.state === 'returned') {
-    tx.put({ ...row, lease: null });
+  if (isReturned(tx, result)) {
+    takeBack(tx, row, result.at !== undefined);
     return;
   }
+  if (result.at === undefined) tx.charge(row, -1);
   const url = urlOf(row);
   const stored = storedAfter(row.page, result, batch);
   const [before, after] = [row.page.stored?.content.fingerprint, stored?.content.fingerprint];
-  const change = changeOf(before, after);
+  const change = changeOf(row.page.stored?.content, stored?.content);
   if (change) tx.events.push([change, url]);
 
   const page: PageRecord = {
@@ -75,6 +101,7 @@ export function applyResult(
     // With its trail, an endless chain fails here again in the next round, and does not grow.
     trail: result.reason === 'redirect-loop' && row.page.trail ? { hops: row.page.trail.hops } : undefined,
     signals: result.signals,
+    staysRefused: noteRobots(tx, row, result),
     listing: result.listing ?? row.page.listing,
     stored,
     barren: result.content ? result.barren : row.page.barren,
@@ -87,9 +114,20 @@ export function applyResult(
   };
   // The host left out links that it had reported at the depth that it knew.
   const missedShortcut = result.depth > row.depth && tx.crawl.options.maxDepth !== null && !isSitemap(row);
-  const isUnindexed = tx.crawl.options.search && needsIndexing(row.page.stored?.content, stored?.content);
-  const chores = row.chores | (missedShortcut ? REPROCESS.relink : 0) | (isUnindexed ? REPROCESS.index : 0);
-  const settled = { ...row, state: result.state, reason: result.reason ?? null, lease: null, chores, page };
+  if (needsIndexing(row.page.stored, stored)) tx.index(row);
+  const chores = row.chores | (missedShortcut ? REPROCESS.relink : 0);
+  const { round } = tx.crawl;
+  const settled = {
+    ...row,
+    state: result.state as PageState,
+    reason: result.reason ?? null,
+    lease: null,
+    chores,
+    round,
+    page,
+  };
   const isTelling = result.state === 'fetched' || result.state === 'redirected' || change !== null;
   tx.put(withNextVisit(tx, settled, isTelling ? change !== null || page.listing !== row.page.listing : null));
+  // The pack was found lost while this conditional request was under way.
+  if (result.state === 'fetched' && stored && !stored.body) fetchAgain(tx, tx.get(row.key) as UrlRecord);
 }

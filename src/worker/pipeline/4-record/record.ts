@@ -3,13 +3,13 @@ import { type CrawlRecord, isSitemap, sum, type UrlRecord, urlOf } from '../../.
 import { slicesOf } from '../../../core/crawl/slices.ts';
 import { levelOf } from '../../../core/crawl/states.ts';
 import { addUsage } from '../../../core/crawl/usage.ts';
-import { transact } from '../../lifecycle/commit.ts';
 import { dispatchOrFinish } from '../../lifecycle/dispatch-or-finish.ts';
 import type { Context } from '../../store/context.ts';
 import { readOriginals } from '../../store/originals.ts';
-import type { CrawlTransaction } from '../../transaction/transaction.ts';
+import type { CrawlTransaction, Transactor } from '../../transaction/transaction.ts';
 import { admit, type Candidate } from '../1-admit/admit.ts';
 import { followHints } from '../2-dispatch/next-visit.ts';
+import type { Originals } from './apply-result.ts';
 import { applyResult } from './apply-result.ts';
 import { applyPreset } from './presets.ts';
 import { closeCircle, followRedirect } from './redirects.ts';
@@ -29,10 +29,23 @@ const weightOf = (url: string): number => Math.max(1, url.length / CHARS_A_LINK)
 export const linkCountOf = ({ links = [], sitemaps = [] }: Result): number =>
   sum([...links, ...sitemaps].map(weightOf));
 
-/** The entries whose rows are still under the lease that they answer. The rest were recorded before. */
+/**
+ * The entries whose rows are still under the lease that they answer. The rest were recorded before.
+ * The same call to D1 reads all else that is known by now to be needed.
+ */
 async function openEntries(tx: CrawlTransaction, entries: Entry[]): Promise<Entry[]> {
   if (tx.crawl.status === 'deleted') return [];
-  await tx.load(entries.map(({ batch, result }) => ({ site: batch.site, key: result.key })));
+  const targets = entries.flatMap(({ result }) => result.redirectTo ?? []);
+  await Promise.all([
+    tx.load([
+      ...entries.map(({ batch, result }) => ({ site: batch.site, key: result.key })),
+      ...targets.map((url) => tx.idOf(url)),
+    ]),
+    tx.loadRoots([
+      ...targets,
+      ...entries.flatMap(({ result: { links = [], sitemaps = [] } }) => [...links, ...sitemaps]),
+    ]),
+  ]);
   return entries.filter(({ result }) => tx.get(result.key)?.lease === result.lease);
 }
 
@@ -53,8 +66,8 @@ function candidatesOf(
   return candidates;
 }
 
-async function admitFinds(tx: CrawlTransaction, entries: Entry[]): Promise<void> {
-  if (tx.crawl.status === 'cancelled') return;
+async function admitFinds(tx: CrawlTransaction, entries: Entry[], alongside?: () => Promise<void>): Promise<void> {
+  if (tx.crawl.status === 'cancelled') return alongside?.();
   const rowOf = ({ key }: Result): UrlRecord => tx.get(key) as UrlRecord;
   const results = entries.map(({ result }) => result);
   const targetOf = (result: Result): string | undefined =>
@@ -67,7 +80,7 @@ async function admitFinds(tx: CrawlTransaction, entries: Entry[]): Promise<void>
     const found = [...candidatesOf(tx, row, result), ...applyPreset(tx, row, result)];
     return target === undefined ? found : [followRedirect(tx, row, target, result.trail), ...found];
   });
-  await admit(tx, candidates);
+  await admit(tx, candidates, alongside);
 }
 
 function noteBatch(tx: CrawlTransaction, batch: ResultBatch): void {
@@ -81,9 +94,10 @@ async function recordEntries(tx: CrawlTransaction, all: Entry[]): Promise<void> 
   const fingerprints = entries.flatMap(({ result }) =>
     [result.content, tx.get(result.key)?.page.stored?.content].flatMap((each) => each?.fingerprint ?? []),
   );
-  const originals = await readOriginals(tx.context.db, tx.crawl.id, fingerprints);
-  await tx.load(entries.flatMap(({ result }) => (result.redirectTo ? tx.idOf(result.redirectTo) : [])));
-  await admitFinds(tx, entries);
+  let originals: Originals = new Map();
+  await admitFinds(tx, entries, async () => {
+    originals = await readOriginals(tx.db, tx.crawl.id, fingerprints);
+  });
   for (const batch of new Set(entries.map((entry) => entry.batch))) noteBatch(tx, batch);
   for (const { batch, result } of entries) {
     const row = tx.get(result.key) as UrlRecord;
@@ -97,11 +111,11 @@ async function recordEntries(tx: CrawlTransaction, all: Entry[]): Promise<void> 
 }
 
 /** The same entries with at most a commit's worth of links each. */
-function sliceLinks({ batch, result }: Entry): Entry[] {
+function sliceLinks({ batch, result }: Entry, size: number): Entry[] {
   const bare = { ...result, links: undefined, sitemaps: undefined, redirectTo: undefined };
   return [
-    ...slicesOf(result.links ?? [], LINKS_A_COMMIT, weightOf).map((links) => ({ batch, result: { ...bare, links } })),
-    ...slicesOf(result.sitemaps ?? [], LINKS_A_COMMIT, weightOf).map((sitemaps) => ({
+    ...slicesOf(result.links ?? [], size, weightOf).map((links) => ({ batch, result: { ...bare, links } })),
+    ...slicesOf(result.sitemaps ?? [], size, weightOf).map((sitemaps) => ({
       batch,
       result: { ...bare, sitemaps },
     })),
@@ -112,16 +126,29 @@ function sliceLinks({ batch, result }: Entry): Entry[] {
  * Records results, admits their links and refills the windows. Recording them again changes nothing.
  * Links beyond one commit go first, so that a page is never recorded without them. Answers null if the crawl is gone.
  */
-export async function record(context: Context, crawl: string, entries: Entry[]): Promise<CrawlRecord | null> {
-  if (sum(entries.map(({ result }) => linkCountOf(result))) <= LINKS_A_COMMIT) {
-    return transact(context, crawl, (tx) => recordEntries(tx, entries));
-  }
-  for (const slice of slicesOf(entries.flatMap(sliceLinks), LINKS_A_COMMIT, ({ result }) => linkCountOf(result))) {
-    await transact(context, crawl, async (tx) => admitFinds(tx, await openEntries(tx, slice)));
-  }
+export async function record(context: Context, writer: Transactor, entries: Entry[]): Promise<CrawlRecord | null> {
+  const size = writer.sized(LINKS_A_COMMIT);
+  if (sum(entries.map(({ result }) => linkCountOf(result))) <= size)
+    return writer.transact(context, (tx) => recordEntries(tx, entries));
   const pages = entries.map(({ batch, result }) => ({
     batch,
     result: { ...result, links: undefined, sitemaps: undefined },
   }));
-  return transact(context, crawl, (tx) => recordEntries(tx, pages));
+  const slices = slicesOf(
+    entries.flatMap((entry) => sliceLinks(entry, size)),
+    size,
+    ({ result }) => linkCountOf(result),
+  );
+  for (;;) {
+    // An edit between two slices would miss the links that the earlier ones ruled out, since their pages are not yet stored.
+    const rules = new Set<string>();
+    const isUnedited = ({ crawl: { options } }: CrawlTransaction): boolean =>
+      rules.add(JSON.stringify(options)).size === 1;
+    for (const slice of slices)
+      await writer.transact(context, async (tx) =>
+        isUnedited(tx) ? admitFinds(tx, await openEntries(tx, slice)) : undefined,
+      );
+    const crawl = await writer.transact(context, (tx) => (isUnedited(tx) ? recordEntries(tx, pages) : undefined));
+    if (rules.size <= 1) return crawl;
+  }
 }

@@ -94,7 +94,7 @@ export async function fetchWith<Read>(
       return failed('undecodable', `Its body could not be read: ${messageOf(error).slice(0, 200)}`);
     }
   }
-  if (response.status === 304 && task.known)
+  if (response.status === 304 && task.known?.hash)
     return { outcome: { state: 'fetched', response: exchangeOf(response), redirectTo: task.movedTo } };
   const location = locationOf(response);
   return location === null

@@ -1,5 +1,6 @@
 // Turns an open batch into a pack and a message, and keeps the message until it is acknowledged.
 
+import { backOff } from '../../../../core/crawl/back-off.ts';
 import { MESSAGE_BYTES, type ResultBatch } from '../../../../core/crawl/messages.ts';
 import { noUsage } from '../../../../core/crawl/usage.ts';
 import { log } from '../../../platform/log.ts';
@@ -94,17 +95,25 @@ export async function closeBatch(host: HostContext, job: Job, open: OpenBatch): 
   await sendBatches(host, [batch]);
 }
 
-/** Sends again the job's batches that have gone unacknowledged for half an audit period. */
+/** Sends again the job's batches that have gone unacknowledged for half an audit period, and then for twice as long each time. */
 export async function resendBatches(host: HostContext, jobName: string, now: number): Promise<void> {
   const { storage, settings } = host;
   const overdue: ResultBatch[] = [];
   for (const name of storage.names('run', `${jobName} `)) {
     const { run: batch, sentAt } = storage.read('run', name) as SavedBatch;
-    if (now - sentAt < settings.auditMs / 2) continue;
-    batch.resends = (batch.resends ?? 0) + 1;
+    const { resends = 0 } = batch;
+    if (now - sentAt < backOff(settings.auditMs / 2, resends)) continue;
+    batch.resends = resends + 1;
     storage.write('run', name, { run: batch, sentAt: now } satisfies SavedBatch);
     overdue.push(batch);
   }
   host.usage.messages += overdue.length;
   await sendBatches(host, overdue);
+}
+
+/** D1 holds open leases for a job that has nothing left to do or to report. Unless that is old news, results were lost. */
+export async function reportIfIdle(host: HostContext, job: Job, nextLease: number): Promise<void> {
+  if (job.tasks.size > 0 || host.storage.names('run', `${job.name} `).length > 0) return;
+  host.usage.messages++;
+  await send(host.env.FETCHED, [{ type: 'idle', crawl: job.snapshot.crawl, site: job.site, nextLease }]);
 }

@@ -32,14 +32,14 @@ export class OpenBatch {
     this.openedAt = now;
   }
 
-  add(task: Task, outcome: Outcome, frame: Uint8Array | undefined, now: number): void {
+  add(task: Task, outcome: Outcome, robotsHash: string | undefined, frame: Uint8Array | undefined, now: number): void {
     const rank = rankOf(isSitemap(task) ? 1 : task.depth + 1, levelOf(task.tier), outcome.barren === true);
     const links = outcome.links ? unreported(this.cacheKey, this.links, outcome.links, rank) : [];
-    const { key = task.url, lease, depth, at } = task;
+    const { key = task.url, lease, epoch, depth, at } = task;
     this.finished.push({
       task,
       frame,
-      result: { ...outcome, links: links.length > 0 ? links : undefined, key, lease, depth, at },
+      result: { ...outcome, links: links.length > 0 ? links : undefined, key, lease, epoch, robotsHash, depth, at },
     });
     if (at !== undefined) this.requests++;
     let bytes = RESULT_BYTES + (frame?.length ?? 0);

@@ -6,6 +6,8 @@ import type { HostStorage } from '../storage.ts';
 const FRESH_MS = 86_400_000;
 const PARSED_KEPT = 8;
 
+const hashOf = (text: string): string => hash('sha256', text.replace(/#.*/g, ''), 'base64url').slice(0, 11);
+
 interface SavedRobots {
   text: string;
   fetchedAt: number;
@@ -14,6 +16,8 @@ interface SavedRobots {
 export interface KnownRobots {
   rules: RobotsRules;
   freshUntil: number;
+  /** It changes whenever the rules do. */
+  hash: string;
 }
 
 /** Each origin's robots.txt, shared by all crawls. */
@@ -33,7 +37,11 @@ export class RobotsCache {
     if (known) return known;
     const saved = this.#storage.read<SavedRobots>('robots', name);
     if (!saved) return undefined;
-    known = { rules: parseRobots(saved.text, origin, userAgent), freshUntil: saved.fetchedAt + FRESH_MS };
+    known = {
+      rules: parseRobots(saved.text, origin, userAgent),
+      freshUntil: saved.fetchedAt + FRESH_MS,
+      hash: hashOf(saved.text),
+    };
     if (this.#parsed.size >= PARSED_KEPT) this.#parsed.clear();
     this.#parsed.set(key, known);
     return known;

@@ -1,5 +1,8 @@
 import type { CrawlSnapshot, Lease, LeaseRange, Outcome } from '../../../../core/crawl/messages.ts';
-import { DEFAULT_DELAY_MS } from '../../../../core/crawl/options.ts';
+import { DEFAULT_DELAY_MS, optionsSchema } from '../../../../core/crawl/options.ts';
+import { dropSecrets } from '../../../../core/crawl/secrets.ts';
+import { upgradeSnapshot } from '../../../../core/crawl/upgrade.ts';
+import { originOf } from '../../../../core/url/parts.ts';
 import { compilePatterns } from '../../../../core/url/patterns.ts';
 import { Cookies, type SavedCookies } from '../request/cookies.ts';
 import { cacheKeyOf } from '../results/link-cache.ts';
@@ -9,6 +12,7 @@ import { Frontier, type Task } from './frontier.ts';
 /** What a round has found out about one origin. */
 export interface OriginNotes {
   crawlDelayMs?: number;
+  robotsHash?: string;
   robotsFailures?: number;
   /** Its robots.txt was fetched in this round. */
   isRead?: true;
@@ -68,7 +72,7 @@ export class Job {
   constructor(saved: SavedJob) {
     this.site = saved.site;
     this.object = saved.object;
-    this.snapshot = saved.orders;
+    this.snapshot = upgradeSnapshot(saved.orders);
     this.seedOrigins = saved.seedOrigins;
     this.origins = saved.origins;
     this.givenUp = saved.givenUp;
@@ -163,6 +167,7 @@ export class Job {
   /**
    * Gives back what was leased before a pause, cancel or edit, and everything once the round's time is up.
    * A task that has been requested stays, with its budget and its count of tries, unless it may not be tried again.
+   * One that a pattern now rules out is given back too, and not failed, so that undoing the edit finds it again.
    */
   returnStale(now: number): void {
     const { status, deadline, epoch, options } = this.snapshot;
@@ -173,7 +178,7 @@ export class Job {
     const mayStay = (task: Task): boolean =>
       task.epoch === epoch || (task.at !== undefined && (task.seed === true || refuse(task.url) === null));
     for (const task of this.frontier.takeAll((each) => isOver || !mayStay(each))) {
-      this.finish(task, task.lastFailure ?? { state: 'returned' }, now);
+      this.finish(task, (isOver && task.lastFailure) || { state: 'returned' }, now);
     }
   }
 
@@ -184,7 +189,7 @@ export class Job {
       batch = new OpenBatch(cacheKey, now);
       this.batches.push(batch);
     }
-    batch.add(task, outcome, frame, now);
+    batch.add(task, outcome, this.origins[originOf(task.url)]?.robotsHash, frame, now);
   }
 
   /** Nothing more joins this batch. */
@@ -196,7 +201,9 @@ export class Job {
   toSaved(): SavedJob {
     const { site, object, seedOrigins, origins, givenUp } = this;
     const snapshot =
-      this.tasks.size > 0 ? this.snapshot : { ...this.snapshot, options: { ...this.snapshot.options, headers: null } };
+      this.tasks.size > 0
+        ? this.snapshot
+        : { ...this.snapshot, options: dropSecrets(optionsSchema, this.snapshot.options) };
     return {
       site,
       object,

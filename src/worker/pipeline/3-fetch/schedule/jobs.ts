@@ -1,4 +1,5 @@
 import type { CrawlSnapshot } from '../../../../core/crawl/messages.ts';
+import { upgradeSnapshot } from '../../../../core/crawl/upgrade.ts';
 import type { HostStorage } from '../storage.ts';
 import { isNewer, Job, jobName, type SavedJob } from './job.ts';
 
@@ -27,7 +28,8 @@ export class Jobs {
   }
 
   /** The job under its newest snapshot, or null if its crawl was deleted. It is kept only once it is saved. */
-  open(given: CrawlSnapshot, site: string): Job | null {
+  open(sent: CrawlSnapshot, site: string): Job | null {
+    const given = upgradeSnapshot(sent);
     const signalled = this.#signals.get(given.crawl);
     if (signalled === null) return null;
     const snapshot = signalled && isNewer(signalled, given) ? signalled : given;
@@ -58,7 +60,8 @@ export class Jobs {
   }
 
   /** Answers whether any job has work to hand back. */
-  signal(snapshot: CrawlSnapshot): boolean {
+  signal(sent: CrawlSnapshot): boolean {
+    const snapshot = upgradeSnapshot(sent);
     const known = this.#signals.get(snapshot.crawl);
     if (known === undefined || (known && isNewer(snapshot, known))) this.#remember(snapshot.crawl, snapshot);
     const changed = this.busy.filter((job) => job.snapshot.crawl === snapshot.crawl && job.update(snapshot));

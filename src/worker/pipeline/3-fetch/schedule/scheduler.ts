@@ -47,6 +47,7 @@ function judge(
   const notes = job.notesOn(origin);
   const known = robots.get(job, origin);
   if (known) notes.crawlDelayMs = known.rules.crawlDelayMs ?? undefined;
+  notes.robotsHash = known?.hash;
   if (task.errand) return null;
   if (!known) return notes.unreachable ? { reason: 'robots-unreachable', detail: notes.unreachable } : null;
   const refusal = refuseByRobots(known.rules, url, job.snapshot.options);

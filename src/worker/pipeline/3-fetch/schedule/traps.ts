@@ -30,9 +30,9 @@ export class Traps {
   }
 
   /** Answers whether the page is barren. One that has not changed stays what it was. */
-  learn(job: Job, task: Task, { fingerprint, title = '' }: Content, reading: PageReading | null): boolean {
+  learn(job: Job, task: Task, { hash, fingerprint, title = '' }: Content, reading: PageReading | null): boolean {
     if (job.snapshot.options.traps === 'off') return false;
-    if (task.known?.fingerprint === fingerprint) return task.known.barren === true;
+    if (task.known?.fingerprint === fingerprint || task.known?.hash === hash) return task.known.barren === true;
     this.#unsaved.add(job);
     const blocks = reading && [title, ...reading.blocks];
     return this.#of(job).learn(leadOf(task), { url: task.url, fingerprint, blocks });

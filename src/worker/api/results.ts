@@ -1,0 +1,94 @@
+// The routes that read what a crawl has found.
+
+import { z } from 'zod';
+import { explanationSchema } from '../../core/crawl/explanation.ts';
+import { changeSchema, pageSchema, searchHitSchema } from '../../core/crawl/resources.ts';
+import { changesQuerySchema, listChanges } from '../operations/changes.ts';
+import { contentQuerySchema, readContent } from '../operations/content.ts';
+import { exportPart, exportQuerySchema } from '../operations/export.ts';
+import { explain, listPages, pagesQuerySchema } from '../operations/pages.ts';
+import { searchCrawl, searchQuerySchema } from '../operations/search.ts';
+import type { App } from './route.ts';
+import { route } from './route.ts';
+
+/** A stored page is someone else's, and must not run on the API's origin. */
+const INERT = { 'content-security-policy': "sandbox; default-src 'none'", 'x-content-type-options': 'nosniff' };
+
+/** workerd has `from`, and its types do not. */
+const Streams = ReadableStream as unknown as { from(chunks: AsyncIterable<Uint8Array>): ReadableStream };
+
+export function addResultRoutes(app: App): void {
+  const get = (tail: string, summary: string) => ({ method: 'get', path: `/v1/crawls/{id}/${tail}`, summary }) as const;
+
+  route(
+    app,
+    {
+      ...get('pages', 'List pages, by host and URL'),
+      query: pagesQuerySchema,
+      answer: z.object({ pages: z.array(pageSchema), nextCursor: z.string().nullable() }),
+    },
+    ({ caller, id, query }) => listPages(caller, id, query),
+  );
+
+  route(
+    app,
+    {
+      ...get('explain', 'Say what became of any URL'),
+      query: z.strictObject({ url: z.string().min(1) }),
+      answer: explanationSchema,
+    },
+    ({ caller, id, query }) => explain(caller, id, query.url),
+  );
+
+  route(
+    app,
+    { ...get('content', "Read a page's stored body, or its main content"), query: contentQuerySchema, answer: ['*/*'] },
+    async ({ caller, id, query }) => {
+      const { body, mediaType } = await readContent(caller, id, query);
+      return new Response(body, { headers: { ...INERT, 'content-type': mediaType } });
+    },
+  );
+
+  route(
+    app,
+    {
+      ...get(
+        'export',
+        'Stream every page. An answer with a Next-Cursor header is a part, and that cursor gets the next',
+      ),
+      query: exportQuerySchema,
+      answer: ['application/jsonl', 'text/csv', 'application/gzip'],
+    },
+    async ({ caller, id, query }) => {
+      const { chunks, mediaType, filename, nextCursor } = await exportPart(caller, id, query);
+      return new Response(Streams.from(chunks), {
+        headers: {
+          'content-type': mediaType,
+          'content-disposition': `attachment; filename="${filename}"`,
+          'x-content-type-options': 'nosniff',
+          ...(nextCursor && { 'next-cursor': nextCursor }),
+        },
+      });
+    },
+  );
+
+  route(
+    app,
+    {
+      ...get('changes', 'Read the change feed'),
+      query: changesQuerySchema,
+      answer: z.object({ changes: z.array(changeSchema), nextCursor: z.string(), hasMore: z.boolean() }),
+    },
+    ({ caller, id, query }) => listChanges(caller, id, query),
+  );
+
+  route(
+    app,
+    {
+      ...get('search', 'Search the main content, best first'),
+      query: searchQuerySchema,
+      answer: z.object({ results: z.array(searchHitSchema) }),
+    },
+    async ({ caller, id, query }) => ({ results: await searchCrawl(caller, id, query) }),
+  );
+}

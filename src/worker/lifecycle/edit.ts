@@ -1,0 +1,98 @@
+// An edit of a crawl's options. Whatever the old ones ruled out is judged again.
+
+import type { Options } from '../../core/crawl/options.ts';
+import type { CrawlRecord } from '../../core/crawl/records.ts';
+import { adaptiveOf } from '../../core/crawl/records.ts';
+import type { Reason } from '../../core/crawl/states.ts';
+import { newWebhookState } from '../../core/crawl/webhook.ts';
+import { addWebhook, removeWebhook, resumeWebhook } from '../store/webhooks.ts';
+import type { CrawlTransaction } from '../transaction/transaction.ts';
+import { planRevisits, reopenSkipped } from './plan.ts';
+import { markIndexed } from './reports.ts';
+import { limitReached, reopen, requireStatus } from './status.ts';
+
+type Name = keyof Options;
+
+/** The refusals that an edit of each option may undo. */
+const REOPENS: Partial<Record<Name, Reason[]>> = {
+  maxPages: ['page-limit'],
+  maxSeconds: ['time-limit'],
+  maxDepth: ['depth-limit'],
+  maxCrawlDelayMs: ['crawl-delay-too-long'],
+  include: ['excluded', 'trap'],
+  exclude: ['excluded'],
+  traps: ['trap'],
+  preset: ['trap'],
+};
+
+/** A mended webhook gets what its predecessor missed, and at once. */
+function editWebhook(tx: CrawlTransaction, isChanged: boolean): void {
+  const { id, options, tally } = tx.crawl;
+  if (options.webhook) {
+    tx.statements.push(addWebhook(id, newWebhookState(tally.lastChange)), resumeWebhook(id, isChanged));
+    tx.wakesWebhook = true;
+  } else if (isChanged) tx.statements.push(...removeWebhook(id));
+}
+
+function editSearch(tx: CrawlTransaction): void {
+  const { crawl, now } = tx;
+  crawl.sweeps = crawl.sweeps.filter(({ type }) => type !== 'index');
+  if (crawl.options.search) {
+    crawl.sweeps.push({ type: 'index', after: null });
+    reopen(crawl, now);
+  } else markIndexed(tx, crawl.index.queued);
+}
+
+/** Links that the old options ruled out have no row, so they can only be read again from the stored pages. */
+function needsLinksAgain(crawl: CrawlRecord, before: Options, changed: Name[], reasons: Reason[]): boolean {
+  const { options, tally } = crawl;
+  // With no depth limit, a shorter path is not passed on to a fetched page's links. A first limit must catch up.
+  const needsDepths =
+    before.maxDepth === null && changed.includes('maxDepth') && (crawl.finishedAt === null || !!limitReached(crawl));
+  return (
+    needsDepths ||
+    before.exclude.some((pattern) => !options.exclude.includes(pattern)) ||
+    (before.include.length > 0 && changed.includes('include')) ||
+    (crawl.apps.length > 0 && reasons.includes('trap')) ||
+    (changed.includes('maxPages') && tally.droppedLinks + tally.droppedBefore > 0)
+  );
+}
+
+function judgeAgain({ crawl, now }: CrawlTransaction, before: Options, changed: Name[]): void {
+  const { tally, revisits } = crawl;
+  const reasons = changed.flatMap((name) => REOPENS[name] ?? []);
+  const relink = needsLinksAgain(crawl, before, changed, reasons);
+  const isLimitEdited = changed.includes('maxPages') || changed.includes('maxSeconds');
+  const hasRevisitsToPlan = isLimitEdited && revisits.hasUnvisited;
+  const isLimitMoved = crawl.ending !== null && reasons.includes(crawl.ending);
+  if (!relink && !isLimitMoved && !hasRevisitsToPlan && !reasons.some((reason) => tally.reasons[reason])) return;
+  if (hasRevisitsToPlan) {
+    revisits.scans = 0;
+    planRevisits(crawl);
+  }
+  // Those that still find no room are counted again.
+  if (relink) Object.assign(tally, { droppedLinks: 0, droppedBefore: 0 });
+  // What was left out by a limit is judged again too, so that the crawl still says why it stopped.
+  reopenSkipped(crawl, [...reasons, 'page-limit', 'time-limit'], relink);
+  reopen(crawl, now);
+}
+
+export function editOptions(tx: CrawlTransaction, patch: Partial<Options>): void {
+  const { crawl } = tx;
+  requireStatus(crawl, 'be edited', ['running', 'paused', 'completed']);
+  const before = crawl.options;
+  const options = { ...before, ...patch };
+  const changed = (Object.keys(patch) as Name[]).filter(
+    (name) => JSON.stringify(options[name]) !== JSON.stringify(before[name]),
+  );
+  crawl.options = options;
+  editWebhook(tx, changed.includes('webhook'));
+  if (changed.length === 0) return;
+  crawl.trusted = options.include.filter(
+    (pattern) => crawl.trusted.includes(pattern) || !before.include.includes(pattern),
+  );
+  crawl.epoch++;
+  crawl.hasUnplannedPages ||= changed.includes('recrawl') && adaptiveOf(crawl) !== null;
+  if (changed.includes('search')) editSearch(tx);
+  judgeAgain(tx, before, changed);
+}

@@ -1,0 +1,74 @@
+// Pages whose pack is missing from the bucket are fetched again, whatever their validators say.
+import type { CrawlRecord, StoredBody, UrlRecord } from '../../core/crawl/records.ts';
+import { levelOf } from '../../core/crawl/states.ts';
+import { log } from '../platform/log.ts';
+import { listPacks } from '../store/bodies.ts';
+import type { Pack } from '../store/packs.ts';
+import { readLivePackKeys, readPacks } from '../store/packs.ts';
+import type { CrawlTransaction } from '../transaction/transaction.ts';
+import { reopen } from './status.ts';
+
+const PACKS_A_CHECK = 1000;
+const LOST_PACKS_A_COMMIT = 40;
+
+/** The rows that still point into these packs. */
+export async function rowsStoredIn(
+  tx: CrawlTransaction,
+  packs: Pack[],
+): Promise<{ row: UrlRecord; body: StoredBody }[]> {
+  const ids = new Map(packs.flatMap(({ site, pages }) => pages.map((key) => [key, { site, key }])));
+  await tx.load([...ids.values()]);
+  return [...ids.keys()].flatMap((key) => {
+    const row = tx.get(key);
+    const body = row?.page.stored?.body;
+    return row && body && packs.some((pack) => pack.key === body.pack) ? [{ row, body }] : [];
+  });
+}
+
+/** A round counts a URL once, however often it asks for it. */
+export function fetchAgain(tx: CrawlTransaction, row: UrlRecord): void {
+  const { crawl, now } = tx;
+  if ((row.page.fetchedAt ?? 0) >= crawl.roundStartedAt) tx.charge(row, -1);
+  tx.requeue({ ...row, tier: levelOf(row.tier) });
+  if (crawl.status !== 'cancelled') reopen(crawl, now);
+}
+
+export function askForBodyAudit(crawl: CrawlRecord): void {
+  crawl.bodyAudit.after ??= '';
+}
+
+/** The rest of each row stays, so that the same page coming again is no change. */
+export async function loseBodies(tx: CrawlTransaction, packKeys: string[]): Promise<void> {
+  const lost = await rowsStoredIn(tx, await readPacks(tx.db, tx.crawl.id, [...new Set(packKeys)]));
+  for (const { row } of lost) {
+    const bare = { ...row, page: { ...row.page, stored: row.page.stored && { ...row.page.stored, body: undefined } } };
+    if (row.state === 'fetched') fetchAgain(tx, bare);
+    else tx.put(bare);
+  }
+  if (lost.length === 0) return;
+  log('warn', 'bodies-lost', { crawl: tx.crawl.id, count: lost.length });
+  // One lost pack is seldom the only one.
+  askForBodyAudit(tx.crawl);
+}
+
+/** Compares a slice of the packs in use with what the bucket lists. */
+export async function auditBodies(tx: CrawlTransaction): Promise<void> {
+  const { crawl, context, now } = tx;
+  const { after } = crawl.bodyAudit;
+  if (after === null) return;
+  const [used, { keys, more }] = await Promise.all([
+    readLivePackKeys(tx.db, crawl.id, after, PACKS_A_CHECK),
+    listPacks(context.env.BODIES, crawl.id, after),
+  ]);
+  crawl.usage.r2Writes++;
+  const listed = new Set(keys);
+  const missing = used.filter((key) => !listed.has(key) && (!more || key < (keys.at(-1) ?? '')));
+  const lost = missing.slice(0, LOST_PACKS_A_COMMIT);
+  await loseBodies(tx, lost);
+  const ends = [
+    more && keys.at(-1),
+    used.length === PACKS_A_CHECK && used.at(-1),
+    lost.length < missing.length && lost.at(-1),
+  ];
+  crawl.bodyAudit = { at: now, after: ends.filter((end) => typeof end === 'string').sort()[0] ?? null };
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { invalid } from '../../core/crawl/errors.ts';
+import type { CrawlRecord, UrlId, UrlRecord } from '../../core/crawl/records.ts';
+import type { Page } from '../../core/crawl/resources.ts';
+import { inChunks, type Piece } from '../../core/export/chunks.ts';
+import { csvFormat, type Format, jsonlFormat, warcFormat } from '../../core/export/formats.ts';
+import { log } from '../platform/log.ts';
+import { databaseOf } from '../store/databases.ts';
+import { endOfPart, readPages } from '../store/pages.ts';
+import type { Caller } from './caller.ts';
+import { crawlFor } from './caller.ts';
+import { readBodies } from './content.ts';
+import { pageCursorSchema } from './pages.ts';
+import { decodeCursor, encodeCursor, limitSchema } from './paging.ts';
+import { presentPage } from './present-page.ts';
+
+const ROWS_A_READ = 500;
+/** 400 of an invocation's 1,000 calls to D1. */
+const PAGES_A_PART = 200_000;
+/** Each may lie in a pack of its own, and an invocation may make 10,000 subrequests. */
+const BODIES_A_PART = 8000;
+
+export const exportQuerySchema = z.strictObject({
+  format: z.enum(['jsonl', 'csv', 'warc']).default('jsonl'),
+  content: z.enum(['text', 'markdown']).optional().describe("Adds each page's main content to JSONL, under this name."),
+  cursor: z.string().optional().describe('The Next-Cursor header of the part before. The last part has none.'),
+  limit: limitSchema(PAGES_A_PART, PAGES_A_PART).describe('The most pages in this part.'),
+});
+type ExportQuery = z.output<typeof exportQuerySchema>;
+
+interface Part {
+  crawl: CrawlRecord;
+  format: Format;
+  after: UrlId | null;
+  through: UrlId | null;
+}
+
+export interface ExportPart {
+  chunks: AsyncGenerator<Uint8Array>;
+  mediaType: string;
+  filename: string;
+  nextCursor: string | null;
+}
+
+function formatOf(crawl: CrawlRecord, { format, content }: ExportQuery): Format {
+  const present = (row: UrlRecord): Page => presentPage(row, crawl);
+  if (format === 'jsonl') return jsonlFormat(present, content);
+  if (content) invalid(`content: it works with format=jsonl, not with ${format}`);
+  return format === 'csv' ? csvFormat(present) : warcFormat();
+}
+
+/** The name shows a part for what it is, to someone who reads no headers. */
+function filenameOf({ crawl, format, after, through }: Part): string {
+  const which = after ? (through ? '.next-part' : '.last-part') : through ? '.first-part' : '';
+  return `${crawl.id}${which}.${format.extension}`;
+}
+
+async function* piecesOf(caller: Caller, part: Part): AsyncGenerator<Piece> {
+  const { context } = caller;
+  const { crawl, format, through } = part;
+  let { after } = part;
+  try {
+    if (!after && format.opening) yield* format.opening(crawl, filenameOf(part), Date.now());
+    do {
+      const { rows, next } = await readPages(databaseOf(context, crawl), crawl.id, { through }, after, ROWS_A_READ);
+      for await (const { row, body } of readBodies(context, crawl, rows, format.readsBody ?? (() => false)))
+        yield* format.write(row, body);
+      after = next;
+    } while (after);
+    // The rows of a crawl that is being deleted run out early, which must not pass for the end.
+    await crawlFor(caller, crawl.id);
+  } catch (error) {
+    // The status has left by now, so the caller sees only a broken connection.
+    log('error', 'export-failed', { crawl: crawl.id, error });
+    throw error;
+  }
+}
+
+export async function exportPart(caller: Caller, id: string, query: ExportQuery): Promise<ExportPart> {
+  const crawl = await crawlFor(caller, id);
+  const format = formatOf(crawl, query);
+  const after = decodeCursor(pageCursorSchema, query.cursor);
+  const through = await endOfPart(databaseOf(caller.context, crawl), id, after, {
+    pages: query.limit,
+    bytes: format.bytesAPart,
+    bodies: format.readsBody ? BODIES_A_PART : null,
+  });
+  const part = { crawl, format, after, through };
+  return {
+    chunks: inChunks(piecesOf(caller, part)),
+    mediaType: format.mediaType,
+    filename: filenameOf(part),
+    nextCursor: through && encodeCursor(through),
+  };
+}

@@ -1,0 +1,148 @@
+// A crawl's record as the API shows it.
+
+import { optionsSchema } from '../../core/crawl/options.ts';
+import { appsOf, type CrawlRecord, maxPagesOf } from '../../core/crawl/records.ts';
+import type { Crawl } from '../../core/crawl/resources.ts';
+import { hideSecrets } from '../../core/crawl/secrets.ts';
+import type { CrawlStatus } from '../../core/crawl/states.ts';
+import { estimateDollars } from '../../core/crawl/usage.ts';
+import { keyBytesOf, LEAST_KEY_BYTES, newWebhookState } from '../../core/crawl/webhook.ts';
+import { notesOn } from '../../core/traps/apps.ts';
+import { unfetchedLimitOf } from '../pipeline/1-admit/admit.ts';
+import type { Context } from '../store/context.ts';
+import { databaseOf } from '../store/databases.ts';
+import type { StoredWebhook } from '../store/webhooks.ts';
+import { readWebhook } from '../store/webhooks.ts';
+
+const LATE_SEEDS_NOTE =
+  'Later seeds widened the scope. Links into the new part from pages read before then are followed only when those pages are downloaded again.';
+const STALLED_AFTER_MS = 600_000;
+
+const PROBLEMS: Record<keyof CrawlRecord['problems'], string> = {
+  index: 'Updating the search index, which the round waits for,',
+  garbage: 'Freeing the space of old bodies',
+  round: 'Starting the next round',
+  bodies: 'Checking the bucket for lost bodies',
+  scan: 'Going through the known URLs',
+  reprocess: "Reading the stored pages' links again",
+  dispatch: 'Handing URLs to the hosts',
+  purge: 'Deleting the crawl',
+  drop: 'Deleting the crawl',
+};
+
+type Webhook = Pick<StoredWebhook, 'state' | 'completions'>;
+
+export const timeOf = (ms: number | null | undefined): string | null =>
+  typeof ms === 'number' ? new Date(ms).toISOString() : null;
+
+function droppedNoteOf(crawl: CrawlRecord): string | null {
+  const droppedLinks = Math.max(crawl.tally.droppedLinks, crawl.tally.droppedBefore);
+  if (droppedLinks === 0) return null;
+  const limit = unfetchedLimitOf(maxPagesOf(crawl));
+  return `${droppedLinks} links were not kept: a crawl keeps at most ${limit} unfetched URLs, and one URL shape half of that. Raising maxPages finds them again.`;
+}
+
+/** What may have kept the crawl from finding a URL. */
+export const blindSpotsOf = (crawl: CrawlRecord): string[] =>
+  [droppedNoteOf(crawl) ?? [], crawl.hasLateSeeds ? LATE_SEEDS_NOTE : [], appsOf(crawl).flatMap(notesOn)].flat();
+
+/** Worked out on reading, since what has stopped may be the cron or the queues. */
+function stalledSinceOf({ status, progressAt, options }: CrawlRecord): string | null {
+  const longestWaitMs = STALLED_AFTER_MS + Math.max(options.delayMs ?? 0, options.timeoutMs);
+  return status === 'running' && Date.now() - progressAt > longestWaitMs ? timeOf(progressAt) : null;
+}
+
+function webhookNotesOf({ options: { webhook } }: CrawlRecord, stored: Webhook | null): (string | null)[] {
+  const { failures, isDisabled, lastFailure } = stored?.state ?? {};
+  const state = isDisabled ? 'has stopped, and goes on from there when the crawl is next edited' : 'is failing';
+  const isShort = webhook !== null && keyBytesOf(webhook.secret) < LEAST_KEY_BYTES;
+  return [
+    failures ? `The webhook ${state}. ${lastFailure?.message}` : null,
+    isShort ? `The webhook's key is shorter than the ${LEAST_KEY_BYTES} bytes that Standard Webhooks asks for.` : null,
+  ];
+}
+
+function problemNotesOf({ problems, tally: { lostBodies } }: CrawlRecord): (string | null)[] {
+  const failing = Object.entries(PROBLEMS).map(([name, what]) => {
+    const problem = problems[name as keyof typeof problems];
+    return problem ? `${what} is failing, and will be tried again: ${problem.message}` : null;
+  });
+  const lost = `${lostBodies} pages have lost their stored body from the bucket. Each is downloaded again when next requested.`;
+  return [...failing, lostBodies > 0 ? lost : null];
+}
+
+function notesOf(crawl: CrawlRecord, webhook: Webhook | null): string[] {
+  const { concurrency, delayMs } = crawl.options;
+  const idleLanes =
+    concurrency > 1 && delayMs !== 0 ? 'concurrency counts only where the delay is 0: set delayMs to 0.' : null;
+  const stalledSince = stalledSinceOf(crawl);
+  const stalled =
+    stalledSince &&
+    `Nothing has been recorded since ${stalledSince}. Its hosts may be blocked; if not, look at its dead letters and /healthz.`;
+  const { unindexed } = crawl.tally;
+  const full = unindexed > 0 ? `${unindexed} pages are missing from search, because its database is full.` : null;
+  const isEmpty = crawl.status === 'completed' && crawl.tally.counts.fetched === 0;
+  const empty = isEmpty ? 'No page could be fetched. The failed and skipped URLs say why.' : null;
+  return [
+    stalled,
+    empty,
+    idleLanes,
+    ...problemNotesOf(crawl),
+    ...webhookNotesOf(crawl, webhook),
+    full,
+    ...blindSpotsOf(crawl),
+  ].filter((note) => note !== null);
+}
+
+function webhookStatusOf(
+  { options, tally, expiredChanges }: CrawlRecord,
+  webhook: Webhook | null,
+): Crawl['webhookStatus'] {
+  if (!options.webhook) return null;
+  const { sent, failures, notBefore, isDisabled, lastDeliveredAt, lastFailure } = webhook?.state ?? newWebhookState(0);
+  return {
+    pending: Math.max(0, tally.lastChange - Math.max(sent, expiredChanges)) + (webhook?.completions ?? 0),
+    lastDeliveredAt: timeOf(lastDeliveredAt),
+    lastFailure: lastFailure ? { ...lastFailure, at: new Date(lastFailure.at).toISOString() } : null,
+    nextAttemptAt: failures > 0 && !isDisabled ? timeOf(notBefore) : null,
+    isDisabled: isDisabled === true,
+  };
+}
+
+async function webhookOf(context: Context, crawl: CrawlRecord): Promise<Webhook | null> {
+  const { outbox, options } = crawl;
+  if (outbox) return { state: outbox, completions: outbox.completions.length };
+  return options.webhook && readWebhook(databaseOf(context, crawl), crawl.id);
+}
+
+export async function presentCrawl(context: Context, crawl: CrawlRecord): Promise<Crawl> {
+  const webhook = await webhookOf(context, crawl);
+  const { id, stopReason, round, tally, options, usage } = crawl;
+  return {
+    id,
+    status: crawl.status as CrawlStatus,
+    stopReason,
+    round,
+    counts: tally.counts,
+    reasons: tally.reasons,
+    options: {
+      seeds: crawl.seeds,
+      ...(hideSecrets(optionsSchema, options) as Omit<Crawl['options'], 'seeds'>),
+      maxPages: maxPagesOf(crawl),
+    },
+    seedCount: crawl.seedCount,
+    joinedScope: crawl.joinedScope,
+    presets: appsOf(crawl).map(({ preset, base }) => ({ name: preset, base })),
+    notes: notesOf(crawl, webhook),
+    usage: {
+      ...usage,
+      objectSeconds: Number(usage.objectSeconds.toFixed(3)),
+      estimatedDollars: Number(estimateDollars(usage).toFixed(8)),
+    },
+    webhookStatus: webhookStatusOf(crawl, webhook),
+    stalledSince: stalledSinceOf(crawl),
+    createdAt: new Date(crawl.createdAt).toISOString(),
+    finishedAt: timeOf(crawl.finishedAt),
+    nextRoundAt: timeOf(crawl.nextRoundAt),
+  };
+}
