@@ -1,24 +1,32 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeRobots, MAX_ROBOTS_BYTES } from '../../src/core/robots/decode.ts';
+import { parseRobots } from '../../src/core/robots/rules.ts';
 
 const TEXT = 'User-agent: *\nDisallow: /é新😀\n';
 const utf16 = (text) => Buffer.from(text, 'utf16le');
 
 test.each([
   ['UTF-8 with a BOM', Buffer.from(`\uFEFF${TEXT}`)],
-  ['half a BOM', Buffer.concat([Buffer.from([0xef, 0xbb]), Buffer.from(TEXT)])],
   ['UTF-16LE', utf16(`\uFEFF${TEXT}`)],
   ['UTF-16BE', utf16(`\uFEFF${TEXT}`).swap16()],
-  ['UTF-16LE without a BOM', utf16(TEXT)],
-  ['UTF-16BE without a BOM', utf16(TEXT).swap16()],
   ['CR', Buffer.from(TEXT.replaceAll('\n', '\r'))],
   ['CRLF', Buffer.from(TEXT.replaceAll('\n', '\r\n'))],
   ['control bytes', Buffer.from(`\0${TEXT}\x1a`)],
 ])('reads %s', (_, bytes) => expect(decodeRobots(bytes)).toBe(TEXT));
 
 test('bytes that are not UTF-8 become escapes', () => {
-  expect(decodeRobots(Buffer.from('/caf\xe9 /\xc3\xa9 /\xed\xa0\x80', 'latin1'))).toBe('/caf%E9 /é /%ED%A0%80');
+  expect(decodeRobots(Buffer.from('/caf\xe9 /\xc3\xa9 /\xed\xa0\x80', 'latin1'))).toBe('/caf%E9 /%C3%A9 /%ED%A0%80');
+});
+
+test.each([
+  ['half a BOM', Buffer.from('\xEF\xBBUser-agent: *\nDisallow: /caf\xC3\xA9', 'latin1'), '/caf%C3%A9'],
+  ['a Latin-1 comment in UTF-8', Buffer.from('# \xE9\nUser-agent: *\nDisallow: /caf\xC3\xA9', 'latin1'), '/caf%C3%A9'],
+  ['UTF-16LE without a BOM', utf16('User-agent: *\r\nDisallow: /a'), '/a'],
+  ['UTF-16BE without a BOM', utf16('User-agent: *\r\nDisallow: /a').swap16(), '/a'],
+])('obeys a file with %s', (_, bytes, path) => {
+  const rules = parseRobots(decodeRobots(bytes), 'http://a.test', 'edgecrawl');
+  expect(rules.forbids(`http://a.test${path}`, 'standard')).not.toBeNull();
 });
 
 test('a line cut by the cap is dropped', () => {

@@ -13,8 +13,6 @@ describe.each([false, true])('sent as a table: %s', (isTable) => {
     ['BOM, CRLF, comments and blanks', `\uFEFF# seeds\r\n\r\n  ${a}  # ours\r\n \r\n${b}`],
     ['CR', `${a}\r${b}\r`],
     ['UTF-16', Buffer.from(`\uFEFF${a}\r\n${b}\r\n`, 'utf16le')],
-    ['UTF-16 with no BOM', Buffer.from(`名称\t网址\r\n甲\t${a}\r\n乙\t${b}\r\n`, 'utf16le')],
-    ['UTF-16BE with no BOM', Buffer.from(`${a}\n${b}`, 'utf16le').swap16()],
     ['Windows-1252', Buffer.from(`Société;Lien\nx;${a}\ny;${b}`, 'latin1')],
     ['quotes and pasted marks', `“${a}”\n\u200B- <${b}>\u00A0`],
     ['bare hosts', 'a.test/café\nB.TEST'],
@@ -82,4 +80,12 @@ it.each([
 it('refuses no seeds, and too many', () => {
   expect(() => read('# none\n')).toThrow('no seed');
   expect(() => read('a.test\n'.repeat(MAX_SEEDS + 1))).toThrow(`${MAX_SEEDS} seeds`);
+});
+
+it('names a charset that it cannot know, and takes a stated one', () => {
+  const wide = Buffer.from(`名称\t网址\r\n甲\t${a}\r\n乙\t${b}\r\n`, 'utf16le');
+  expect(() => read(wide)).toThrow('no byte order mark');
+  expect(vetSeeds(readSeedFile(wide, { contentType: 'text/csv; charset=utf-16le' }))).toEqual(vetSeeds([a, b]));
+  const mislabelled = readSeedFile(Buffer.from(`${a}\n${b}`, 'latin1'), { contentType: 'text/plain; charset=utf-8' });
+  expect(vetSeeds(mislabelled).rejected).toMatchObject([{ line: 1, message: expect.stringContaining('charset') }]);
 });

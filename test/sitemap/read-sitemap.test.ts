@@ -42,7 +42,7 @@ describe('the same pages, however they are written', () => {
     ['urlset', 'gzipped twice', gzipSync(gzipSync(plain))],
     ['urlset', 'BOM', `\uFEFF${plain}`],
     ['urlset', 'UTF-16', Buffer.from(`\uFEFF${plain}`, 'utf16le')],
-    ['urlset', 'UTF-16BE without a BOM', Buffer.from(plain, 'utf16le').swap16()],
+    ['urlset', 'UTF-16BE without a BOM', Buffer.from(declared('UTF-16', plain), 'utf16le').swap16()],
     ['urlset', 'falsely UTF-16', declared('UTF-16', plain)],
     ['urlset', 'Latin-1', Buffer.from(declared('ISO-8859-1', plain), 'latin1')],
     ['urlset', 'undeclared Latin-1', Buffer.from(plain, 'latin1')],

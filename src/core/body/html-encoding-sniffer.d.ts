@@ -1,6 +1,11 @@
 declare module 'html-encoding-sniffer' {
   export default function sniffEncoding(
     bytes: Uint8Array,
-    options?: { xml?: boolean; defaultEncoding?: string; maxPrescanBytes?: number },
+    options?: {
+      xml?: boolean;
+      transportLayerEncodingLabel?: string;
+      defaultEncoding?: string;
+      maxPrescanBytes?: number;
+    },
   ): string;
 }

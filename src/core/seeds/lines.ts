@@ -1,5 +1,5 @@
+import { decode, encodingOf } from '../body/charset.ts';
 import { RequestError } from '../crawl/errors.ts';
-import { decoderFor } from '../sitemap/decoder.ts';
 
 const HEAD_CHARS = 4096;
 const SAVE_AS_CSV = 'Save it as CSV, or as text with one URL a line.';
@@ -8,6 +8,7 @@ const OTHER_FORMATS: [RegExp, string][] = [
   [/^(?:%PDF-|\{\\rtf)/, `is a PDF or rich text document. ${SAVE_AS_CSV}`],
   [/^\s*<(?:\?xml|!doctype|html|urlset|sitemapindex|table)\b/i, `is HTML or XML. ${SAVE_AS_CSV}`],
   [/^\s*(?:\{\s*"|\[\s*["{])/, 'is JSON. Send {"seeds": [...]} as application/json, or save it as CSV.'],
+  [/(?:[!-~]\0){8}/, 'is UTF-16 with no byte order mark. Save it as UTF-8, or add "; charset=utf-16le" to its type.'],
   // Fixed-width exports pad text with NULs, so those alone prove nothing.
   [/^(?=.*\0).*(?![\0\t-\r\x7F-\x9F])\p{Cc}/su, `is binary data, not text in UTF-8 or UTF-16. ${SAVE_AS_CSV}`],
 ];
@@ -23,13 +24,10 @@ export interface Line {
 /** The lines of a file, made as they are asked for. */
 export class Lines {
   readonly #text: string;
-  readonly #decode: (text: string) => string;
   readonly #lineEnd = /\r\r?\n|[\r\n]/g;
 
-  constructor(bytes: Uint8Array, charset?: string) {
-    const decoder = decoderFor(bytes, charset);
-    this.#text = decoder.piece(bytes).replace(/^\xEF\xBB\xBF/, '');
-    this.#decode = decoder.field;
+  constructor(bytes: Uint8Array, contentType?: string) {
+    this.#text = decode(bytes, encodingOf(bytes, contentType));
     const head = this.#text.slice(0, HEAD_CHARS);
     const [, problem] = OTHER_FORMATS.find(([pattern]) => pattern.test(head)) ?? [];
     if (problem) throw new RequestError('unsupported-type', `The seed file ${problem}`);
@@ -42,7 +40,7 @@ export class Lines {
     this.#lineEnd.lastIndex = start;
     const found = this.#lineEnd.exec(this.#text);
     return {
-      text: this.#decode(this.#text.slice(start, found?.index)),
+      text: this.#text.slice(start, found?.index),
       number: (previous?.number ?? 0) + 1,
       end: found ? this.#lineEnd.lastIndex : this.#text.length,
     };

@@ -8,12 +8,14 @@ import { type Row, rowsOf } from './rows.ts';
 export interface SeedFileHints {
   /** The file came as CSV or TSV. Its content counts for more. */
   isTable?: boolean;
-  charset?: string;
+  /** The header, for its charset. */
+  contentType?: string;
 }
 
 /** What `normalizeSeed` would let through as a URL that nobody meant. */
 function faultOf(url: string): string | undefined {
   if (/\n|[\s,;]https?:\/\//i.test(url.replace(/\?\S*/, ''))) return 'There is more than one URL here. Put one a line.';
+  if (url.includes('\uFFFD')) return 'A letter here is not in the charset of the file. Save the file as UTF-8.';
   if (url.startsWith('"')) return 'A quote is not closed.';
   if (isAttempt(url) || urlScore(url) > 0) return undefined;
   return 'This is not a URL. Write a host that has no dot with its scheme, as in http://intranet/.';
@@ -30,8 +32,8 @@ function seedOf({ cells, text, line }: Row, { urlColumn, priorityColumn }: Layou
 }
 
 /** The seeds of a list or a spreadsheet, for `vetSeeds`. Throws a RequestError if it is not text, or has too many. */
-export function readSeedFile(bytes: Uint8Array, { isTable = false, charset }: SeedFileHints = {}): WrittenSeed[] {
-  const lines = new Lines(bytes, charset);
+export function readSeedFile(bytes: Uint8Array, { isTable = false, contentType }: SeedFileHints = {}): WrittenSeed[] {
+  const lines = new Lines(bytes, contentType);
   const layout = layoutOf(lines, isTable);
   const seeds: WrittenSeed[] = [];
   let lastRow: Row | undefined;

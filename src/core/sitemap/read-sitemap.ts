@@ -1,7 +1,7 @@
 import { ByteSource } from '../body/byte-source.ts';
+import { decode, encodingOf, pieceDecoder } from '../body/charset.ts';
 import { decompress } from '../body/decompress.ts';
 import { UndecodableError } from '../body/undecodable.ts';
-import { decoderFor } from './decoder.ts';
 import { Entries, type Format, type SitemapType } from './entries.ts';
 import { startsAsText, TextFormat } from './text-format.ts';
 import { XmlFormat } from './xml-format.ts';
@@ -83,9 +83,10 @@ export async function readSitemap(
   try {
     const source = await unpacked.open(chunks);
     const head = (await source.peek(HEAD_BYTES)).subarray(0, HEAD_BYTES);
-    const decoder = decoderFor(head);
-    const isText = startsAsText(decoderFor(head).piece(head));
-    const format: Format = isText ? new TextFormat(entries, decoder) : new XmlFormat(entries, decoder);
+    const encoding = encodingOf(head);
+    const textOf = pieceDecoder(encoding);
+    const isText = startsAsText(decode(head, encoding));
+    const format: Format = isText ? new TextFormat(entries) : new XmlFormat(entries);
 
     let isCapped = false;
     while (!format.isRefused && !entries.isFull && !isCapped) {
@@ -94,7 +95,7 @@ export async function readSitemap(
       const piece = chunk.subarray(0, Math.min(PIECE_BYTES, MAX_SITEMAP_BYTES - source.bytesTaken));
       isCapped = piece.length === 0;
       source.skip(piece.length);
-      format.write(decoder.piece(piece));
+      format.write(textOf(piece));
       await report();
     }
     const isCut = isCapped || unpacked.corruption !== undefined;

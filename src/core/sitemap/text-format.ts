@@ -1,21 +1,17 @@
-import type { Decoder } from './decoder.ts';
 import { type Entries, type Format, isAbsoluteUrl, MAX_FIELD_CHARS } from './entries.ts';
 
 /** Whether a line of the first text is a URL, before any markup. */
-export const startsAsText = (head: string): boolean =>
-  /^[ \t\uFEFF\xEF\xBB\xBF]*https?:\/\/\S/im.test(head.split('<', 1)[0] ?? '');
+export const startsAsText = (head: string): boolean => /^[ \t\uFEFF]*https?:\/\/\S/im.test(head.split('<', 1)[0] ?? '');
 
 /** A URL a line. Other lines are passed over. */
 export class TextFormat implements Format {
   readonly type = 'text';
   readonly isRefused = false;
   readonly #entries: Entries;
-  readonly #decoder: Decoder;
   #unended = '';
 
-  constructor(entries: Entries, decoder: Decoder) {
+  constructor(entries: Entries) {
     this.#entries = entries;
-    this.#decoder = decoder;
   }
 
   write(text: string): void {
@@ -31,7 +27,7 @@ export class TextFormat implements Format {
 
   #take(line: string): void {
     if (line.length > MAX_FIELD_CHARS || !line.includes('://')) return;
-    const [location = ''] = this.#decoder.field(line).trim().split('\t', 1);
+    const [location = ''] = line.trim().split('\t', 1);
     if (isAbsoluteUrl(location)) this.#entries.add('page', location);
   }
 }

@@ -1,4 +1,3 @@
-import type { Decoder } from './decoder.ts';
 import { type Entries, type Format, isAbsoluteUrl, type SitemapType } from './entries.ts';
 import { type Attributes, type XmlHandler, XmlScanner } from './xml-scanner.ts';
 
@@ -51,9 +50,9 @@ export class XmlFormat implements Format, XmlHandler {
   /** A child of the entry, such as an image, whose own children say nothing about the page. */
   #skipped: { name: string; depth: number; entryDepth: number } | null = null;
 
-  constructor(entries: Entries, decoder: Decoder) {
+  constructor(entries: Entries) {
     this.#entries = entries;
-    this.#scanner = new XmlScanner(this, decoder);
+    this.#scanner = new XmlScanner(this);
   }
 
   get type(): SitemapType | null {

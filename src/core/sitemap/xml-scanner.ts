@@ -1,7 +1,6 @@
 // htmlparser2's tokenizer, without its parser: that keeps a stack of open elements and every chunk of an unended token.
 import { decodeXML } from 'entities/decode';
 import { Tokenizer } from 'htmlparser2';
-import type { Decoder } from './decoder.ts';
 import { MAX_FIELD_CHARS } from './entries.ts';
 
 const MAX_NAME_CHARS = 100;
@@ -18,18 +17,16 @@ export interface XmlHandler {
 /** Reports tags, with names in lower case, and holds on to a bounded amount of text. */
 export class XmlScanner {
   readonly #tokenizer: Tokenizer;
-  readonly #decoder: Decoder;
   #window = '';
   #windowStart = 0;
 
-  constructor(handler: XmlHandler, decoder: Decoder) {
-    this.#decoder = decoder;
+  constructor(handler: XmlHandler) {
     let name = '';
     let attributes: Attributes = {};
     let attribute = '';
     let value: string | null = '';
     let text: string | null = '';
-    const textBefore = (): string => this.#decode(text);
+    const textBefore = (): string => decoded(text);
     const open = (): void => {
       handler.open(name, attributes, textBefore);
       text = '';
@@ -54,7 +51,7 @@ export class XmlScanner {
           value = joined(value, this.#slice(start, end));
         },
         onattribend: () => {
-          if (KEPT_ATTRIBUTES.has(attribute)) attributes[attribute] = this.#decode(value);
+          if (KEPT_ATTRIBUTES.has(attribute)) attributes[attribute] = decoded(value);
         },
         onopentagend: open,
         onselfclosingtag: () => {
@@ -93,11 +90,9 @@ export class XmlScanner {
   #name(start: number, end: number): string {
     return end - start > MAX_NAME_CHARS ? '' : (this.#slice(start, end) ?? '').toLowerCase();
   }
-
-  #decode(text: string | null): string {
-    return text ? decodeXML(this.#decoder.field(text)).trim() : '';
-  }
 }
+
+const decoded = (text: string | null): string => (text ? decodeXML(text).trim() : '');
 
 /** Null once the text is too long. */
 function joined(text: string | null, more: string | null): string | null {

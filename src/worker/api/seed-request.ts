@@ -109,7 +109,6 @@ export async function readSeedRequest(env: Env, request: Request, schema: Schema
   }
   const besideFile = (schema as typeof createSchema).extend({ seeds: z.array(seedSchema).default([]) });
   const { seeds, ...options } = parse(besideFile, merge(given));
-  const charset = /;\s*charset="?([\w.:-]+)/.exec(contentType)?.[1];
-  const inFile = readSeedFile(bytes, { isTable: /csv|separated|excel/.test(type), charset });
+  const inFile = readSeedFile(bytes, { isTable: /csv|separated|excel/.test(type), contentType });
   return { options, ...vetSeeds([...seeds, ...inFile], reachOf(env, request)) };
 }
