@@ -11,29 +11,24 @@ interface Rule {
 
 // robots-parser answers only for its own origin. It is given paths, so any fixed one serves.
 const PARSER_ORIGIN = 'http://robots.invalid';
-// Its work is the rules' length times the path's, which a hostile file can push to seconds a URL.
-const MAX_PARSER_STEPS = 50_000;
+// Its work is up to the rules' length times the path's, which a hostile file can push to seconds a URL.
+const MAX_PARSER_STEPS = 20_000;
 
 /** The longest pattern wins, and Allow wins a tie. */
 function byPrecedence(a: Rule, b: Rule): number {
   return b.pattern.text.length - a.pattern.text.length || Number(b.allows) - Number(a.allows);
 }
 
-function askParser(rules: Rule[], path: string): Rule | undefined {
+/** Hands robots-parser the group, in the spelling that paths have, and answers with the rule that decides. */
+function parserFor(rules: Rule[]): (path: string) => Rule | undefined {
   const lines = rules.map((rule) => `${rule.allows ? 'Allow' : 'Disallow'}: ${rule.pattern.text}`);
   const parser = robotsParser(`${PARSER_ORIGIN}/robots.txt`, `User-agent: *\n${lines.join('\n')}`);
   // Lines count from 1, and the first is User-agent.
-  return rules[parser.getMatchingLineNumber(PARSER_ORIGIN + path) - 2];
+  return (path) => rules[parser.getMatchingLineNumber(PARSER_ORIGIN + path) - 2];
 }
 
-function decidingRule(candidates: Rule[], path: string): Rule | undefined {
-  const rules = candidates.filter((rule) => path.includes(rule.pattern.longestPiece));
-  if (rules.length === 0) return undefined;
-  const steps = rules.reduce((sum, rule) => sum + rule.pattern.text.length * path.length, 0);
-  // robots-parser also loses a final `?`.
-  if (steps <= MAX_PARSER_STEPS && !path.endsWith('?')) return askParser(rules, path);
-  return rules.sort(byPrecedence).find((rule) => matchesAt(rule.pattern, path, 0));
-}
+/** robots-parser passes over the path once for a rule, and once more for each character from its first `*` on. */
+const passesFor = ({ text, head }: PathPattern): number => 1 + text.length - head.length;
 
 /** Refusing is the polite answer when the rules cannot be checked in reasonable time. */
 function refuseUnchecked(rules: Rule[]): string | null {
@@ -45,6 +40,9 @@ function refuseUnchecked(rules: Rule[]): string | null {
 export class AccessRules {
   readonly #index: PatternIndex<Rule>;
   readonly #floating: Rule[];
+  readonly #rules: Rule[];
+  #askParser: ((path: string) => Rule | undefined) | undefined;
+  readonly #parserPasses: number;
 
   constructor(lines: Line[]) {
     const rules = lines
@@ -54,15 +52,24 @@ export class AccessRules {
           (text): Rule => ({ allows: field === 'allow', pattern: compilePathPattern(text), written }),
         ),
       );
+    this.#rules = rules;
+    this.#parserPasses = rules.reduce((passes, rule) => passes + passesFor(rule.pattern), 0);
     this.#index = new PatternIndex(rules);
     // `/$` means the home page, not every folder.
     this.#floating = rules.filter((rule) => !rule.allows && rule.pattern.text !== '/$').sort(byPrecedence);
   }
 
   forbids(path: string, match: 'standard' | 'substring'): string | null {
-    const candidates = this.#index.candidatesFor(path);
-    if (isTooCostly(candidates, path)) return refuseUnchecked(candidates) ?? this.#forbidsFurtherAlong(path, match);
-    const rule = decidingRule(candidates, path);
+    let rule: Rule | undefined;
+    // robots-parser also loses a final `?`.
+    if (this.#parserPasses * path.length <= MAX_PARSER_STEPS && !path.endsWith('?')) {
+      this.#askParser ??= parserFor(this.#rules);
+      rule = this.#askParser(path);
+    } else {
+      const candidates = this.#index.candidatesFor(path);
+      if (isTooCostly(candidates, path)) return refuseUnchecked(candidates) ?? this.#forbidsFurtherAlong(path, match);
+      [rule] = candidates.filter(({ pattern }) => matchesAt(pattern, path, 0)).sort(byPrecedence);
+    }
     return rule?.allows === false ? rule.written : this.#forbidsFurtherAlong(path, match, rule);
   }
 

@@ -1,3 +1,4 @@
+import { agentTokenOf } from './agent.ts';
 import type { Line } from './lines.ts';
 
 /** Everything in a robots.txt that addresses one crawler. */
@@ -5,11 +6,6 @@ export interface Group {
   rules: Line[];
   delays: Line[];
   signals: Line[];
-}
-
-/** `FooBot/1.2 (+info)` gives `foobot`. */
-function productToken(userAgent: string): string {
-  return /^(?:[\w-]+|\*(?!\S))/.exec(userAgent.trim())?.[0].toLowerCase() ?? '';
 }
 
 /** RFC 9309: a group is a run of User-agent lines and what follows. Only Allow and Disallow end the run. */
@@ -28,7 +24,7 @@ function splitGroups(lines: Line[]): Line[][] {
 }
 
 function names(line: Line, token: string): boolean {
-  return line.field === 'user-agent' && line.value.split(',').some((agent) => productToken(agent.trim()) === token);
+  return line.field === 'user-agent' && line.value.split(',').some((agent) => agentTokenOf(agent) === token);
 }
 
 /** A Crawl-delay speaks to the agents named since the one before it, so another crawler's delay is never ours. */
@@ -50,7 +46,7 @@ function delaysFor(group: Line[], token: string): Line[] {
 
 /** Merges the groups that name the crawler, or those for `*` if none does. */
 export function chooseGroup(lines: Line[], userAgent: string): Group {
-  const ownToken = productToken(userAgent);
+  const ownToken = agentTokenOf(userAgent);
   const token = ownToken !== '' && lines.some((line) => names(line, ownToken)) ? ownToken : '*';
   const groups = splitGroups(lines).filter((group) => group.some((line) => names(line, token)));
   const chosen = groups.flat();
