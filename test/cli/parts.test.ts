@@ -62,7 +62,7 @@ test('time left counts only the pages that the limit has room for', () => {
     counts: { fetched, queued: 5000, redirected: 0, failed: 0, skipped: 2 },
   });
   expect(meter.read(crawl(100), 0).text).toBe('102 done, 5,000 queued');
-  expect(meter.read(crawl(120), 10_000).text).toBe('122 done, 5,000 queued, 2.0 pages/s, 1m 30s left');
+  expect(meter.read(crawl(120), 10_000).text).toBe('122 done, 5,000 queued, 2.0 pages/s, 1.5 minutes left');
 });
 
 function clientOf(answer: (query: URLSearchParams) => Response) {

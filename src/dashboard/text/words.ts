@@ -1,6 +1,7 @@
 // The API's names, in words for people.
+
+import { formatCount, formatDuration } from '../../client/format.ts';
 import type { Crawl, Page } from '../../client/index.ts';
-import { formatCount, formatDuration } from './format.ts';
 import { shortUrl } from './urls.ts';
 
 export type State = keyof Crawl['counts'];

@@ -1,7 +1,7 @@
 import type { RefObject, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { formatClock, formatCompact, formatCount } from '../../client/format.ts';
 import type { Reading } from '../../client/index.ts';
-import { formatClock, formatCompact, formatCount } from '../text/format.ts';
 import { capitalize, type State } from '../text/words.ts';
 
 const SERIES: State[] = ['fetched', 'queued', 'failed', 'skipped'];

@@ -1,7 +1,7 @@
 // Small pieces that many views share.
 import type { ComponentChildren, VNode } from 'preact';
+import { formatRelative, formatTime } from '../../client/format.ts';
 import { crawlAddress } from '../state/route.ts';
-import { formatRelative, formatTime } from '../text/format.ts';
 import { readableUrl, webAddress } from '../text/urls.ts';
 import { capitalize } from '../text/words.ts';
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { formatCount } from '../text/format.ts';
+import { formatCount } from '../../client/format.ts';
 
 export interface Column<Row> {
   name: string;

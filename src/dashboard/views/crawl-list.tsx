@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
+import { formatDollars } from '../../client/format.ts';
 import type { Crawl } from '../../client/index.ts';
 import { crawlWaitMs, SLOWEST_MS } from '../state/pace.ts';
 import { useQuery } from '../state/query.ts';
 import { address, crawlAddress, type Parameters, useTitle } from '../state/route.ts';
 import { api } from '../state/session.ts';
-import { formatDollars } from '../text/format.ts';
 import { nameOf, statusOf } from '../text/words.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Pager } from '../ui/pager.tsx';

@@ -1,10 +1,11 @@
 // `--out DIR/`: a crawl as Markdown files.
 import { accessSync, constants, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { formatCount } from '../../client/format.ts';
 import type { Client, Page, PageWith } from '../../client/index.ts';
 import { UsageError } from './exit.ts';
 import { Mirror, type Outcome } from './mirror.ts';
-import { formatCount, printable, warn } from './terminal.ts';
+import { printable, warn } from './terminal.ts';
 
 const EDITS_SHOWN = 10;
 /** Nothing that differs from one fetch to the next, or every file would change in every round. */

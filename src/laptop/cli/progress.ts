@@ -1,6 +1,7 @@
 import { SingleBar } from 'cli-progress';
+import { formatCount, formatDuration } from '../../client/format.ts';
 import type { Crawl } from '../../client/index.ts';
-import { formatCount, formatDuration, warn } from './terminal.ts';
+import { warn } from './terminal.ts';
 
 const RATE_WINDOW_MS = 20_000;
 /** Results arrive in batches, so a silence this short does not lower the rate. */
@@ -34,7 +35,7 @@ export class ProgressMeter {
     if (status === 'paused') parts.push('paused');
     else if (rate > 0) {
       parts.push(`${rate.toFixed(rate < 1 ? 2 : 1)} pages/s`);
-      if (remaining > 0) parts.push(`${formatDuration(remaining / rate)} left`);
+      if (remaining > 0) parts.push(`${formatDuration((1000 * remaining) / rate)} left`);
     }
     return { done, remaining, text: parts.join(', ') };
   }

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
+import { formatCount, formatDuration } from '../../client/format.ts';
 import type { Client, Crawl, Page, Shape } from '../../client/index.ts';
 import { DEFAULT_DATA_DIR, type SessionFlags } from './session.ts';
-import { formatCount, formatDuration, table } from './terminal.ts';
+import { table } from './terminal.ts';
 
 const EXAMPLES = 5;
 const SHAPES_SHOWN = 10;
@@ -22,7 +23,7 @@ export function describeCrawl(crawl: Crawl): string[] {
   const { id, status, stopReason, round, createdAt, finishedAt, nextRoundAt, counts, reasons, notes } = crawl;
   const seconds = finishedAt && round === 1 ? (Date.parse(finishedAt) - Date.parse(createdAt)) / 1000 : undefined;
   const ending = status === 'completed' && stopReason ? `: ${ENDINGS[stopReason] ?? stopReason}` : '';
-  const timing = seconds === undefined ? '' : ` after ${formatDuration(seconds)}`;
+  const timing = seconds === undefined ? '' : ` after ${formatDuration(seconds * 1000)}`;
   const rows = Object.entries(counts)
     .filter(([state, count]) => count > 0 || state === 'fetched')
     .map(([state, count]) => ['', state, count, describeReasons(reasons, state)]);

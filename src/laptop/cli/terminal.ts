@@ -1,4 +1,5 @@
 // All output goes through here, because titles, URLs and error messages come from strangers.
+import { formatCount } from '../../client/format.ts';
 
 /** Controls, line separators, and the marks that reorder text. */
 const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
@@ -31,15 +32,4 @@ export function table(rows: (string | number)[][]): string[] {
   const pad = (cell: string | number, column: number): string =>
     show(cell)[typeof cell === 'number' ? 'padStart' : 'padEnd'](widths[column] ?? 0);
   return rows.map((row) => row.map(pad).join('  ').trimEnd());
-}
-
-export function formatCount(count: number): string {
-  return count.toLocaleString('en-US');
-}
-
-export function formatDuration(seconds: number): string {
-  const whole = Math.max(1, Math.round(seconds));
-  if (whole < 60) return `${whole}s`;
-  const minutes = Math.floor(whole / 60);
-  return minutes < 60 ? `${minutes}m ${whole % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }

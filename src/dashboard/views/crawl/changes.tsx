@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
+import { formatCount, formatTime } from '../../../client/format.ts';
 import type { Change, ChangeList } from '../../../client/index.ts';
 import { following } from '../../state/pace.ts';
 import { useQuery } from '../../state/query.ts';
 import { crawlAddress } from '../../state/route.ts';
 import { api } from '../../state/session.ts';
-import { formatCount, formatTime } from '../../text/format.ts';
 import { capitalize } from '../../text/words.ts';
 import { Pager } from '../../ui/pager.tsx';
 import { Badge, Card, Choices, PageLink } from '../../ui/parts.tsx';

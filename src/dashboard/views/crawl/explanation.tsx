@@ -1,10 +1,10 @@
 // What became of a URL, in the pieces that the page and why views share.
 import type { VNode } from 'preact';
+import { formatBytes } from '../../../client/format.ts';
 import type { ChainStep, Crawl, Explanation } from '../../../client/index.ts';
 import { following } from '../../state/pace.ts';
 import { type Query, useQuery } from '../../state/query.ts';
 import { api } from '../../state/session.ts';
-import { formatBytes } from '../../text/format.ts';
 import { readableUrl } from '../../text/urls.ts';
 import { describeReason } from '../../text/words.ts';
 import { Badge, Card, Facts, PageLink, Time } from '../../ui/parts.tsx';

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { formatBytes } from '../../../client/format.ts';
 import type { ExportQuery } from '../../../client/index.ts';
 import { useAction } from '../../state/action.ts';
 import { gather, saveFile } from '../../state/download.ts';
 import { isLive } from '../../state/pace.ts';
 import { api } from '../../state/session.ts';
-import { formatBytes } from '../../text/format.ts';
 import { Icon } from '../../ui/icon.tsx';
 import { Notice } from '../../ui/states.tsx';
 import type { ViewProps } from './props.ts';

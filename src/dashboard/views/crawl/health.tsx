@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
+import { formatCount, formatTime } from '../../../client/format.ts';
 import type { Crawl, DeadLetter } from '../../../client/index.ts';
 import { following, SLOWEST_MS } from '../../state/pace.ts';
 import { type Query, useQuery } from '../../state/query.ts';
 import { api } from '../../state/session.ts';
-import { formatCount, formatTime } from '../../text/format.ts';
 import { Card, Facts, Time } from '../../ui/parts.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { type Column, Table } from '../../ui/table.tsx';

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { formatCount, formatDollars, plural } from '../../../client/format.ts';
 import type { Crawl, Reading } from '../../../client/index.ts';
 import { following, isLive } from '../../state/pace.ts';
 import { useQuery } from '../../state/query.ts';
 import { crawlAddress } from '../../state/route.ts';
 import { api } from '../../state/session.ts';
-import { formatCount, formatDollars, plural } from '../../text/format.ts';
 import { capitalize, describeReason, reasonsOf, STATES, stateOfReason } from '../../text/words.ts';
 import { Chart } from '../../ui/chart.tsx';
 import { Bar, Card, Facts } from '../../ui/parts.tsx';

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
+import { formatBytes, formatCount } from '../../../client/format.ts';
 import type { Page, PageFilter } from '../../../client/index.ts';
 import { following, isLive } from '../../state/pace.ts';
 import { useQuery } from '../../state/query.ts';
 import { crawlAddress, go, type Parameters } from '../../state/route.ts';
 import { api } from '../../state/session.ts';
-import { formatBytes, formatCount } from '../../text/format.ts';
 import { capitalize, describeReason, type Reason, reasonsOf, STATES, type State } from '../../text/words.ts';
 import { Form, Options, QueryInput } from '../../ui/form.tsx';
 import { Pager } from '../../ui/pager.tsx';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { formatCount } from '../../../client/format.ts';
 import type { Crawl } from '../../../client/index.ts';
 import { useAction } from '../../state/action.ts';
 import { api } from '../../state/session.ts';
-import { formatCount } from '../../text/format.ts';
 import { readableUrl } from '../../text/urls.ts';
 import { SCOPES } from '../../text/words.ts';
 import { Form } from '../../ui/form.tsx';

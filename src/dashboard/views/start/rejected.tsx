@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import { formatCount, plural } from '../../../client/format.ts';
 import type { Crawl } from '../../../client/index.ts';
-import { formatCount, plural } from '../../text/format.ts';
 import { Notice } from '../../ui/states.tsx';
 
 const SHOWN = 50;

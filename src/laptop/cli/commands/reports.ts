@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
+import { formatCount } from '../../../client/format.ts';
 import type { BrokenLink, ChainStep, PageFilter } from '../../../client/index.ts';
 import { findCrawl, OPTIONAL_CRAWL_ARGUMENT } from '../find-crawl.ts';
 import { isUnfinished } from '../follow.ts';
 import { number } from '../parse.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
 import { describePage, describeSeeds } from '../summary.ts';
-import { formatCount, print, printJson, table, warn } from '../terminal.ts';
+import { print, printJson, table, warn } from '../terminal.ts';
 
 const STEP_NAMES: Record<ChainStep['via'], string> = {
   seed: 'seed',

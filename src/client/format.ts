@@ -1,3 +1,4 @@
+// Figures and times in words, for the command line and the dashboard. The client library does not export them.
 const LOCALE = 'en';
 const relative = new Intl.RelativeTimeFormat(LOCALE, { numeric: 'auto' });
 const UNITS = [
