@@ -12,6 +12,7 @@ import { addDashboard } from './dashboard.ts';
 import { addExportRoutes } from './export.ts';
 import { addHealthRoute } from './health.ts';
 import { addHostRoutes } from './hosts.ts';
+import { limitBody } from './input.ts';
 import { addPageRoutes } from './pages.ts';
 import type { App } from './route.ts';
 import { addSearchRoutes } from './search.ts';
@@ -28,6 +29,7 @@ app.use('/v1/*', (c, next) => {
   requireToken(c.env.EDGECRAWL_TOKEN, c.req.header('authorization'));
   return next();
 });
+app.use('/v1/*', limitBody);
 
 addCrawlRoutes(app);
 addPageRoutes(app);

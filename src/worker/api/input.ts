@@ -1,9 +1,12 @@
+import type { MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
 import { messageOf, RequestError } from '../../core/crawl/errors.ts';
 
 const MIB = 1024 * 1024;
-export const MAX_SEED_REQUEST_BYTES = 16 * MIB;
+const MAX_SEED_REQUEST_BYTES = 16 * MIB;
 const MAX_REQUEST_BYTES = 2 * MIB;
+const SEED_ROUTE = /^POST \/v1\/crawls(?:\/[^/]+\/seeds)?$/;
 const ISSUES_SHOWN = 5;
 
 export function invalid(message: string): never {
@@ -22,20 +25,13 @@ export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown):
   return result.success ? result.data : invalid(result.error.issues.slice(0, ISSUES_SHOWN).map(sentenceOf).join('; '));
 }
 
-export async function readBytes(request: Request, limit: number): Promise<Uint8Array> {
-  const refuse = (): never => {
-    throw new RequestError('too-large', `The body of this request may be ${limit / MIB} MiB at most.`);
+export const limitBody: MiddlewareHandler = (c, next) => {
+  const maxSize = SEED_ROUTE.test(`${c.req.method} ${c.req.path}`) ? MAX_SEED_REQUEST_BYTES : MAX_REQUEST_BYTES;
+  const onError = (): never => {
+    throw new RequestError('too-large', `The body of this request may be ${maxSize / MIB} MiB at most.`);
   };
-  if (Number(request.headers.get('content-length')) > limit) refuse();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of request.body ?? []) {
-    size += chunk.length;
-    if (size > limit) refuse();
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
+  return bodyLimit({ maxSize, onError })(c, next);
+};
 
 export function parseJson(text: string, field: string): unknown {
   try {
@@ -46,8 +42,8 @@ export function parseJson(text: string, field: string): unknown {
   }
 }
 
-export async function readJson(request: Request, limit = MAX_REQUEST_BYTES): Promise<unknown> {
-  return parseJson(new TextDecoder().decode(await readBytes(request, limit)), 'body');
+export async function readJson(request: Request): Promise<unknown> {
+  return parseJson(new TextDecoder().decode(await request.arrayBuffer()), 'body');
 }
 
 export const limitSchema = (fallback: number, most = 1000) =>

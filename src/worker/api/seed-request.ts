@@ -8,7 +8,7 @@ import { hostnameOf } from '../../core/url/parts.ts';
 import { isPrivateHost } from '../../core/url/private-address.ts';
 import type { Env } from '../platform/env.ts';
 import { whyUnreachable } from '../platform/intranet.ts';
-import { invalid, MAX_SEED_REQUEST_BYTES, parse, parseJson, readBytes } from './input.ts';
+import { invalid, parse, parseJson } from './input.ts';
 
 type Schema = typeof createSchema | typeof seedsSchema;
 type Given = [name: string, value: unknown];
@@ -98,7 +98,7 @@ function reachOf(env: Env, request: Request): (url: string) => string | null {
 export async function readSeedRequest(env: Env, request: Request, schema: Schema): Promise<SeedRequest> {
   const contentType = request.headers.get('content-type')?.toLowerCase() ?? '';
   const type = contentType.split(';', 1)[0]?.trim() ?? '';
-  const bytes = await readBytes(request, MAX_SEED_REQUEST_BYTES);
+  const bytes = new Uint8Array(await request.arrayBuffer());
   const given = besideBody(request);
   if (isJson(type, bytes)) {
     const { seeds, ...options } = parse(
