@@ -148,6 +148,16 @@ describe('on workerd', () => {
     await closed;
   });
 
+  test.each(COMPRESSED)('%s: a bomb is decoded no faster than it is read', async (coding, pack) => {
+    const { largest } = await read(pack(Buffer.alloc(40_000_000, 'a')), coding, { asChunks: true });
+    expect(largest).toBeLessThanOrEqual(256 * 1024);
+  });
+
+  test('gzip in thousands of parts is undecodable', async () => {
+    const parts = inPieces(cat(...Array(2100).fill(zlib.gzipSync('a')), '\n'), [5]);
+    expect(await read(parts, 'gzip')).toMatchObject({ message: expect.stringContaining('2000 parts') });
+  });
+
   test.each([
     ['gb2312', '\xD6\xD0\xCE\xC4\xE9\x46', '中文镕', '%D6%D0%CE%C4%E9F'],
     ['shift_jis', '\x93\xFA\x96\x7B', '日本', '%93%FA%96{'],
@@ -167,6 +177,11 @@ describe('on workerd', () => {
 
 test('no stream is an empty body', async () => {
   expect(await readBody(null, 'gzip', 10)).toEqual({ bytes: new Uint8Array(0), truncated: false });
+});
+
+test('a body that trickles in is whole', async () => {
+  const trickle = ReadableStream.from(Array.from(small, (byte) => Uint8Array.of(byte)));
+  expect(sha1((await readBody(trickle, null, 1e6)).bytes)).toBe(sha1(small));
 });
 
 test('onChunk hears of every kept byte, and reading waits for it', async () => {

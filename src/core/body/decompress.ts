@@ -13,6 +13,8 @@ const ZSTD = { ...STREAMING, params: { [zlib.constants.ZSTD_d_windowLogMax]: 23 
 /** How far the input may outrun the output before the body counts as endless padding. */
 const MAX_PADDING_BYTES = 1024 * 1024;
 const MAX_GZIP_HEADER_BYTES = 128 * 1024;
+/** Each member costs an engine. A 50 MiB sitemap in bgzip's blocks has 800. */
+const MAX_GZIP_MEMBERS = 2000;
 const SNIFF_BYTES = 256;
 
 type Chunks = AsyncGenerator<Uint8Array>;
@@ -63,10 +65,22 @@ async function chooseDecoder(source: ByteSource, coding: string): Promise<Chunks
 
 /** The formats that have no magic number to go by. */
 function codecFor(coding: string, head: Uint8Array) {
-  if (coding === 'br') return { atOnce: zlib.brotliDecompressSync, stream: zlib.createBrotliDecompress };
+  if (coding === 'br') return { atOnce: zlib.brotliDecompressSync, stream: createBrotliEngine };
   if (!['deflate', 'gzip', 'x-gzip'].includes(coding)) return null;
   if (isZlib(head)) return { atOnce: zlib.inflateSync, stream: zlib.createInflate };
   return coding === 'deflate' ? { atOnce: zlib.inflateRawSync, stream: zlib.createInflateRaw } : null;
+}
+
+/**
+ * workerd's brotli engine, unlike its others, finishes a step before `write` returns. Its stream then never pauses,
+ * and one `read` decodes all of the input, however large that comes out. Deferring each step lets it pause.
+ */
+function createBrotliEngine(options: zlib.BrotliOptions): zlib.BrotliDecompress {
+  const engine = zlib.createBrotliDecompress(options);
+  const { _handle: handle } = engine as unknown as { _handle: { write(...step: unknown[]): void } };
+  const write = handle.write.bind(handle);
+  handle.write = (...step) => queueMicrotask(() => engine.destroyed || write(...step));
+  return engine;
 }
 
 const isGzip = (head: Uint8Array): boolean => head[0] === 0x1f && head[1] === 0x8b;
@@ -113,7 +127,9 @@ async function* gunzip(source: ByteSource): Chunks {
   const whole = looksWhole && attempt(() => zlib.gunzipSync(head, AT_ONCE));
   if (whole) yield* only(source, head.length, whole);
 
-  while (isGzip(await source.peek(2))) {
+  for (let members = 1; isGzip(await source.peek(2)); members++) {
+    if (members > MAX_GZIP_MEMBERS)
+      throw new UndecodableError(`The gzip body is in more than ${MAX_GZIP_MEMBERS} parts.`);
     await skipGzipHeader(source);
     let checksum = 0;
     for await (const chunk of pump(source, zlib.createInflateRaw(STREAMING), 'gzip')) {

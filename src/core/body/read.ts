@@ -9,7 +9,10 @@ export interface Body {
   truncated: boolean;
 }
 
-const MAX_CODINGS = 5;
+/** Each may hold a window of 16 MB. Servers stack two by mistake, and never more. */
+const MAX_CODINGS = 3;
+/** A part costs some hundred bytes however short it is, so those of a trickling body are joined as they come. */
+const MAX_LOOSE_PARTS = 1000;
 /** `identity`, and what servers write when they mean it. */
 const NO_CODING = new Set(['', 'identity', 'none', 'binary', '7bit', '8bit', 'chunked', 'utf-8', 'utf8']);
 
@@ -43,22 +46,24 @@ export async function readBody(
   onChunk?: (byteCount: number) => Promise<void> | undefined,
 ): Promise<Body> {
   const parts: Uint8Array[] = [];
+  let joined = 0;
   let length = 0;
   let truncated = false;
   for await (const chunk of stream ? decodedChunks(stream, contentEncoding) : []) {
     truncated = length + chunk.length > maxBytes;
     const part = truncated ? chunk.subarray(0, maxBytes - length) : chunk;
-    parts.push(part);
+    if (parts.push(part) > joined + MAX_LOOSE_PARTS) joined = parts.push(join(parts.splice(joined)));
     length += part.length;
     const allowance = part.length ? onChunk?.(part.length) : undefined;
     if (allowance) await allowance;
     if (truncated) break;
   }
-  return { bytes: join(parts, length), truncated };
+  return { bytes: join(parts), truncated };
 }
 
 /** The result fills its buffer, so a body holds no more memory than its length says. */
-function join(parts: Uint8Array[], length: number): Uint8Array {
+function join(parts: Uint8Array[]): Uint8Array {
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
   const [first] = parts;
   if (first?.length === length && first.buffer.byteLength === length) return new Uint8Array(first.buffer);
   const bytes = new Uint8Array(length);
