@@ -2,26 +2,47 @@ import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
 import { messageOf, RequestError } from '../../core/crawl/errors.ts';
+import { seedSchema } from '../../core/crawl/options.ts';
+import { countValues, MAX_OPTION_VALUES, requireModestJson } from './json-limits.ts';
 
 const MIB = 1024 * 1024;
 const MAX_SEED_REQUEST_BYTES = 16 * MIB;
 const MAX_REQUEST_BYTES = 2 * MIB;
 const SEED_ROUTE = /^POST \/v1\/crawls(?:\/[^/]+\/seeds)?$/;
 const ISSUES_SHOWN = 5;
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 export function invalid(message: string): never {
   throw new RequestError('invalid-request', message);
 }
 
 function sentenceOf(issue: z.core.$ZodIssue): string {
+  const [option, name] = issue.path;
+  // A name that is no name is usually a whole header, with its secret.
+  if (option === 'headers' && typeof name === 'string' && !HEADER_NAME.test(name))
+    return 'headers: one has a name with a space or another character that header names cannot hold';
   const field = z.core.toDotPath(issue.path).slice(0, 100);
   if (issue.code !== 'unrecognized_keys') return `${field || 'body'}: ${issue.message}`;
   const names = issue.keys.slice(0, ISSUES_SHOWN).map((key) => (field ? `${field}.` : '') + key.slice(0, 100));
   return `${names.join(', ')}: not an option that this request takes`;
 }
 
+/** Zod describes every wrong entry of a list, at a kilobyte each, so it is never shown many of them. */
+function withFewFaults(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  const { seeds, ...options } = value as Record<string, unknown>;
+  let room = MAX_OPTION_VALUES;
+  for (const [name, option] of Object.entries(options)) {
+    room -= countValues(option);
+    if (room < 0) invalid(`${name.slice(0, 100)}: the options hold more than ${MAX_OPTION_VALUES} values`);
+  }
+  if (!Array.isArray(seeds)) return value;
+  const firstWrong = seeds.findIndex((seed) => typeof seed !== 'string' && !seedSchema.safeParse(seed).success);
+  return firstWrong < 0 ? value : { ...options, seeds: seeds.slice(0, firstWrong + ISSUES_SHOWN) };
+}
+
 export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const result = schema.safeParse(value);
+  const result = schema.safeParse(withFewFaults(value));
   return result.success ? result.data : invalid(result.error.issues.slice(0, ISSUES_SHOWN).map(sentenceOf).join('; '));
 }
 
@@ -34,6 +55,7 @@ export const limitBody: MiddlewareHandler = (c, next) => {
 };
 
 export function parseJson(text: string, field: string): unknown {
+  requireModestJson(text, field);
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -57,7 +79,7 @@ export function decodeCursor<Schema extends z.ZodType>(
 ): z.output<Schema> | null {
   if (!cursor) return null;
   try {
-    return schema.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
+    return schema.parse(parseJson(Buffer.from(cursor, 'base64url').toString(), 'cursor'));
   } catch {
     return invalid('cursor: not a cursor that this route gave out');
   }
