@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expressionsOf, toIndexed } from '../../src/core/search/terms.ts';
 import { type App, page, startApp, until } from '../support/runtime.ts';
 import type { Site } from '../support/site.ts';
 
@@ -12,6 +13,7 @@ const PAGES = {
   '/ja': article('案内', '東京の天気は晴れです。サーバーを再起動します。'),
   '/hidden': article('Backup secrets', 'Nobody may find this.', '<meta name="robots" content="noindex">'),
   '/plain.txt': 'A walrus in plain text',
+  '/zeros': article('Zeros', `${'0 '.repeat(200_000)} The Ospreys were fishing. ${'0 '.repeat(1000)}`),
   '/long': article('Long', `${'字'.repeat(600_000)}`),
 };
 
@@ -56,6 +58,18 @@ test('a hit has its title, and a snippet as the page spelled it', async () => {
   ]);
   expect((await app.client.search(id, 'page'))[0].snippet).toMatch(/^A long page\. Other.{180,210}\w…$/);
   expect(await find(id)).toEqual([]);
+});
+
+test.each(['OSPREYS', 'fished', '"were fishing" 0'])(
+  'a page too long to highlight has a snippet at %s',
+  async (query) => {
+    expect((await app.client.search(id, query))[0].snippet).toMatch(/^….*The Ospreys were fishing.*…$/);
+  },
+);
+
+test('a repeated term counts once, and a pile of accents is cut', () => {
+  expect(expressionsOf('0 0 0')).toEqual(['"0"']);
+  expect(toIndexed(`x${'\u0301\u0316'.repeat(1000)}`)).toHaveLength(31);
 });
 
 test('any text is a query', async () => {

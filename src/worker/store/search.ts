@@ -3,13 +3,15 @@
 import documents from '../../../migrations/search/0001_documents.sql';
 import type { SearchHit } from '../../core/crawl/resources.ts';
 import { snippetOf } from '../../core/search/snippet.ts';
-import { expressionsOf, fromIndexed, toIndexed } from '../../core/search/terms.ts';
+import { expressionsOf, fromIndexed, needlesOf, toIndexed } from '../../core/search/terms.ts';
 import { Database, forEachOf, statement } from './database.ts';
 import { type Migrations, migrate } from './migrate.ts';
 
 const MIGRATIONS: Migrations = { '0001_documents.sql': documents };
 const TITLE_WEIGHT = 10;
 const EXCERPT_CHARS = 2000;
+/** highlight() copies all that it has written at each match, so its time grows by the square of a page's length. */
+const MAX_HIGHLIGHTED_CHARS = 30_000;
 
 /** With no title and no text, it takes the page out of the index. */
 export interface Document {
@@ -44,6 +46,7 @@ export async function purgeDocuments(index: Database, crawl: string, limit: numb
 /**
  * Pages whose title matches come first, and then BM25 decides.
  * FTS5's own snippet() takes minutes on a page with very many matches, so an excerpt is cut from highlight().
+ * In a page too long for that, the first place that spells a term is marked.
  */
 export async function searchDocuments(
   index: Database,
@@ -57,15 +60,20 @@ export async function searchDocuments(
       FROM words CROSS JOIN documents d ON d.id = words.rowid
       WHERE words MATCH ?2 AND d.crawl = ?1 ORDER BY titled DESC, score, d.url LIMIT ?4 OFFSET ?5),
     marked AS MATERIALIZED (
-      SELECT best.*, highlight(words, 1, char(1), '') AS body FROM best CROSS JOIN words ON words.rowid = best.id
-      WHERE words MATCH ?2)
+      SELECT best.*, CASE WHEN length(d.body) <= ${MAX_HIGHLIGHTED_CHARS}
+        THEN (SELECT highlight(words, 1, char(1), '') FROM words WHERE words MATCH ?2 AND words.rowid = best.id)
+        ELSE coalesce((
+          SELECT substr(d.body, at, -${EXCERPT_CHARS / 4}) || char(1) || substr(d.body, at, ${EXCERPT_CHARS})
+          FROM (SELECT instr(lower(d.body), value) AS at FROM json_each(?6)) WHERE at > 0 LIMIT 1
+        ), substr(d.body, 1, ${EXCERPT_CHARS})) END AS body
+      FROM best CROSS JOIN documents d ON d.id = best.id)
     SELECT d.url, d.title, substr(m.body, max(1, instr(m.body, char(1)) - ${EXCERPT_CHARS / 4}), ${EXCERPT_CHARS}) AS snippet
     FROM marked m CROSS JOIN documents d ON d.id = m.id ORDER BY titled DESC, score, d.url`;
   for (const expression of expressionsOf(query)) {
     const within = (columns: string): string => `crawl: "${crawl}" AND {${columns}}: (${expression})`;
     const [any = [], hits = []] = await index.batch<Record<keyof SearchHit, string>>([
       statement('SELECT 1 FROM words WHERE words MATCH ? LIMIT 1', within('title body')),
-      statement(sql, crawl, within('title body'), within('title'), limit, offset),
+      statement(sql, crawl, within('title body'), within('title'), limit, offset, JSON.stringify(needlesOf(query))),
     ]);
     if (any.length > 0)
       return hits.map(({ url, title, snippet }) => ({
