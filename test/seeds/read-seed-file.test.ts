@@ -89,3 +89,13 @@ it('names a charset that it cannot know, and takes a stated one', () => {
   const mislabelled = readSeedFile(Buffer.from(`${a}\n${b}`, 'latin1'), { contentType: 'text/plain; charset=utf-8' });
   expect(vetSeeds(mislabelled).rejected).toMatchObject([{ line: 1, message: expect.stringContaining('charset') }]);
 });
+
+it('takes the empty rows of a whole sheet, and refuses more lines than that', () => {
+  expect(urlsOf(`url,note\r\n${b},x\r\n${'"",""\r\n'.repeat(1_048_574)}`, true)).toEqual([b]);
+  expect(() => read(`${'\n'.repeat(2e6)}${b}`)).toThrow('1100000 lines');
+});
+
+it('names a giant cell, and quotes that never close', () => {
+  expect(read(`${b}\n${'a'.repeat(1e6)}`).rejected[0].message).toContain('20000 characters');
+  expect(() => read(`sep=,\n${`${'a'.repeat(1000)}","x\n`.repeat(1000)}`)).toThrow('quotes are left open');
+});

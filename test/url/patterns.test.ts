@@ -47,3 +47,18 @@ test('globs agree with the equivalent regular expression', async () => {
   });
   await fc.assert(property, { seed: 4, numRuns: 20_000 });
 });
+
+test('globs longer than one word of states agree too', async () => {
+  const piece = fc.constantFrom('a', 'aaaaaaab', '/', 'b/aaaaaaaaaaa');
+  const hidden = fc.array(fc.tuple(piece, fc.constantFrom(null, null, null, null, '*', '**')), {
+    maxLength: 20,
+    size: 'max',
+  });
+  const property = fc.property(hidden, (pieces) => {
+    const glob = pieces.map(([text, stars]) => stars ?? text).join('');
+    const subject = pieces.map(([text]) => text).join('');
+    const source = glob.replace(/\*+/g, (stars) => (stars.length > 1 ? '.*' : '[^/]*'));
+    return compileGlob(glob)(subject) === new RegExp(`^${source}$`).test(subject);
+  });
+  await fc.assert(property, { seed: 4, numRuns: 3000 });
+});

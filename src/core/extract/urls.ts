@@ -1,3 +1,5 @@
+import { hasOverlongHost } from '../url/normalize.ts';
+
 const MAX_URL_CHARS = 2048;
 /** A long base multiplies short addresses. Past this, links are written as their text. */
 const MAX_URL_CHARS_PER_PAGE = 3_000_000;
@@ -23,9 +25,10 @@ export class UrlResolver {
   }
 
   #resolve(href: string, schemes: RegExp): string | undefined {
-    if (href.length > MAX_URL_CHARS || this.#room <= 0) return undefined;
+    if (href.length > MAX_URL_CHARS || this.#room <= 0 || (!href.startsWith('mailto:') && hasOverlongHost(href)))
+      return undefined;
     const url = URL.parse(href, this.#base)?.href;
-    this.#room -= Math.max(url?.length ?? 0, this.#base?.length ?? 0);
+    this.#room -= Math.max(url?.length ?? href.length, this.#base?.length ?? 0);
     return url && url.length <= MAX_URL_CHARS && schemes.test(url) ? url : undefined;
   }
 }

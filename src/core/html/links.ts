@@ -1,12 +1,14 @@
 // Gives percentEncodeAfterEncoding the multi-byte encoders, whose tables are built on first use.
 import '@exodus/bytes/encoding.js';
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
-import { normalizeUrl } from '../url/normalize.ts';
+import { hasOverlongHost, normalizeUrl } from '../url/normalize.ts';
 import { detach } from './strings.ts';
 
 export const MAX_LINKS_PER_PAGE = 50_000;
 /** A long base multiplies short hrefs, so their number alone bounds neither memory nor time. */
 const MAX_LINK_CHARS_PER_PAGE = 8_000_000;
+/** Several hrefs may be one link, or none. */
+const MAX_HREFS = 2 * MAX_LINKS_PER_PAGE;
 const MAX_CACHED_CHARS = 500_000;
 const CACHE_ENTRY_OVERHEAD_CHARS = 32;
 const NON_ASCII = /[\u0080-\uFFFF]/;
@@ -28,6 +30,7 @@ export class LinkList {
   }
 
   add(href: string): void {
+    if (this.#hrefs.size > MAX_HREFS) return;
     const hash = href.indexOf('#');
     // White space before a fragment belongs to the URL, and would be trimmed if it came last.
     this.#hrefs.add(hash < 0 || href.charCodeAt(hash - 1) <= 0x20 ? href : href.slice(0, hash));
@@ -58,11 +61,12 @@ export class LinkList {
       if (overflows || chars > MAX_LINK_CHARS_PER_PAGE) return { links: [...links], linksTruncated: true };
       if (url !== null) links.add(url);
     }
-    return { links: [...links], linksTruncated: false };
+    return { links: [...links], linksTruncated: this.#hrefs.size > MAX_HREFS };
   }
 
   #base(): string {
-    const base = this.baseHref === null ? null : URL.parse(this.#encodeQuery(this.baseHref), this.#pageUrl);
+    const href = this.baseHref;
+    const base = href === null || hasOverlongHost(href) ? null : URL.parse(this.#encodeQuery(href), this.#pageUrl);
     return base && base.protocol !== 'data:' && base.protocol !== 'javascript:' ? base.href : this.#pageUrl;
   }
 

@@ -2,7 +2,10 @@ import type { LinkList } from './links.ts';
 import { ATTRIBUTE, TAG_NAMES } from './names.ts';
 import { refreshTarget } from './refresh.ts';
 import { readRobotsMeta } from './robots-directives.ts';
+import { MAX_FACT_CHARS } from './strings.ts';
 import type { TagScanner } from './tag-scanner.ts';
+
+const factOf = (scanner: TagScanner, attribute: number): string | null => scanner.value(attribute, MAX_FACT_CHARS);
 
 /** What a page's tags say about it, as written. Of repeated tags the first counts, but every robots tag does. */
 export class PageFacts {
@@ -28,26 +31,26 @@ export class PageFacts {
     switch (TAG_NAMES[scanner.tag]) {
       case 'a':
       case 'area': {
-        const href = scanner.value(ATTRIBUTE.href);
+        const href = factOf(scanner, ATTRIBUTE.href);
         if (href !== null) this.#links.add(href);
         break;
       }
       case 'frame':
       case 'iframe': {
-        const src = scanner.value(ATTRIBUTE.src);
+        const src = factOf(scanner, ATTRIBUTE.src);
         if (src?.trim()) this.#links.add(src);
         break;
       }
       case 'base':
-        this.#links.baseHref ??= scanner.value(ATTRIBUTE.href);
+        this.#links.baseHref ??= factOf(scanner, ATTRIBUTE.href);
         break;
       case 'link':
-        if (/(?:^|\s)canonical(?:\s|$)/i.test(scanner.value(ATTRIBUTE.rel) ?? '')) {
-          this.canonical ??= scanner.value(ATTRIBUTE.href);
+        if (/(?:^|\s)canonical(?:\s|$)/i.test(factOf(scanner, ATTRIBUTE.rel) ?? '')) {
+          this.canonical ??= factOf(scanner, ATTRIBUTE.href);
         }
         break;
       case 'html':
-        this.language ??= scanner.value(ATTRIBUTE.lang);
+        this.language ??= factOf(scanner, ATTRIBUTE.lang);
         break;
       case 'meta':
         this.#noteMeta(scanner);
@@ -55,9 +58,9 @@ export class PageFacts {
   }
 
   #noteMeta(scanner: TagScanner): void {
-    const content = scanner.value(ATTRIBUTE.content);
+    const content = factOf(scanner, ATTRIBUTE.content);
     if (!content) return;
-    const keyword = (attribute: number) => scanner.value(attribute)?.trim().toLowerCase();
+    const keyword = (attribute: number) => factOf(scanner, attribute)?.trim().toLowerCase();
     const name = keyword(ATTRIBUTE.name) ?? keyword(ATTRIBUTE.property);
     if (name === 'description') this.description ??= content;
     else if (name === 'og:description') this.socialDescription ??= content;

@@ -5,6 +5,7 @@ import type { PageFacts } from './page-facts.ts';
 import { MARKING_ATTRIBUTES, partOf } from './page-parts.ts';
 import { PageText } from './page-text.ts';
 import { Regions } from './regions.ts';
+import { MAX_FACT_CHARS } from './strings.ts';
 import { TagScanner } from './tag-scanner.ts';
 
 const A = tagId('a');
@@ -74,7 +75,7 @@ export class PageWalker {
     else if (tag === TEMPLATE) this.#skipTemplate();
     else {
       const mayHavePart = flags & (CONTAINER | LANDMARK) || scanner.attributes & MARKING_ATTRIBUTES;
-      const part = mayHavePart ? partOf(scanner, this.#regions.insideContent) : null;
+      const part = mayHavePart && !this.#regions.isFull ? partOf(scanner, this.#regions.insideContent) : null;
       if (part || flags & (BLOCK | TABLE_PART) || open.has(tag) || tag === FOREIGN_OBJECT) open.open(tag, part);
     }
   }
@@ -101,7 +102,7 @@ export class PageWalker {
     const start = scanner.end;
     scanner.end = scanner.rawTextEnd(name);
     if (name === 'title' && !this.#open.inSvg) {
-      this.#facts.title ??= decodeHTML(scanner.html.slice(start, scanner.end));
+      this.#facts.title ??= decodeHTML(scanner.html.slice(start, Math.min(scanner.end, start + MAX_FACT_CHARS)));
     } else if (name === 'xmp' || name === 'plaintext') {
       this.#text.endBlock();
       this.#text.append(scanner.html.slice(start, scanner.end));

@@ -1,3 +1,4 @@
+import { Buffer } from 'node:buffer';
 import { hash } from 'node:crypto';
 import { LinkList } from './links.ts';
 import { PageFacts } from './page-facts.ts';
@@ -55,5 +56,8 @@ export function readPage(html: string, pageUrl: string, encoding: string, agentT
 
 /** Where blocks divide is markup, so it does not count. */
 function fingerprintOf(mainText: string): string {
-  return hash('sha256', mainText.replaceAll('\n', ' '), 'hex').slice(0, 32);
+  // In place, since `replaceAll` holds some 60 bytes for each line.
+  const bytes = Buffer.from(mainText);
+  for (let at = 0; at < bytes.length; at++) if (bytes[at] === 0x0a) bytes[at] = 0x20;
+  return hash('sha256', bytes, 'hex').slice(0, 32);
 }

@@ -19,6 +19,9 @@ interface Region {
   insideChrome: boolean;
 }
 
+/** Bounds their memory. Later elements are plain text. */
+const MAX_REGIONS = 100_000;
+
 const isChromeLike = (part: Part): boolean => part === 'chrome' || part === 'suspect' || part === 'menu';
 const size = (region: Region): number => region.end - region.start;
 
@@ -38,6 +41,10 @@ export class Regions {
 
   get insideContent(): boolean {
     return this.#current.insideContent;
+  }
+
+  get isFull(): boolean {
+    return this.#list.length > MAX_REGIONS;
   }
 
   open(part: Part): void {

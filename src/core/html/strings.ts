@@ -1,3 +1,6 @@
+/** No title, address or directive in use is this long. Reading one costs many times its length in memory. */
+export const MAX_FACT_CHARS = 32 * 1024;
+
 /** A copy that shares nothing with its source. In V8 a slice keeps the whole page that it came from alive. */
 export function detach(text: string): string {
   return ` ${text}`.slice(1);

@@ -72,11 +72,11 @@ export class TagScanner {
     return isEnd ? 'end' : 'start';
   }
 
-  /** The decoded value of one of the current tag's attributes. */
-  value(attribute: number): string | null {
+  /** The decoded value of one of the current tag's attributes, or of its start. */
+  value(attribute: number, maxChars = this.html.length): string | null {
     if (!(this.attributes & attribute)) return null;
     const slot = 2 * (31 - Math.clz32(attribute));
-    const value = this.html.slice(valueBounds[slot], valueBounds[slot + 1]);
+    const value = this.html.slice(valueBounds[slot], valueBounds[slot + 1]).slice(0, maxChars);
     return value.includes('&') ? decodeHTMLAttribute(value) : value;
   }
 

@@ -75,12 +75,17 @@ const WORD_HINTS = [
 /** Found in every line that VOLATILE matches, and far cheaper to look for, as most characters rule each one out. */
 const HINTS = [new RegExp(`\\b(?:${WORD_HINTS.join('|')})`, 'gi'), /[前刚剛昨今]/g];
 
+/** Each removal takes memory until all are done. Past these, the wording stays. */
+const MAX_LINES = 100_000;
+const MAX_LINE_CHARS = 1_000_000;
+
 /** Removes relative times, render timings and request ids from text that has a block a line. */
 export function withoutVolatileText(text: string): string {
   const kept: string[] = [];
   let done = 0;
   for (const start of hintedLineStarts(text)) {
     const end = lineEnd(text, start);
+    if (end - start > MAX_LINE_CHARS) continue;
     const line = text.slice(start, end);
     const stable = line.replace(VOLATILE, ' ');
     if (stable === line) continue;
@@ -101,7 +106,11 @@ export function withoutVolatileText(text: string): string {
 function hintedLineStarts(text: string): number[] {
   const starts = new Set<number>();
   for (const hint of HINTS) {
-    for (hint.lastIndex = 0; hint.test(text); hint.lastIndex = lineEnd(text, hint.lastIndex)) {
+    for (
+      hint.lastIndex = 0;
+      starts.size < MAX_LINES && hint.test(text);
+      hint.lastIndex = lineEnd(text, hint.lastIndex)
+    ) {
       starts.add(text.lastIndexOf('\n', hint.lastIndex - 1) + 1);
     }
   }

@@ -11,8 +11,12 @@ const BARE_HOST = /^(?:\/\/)?([\p{L}\p{M}\d_.-]{1,253}|\[[\da-f:.]+\])(:\d+)?(?:
 const ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|\[.*\]|localhost)$/i;
 const WRAPPED = /^(?:=?"(.*)"|'(.*)'|[“„](.*)[”“]|‘(.*)’|<(.*)>)$/s;
 
+/** Longer than any URL that can be crawled, however it is escaped. */
+export const MAX_CELL_CHARS = 20_000;
+
 /** The cell without what surrounds a pasted URL: space, invisible marks, a bullet, quotes, a formula, a comment. */
-export function cleanCell(cell = ''): string {
+export function cleanCell(written = ''): string {
+  const cell = written.slice(0, MAX_CELL_CHARS);
   const commentAt = cell.search(/\s#/);
   const text = (commentAt < 0 ? cell : cell.slice(0, commentAt))
     .replace(/[\0\u200B\u200E\u200F\u202A-\u202E\u2060\uFEFF]/g, '')

@@ -2,6 +2,8 @@ import { decode, encodingOf } from '../body/charset.ts';
 import { RequestError } from '../crawl/errors.ts';
 
 const HEAD_CHARS = 4096;
+/** Above the 1,048,576 rows of a sheet, all of which a spreadsheet may write. */
+const MAX_LINES = 1_100_000;
 const SAVE_AS_CSV = 'Save it as CSV, or as text with one URL a line.';
 const OTHER_FORMATS: [RegExp, string][] = [
   [/^(?:PK\p{Cc}{2}|\xD0\xCF\p{Cc}\xE0)/u, `is a workbook or an archive (.xlsx, .xls, .ods, .zip). ${SAVE_AS_CSV}`],
@@ -37,6 +39,8 @@ export class Lines {
   after(previous?: Line): Line | undefined {
     const start = previous?.end ?? 0;
     if (start >= this.#text.length) return undefined;
+    if (previous?.number === MAX_LINES)
+      throw new RequestError('too-large', `The seed file has more than ${MAX_LINES} lines, counting blank ones.`);
     this.#lineEnd.lastIndex = start;
     const found = this.#lineEnd.exec(this.#text);
     return {

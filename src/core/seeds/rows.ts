@@ -1,11 +1,18 @@
 import Papa from 'papaparse';
+import { RequestError } from '../crawl/errors.ts';
 import type { Line, Lines } from './lines.ts';
 
 const MAX_COLUMNS = 1000;
 /** A quote that stays open for longer is a slip, and must not swallow the rest of the file. */
 const MAX_LINES_A_ROW = 50;
 const MAX_QUOTED_ROW_CHARS = 100_000;
-const BLANK_OR_COMMENT = /^(?:[\s,;|\p{Cc}]*$|\s*#|"#|```\w*\s*$|"?sep=)/iu;
+/** A row is parsed again for each of its lines that may close a quote. This is twice what the largest sound file takes. */
+const MAX_PARSED_CHARS = 80_000_000;
+const PARSE_OVERHEAD_CHARS = 100;
+const COMMENT = /^(?:\s*#|"#|```\w*\s*$|"?sep=)/i;
+const CONTENT = /[^\s,;|\p{Cc}]/u;
+/** As a spreadsheet that quotes every cell writes an empty row. */
+const EMPTY_CELLS = /^(?:""[,;|\t]){0,1000}""$/;
 
 export interface Row {
   /** As written, untrimmed. */
@@ -30,11 +37,15 @@ function parseQuoted(text: string, delimiter: string): { cells: string[]; isOpen
 }
 
 /** The cells of the row that starts on this line, and its last line. */
-function rowAt(lines: Lines, first: Line, delimiter: string): [string[], Line] {
+function rowAt(lines: Lines, first: Line, delimiter: string, budget: { chars: number }): [string[], Line] {
   let { text } = first;
   let last: Line | undefined = first;
   while (last && last.number - first.number < MAX_LINES_A_ROW && text.length <= MAX_QUOTED_ROW_CHARS) {
-    if (last.text.includes('"')) {
+    // Inside a cell, a doubled quote closes nothing.
+    if ((last === first ? text : last.text.slice(0, MAX_QUOTED_ROW_CHARS).replaceAll('""', '')).includes('"')) {
+      budget.chars -= text.length + PARSE_OVERHEAD_CHARS;
+      if (budget.chars < 0)
+        throw new RequestError('invalid-request', `seeds: by line ${first.number}, too many quotes are left open.`);
       const { cells, isOpen, isSound } = parseQuoted(text, delimiter);
       if (isSound) return [cells, last];
       if (!isOpen) break;
@@ -47,11 +58,12 @@ function rowAt(lines: Lines, first: Line, delimiter: string): [string[], Line] {
 
 /** The rows that are neither blank nor comments. With no delimiter, each is one cell. */
 export function* rowsOf(lines: Lines, delimiter: string | null): Generator<Row> {
+  const budget = { chars: MAX_PARSED_CHARS };
   for (let line = lines.after(); line; line = lines.after(line)) {
     const { text, number } = line;
-    if (BLANK_OR_COMMENT.test(text)) continue;
+    if (!CONTENT.test(text) || COMMENT.test(text) || EMPTY_CELLS.test(text)) continue;
     let cells = [text];
-    if (delimiter) [cells, line] = rowAt(lines, line, delimiter);
+    if (delimiter) [cells, line] = rowAt(lines, line, delimiter, budget);
     if (cells.some((cell) => /[^\s"]/.test(cell))) yield { cells, text, line: number };
   }
 }

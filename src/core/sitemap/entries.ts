@@ -3,6 +3,10 @@ import { MAX_URL_LENGTH, normalizeUrl } from '../url/normalize.ts';
 
 export const MAX_SITEMAP_ENTRIES = 50_000;
 export const MAX_SITEMAP_URL_BYTES = 8 * 1024 * 1024;
+/** Of all the addresses that were resolved, kept or not. */
+const MAX_RESOLVED_CHARS = 2 * MAX_SITEMAP_URL_BYTES;
+/** What resolving an address costs, however short it is. */
+const LEAST_RESOLVED_CHARS = 80;
 /** Longer text cannot be a usable URL, however it is escaped. */
 export const MAX_FIELD_CHARS = 4 * MAX_URL_LENGTH;
 
@@ -34,6 +38,7 @@ export class Entries {
   keptBytes = 0;
   isFull = false;
   #count = 0;
+  #resolvedChars = 0;
   readonly #sitemapUrl: string;
   readonly #ownName: string;
 
@@ -44,7 +49,7 @@ export class Entries {
 
   /** Resolves an `xml:base`. */
   baseOf(written: string, outer = this.#sitemapUrl): string {
-    return normalizeUrl(written, outer).url ?? outer;
+    return this.#resolve(written, outer) ?? outer;
   }
 
   add(kind: 'page' | 'sitemap', location: string, date = '', base = this.#sitemapUrl): void {
@@ -52,12 +57,20 @@ export class Entries {
     this.isFull ||= ++this.#count > MAX_SITEMAP_ENTRIES;
     if (this.isFull) return;
     const lacksScheme = `${location}/`.replace(/^www\./, '').startsWith(this.#ownName);
-    const { url } = normalizeUrl(lacksScheme ? `//${location}` : location, base);
+    const url = this.#resolve(lacksScheme ? `//${location}` : location, base);
     if (url === null || (kind === 'page' ? this.pages : this.sitemaps).has(url)) return;
     this.isFull = this.keptBytes + url.length > MAX_SITEMAP_URL_BYTES;
     if (this.isFull) return;
     this.keptBytes += url.length;
     if (kind === 'page') this.pages.set(detach(url), timeOf(date));
     else this.sitemaps.add(detach(url));
+  }
+
+  #resolve(written: string, base: string): string | null {
+    this.isFull ||= this.#resolvedChars > MAX_RESOLVED_CHARS;
+    if (this.isFull) return null;
+    const { url } = normalizeUrl(written, base);
+    this.#resolvedChars += Math.max(written.length, url?.length ?? base.length, LEAST_RESOLVED_CHARS);
+    return url;
   }
 }

@@ -7,6 +7,8 @@ import { namesOneRecord } from './url-traits.ts';
 /** Most pages show themselves new at once, so a page is read a part at a time, and no further than the first new part. */
 const PART_CHARS = 3000;
 const PART_BLOCKS = 150;
+/** Tokens take a hundred times the memory of their text, and a block may be a whole page. */
+const MAX_BLOCK_CHARS = 100_000;
 const LEAST_ROWS = 3;
 const LEAST_NAME_CHARS = 4;
 
@@ -53,7 +55,7 @@ export function isNovel(seen: SeenFilter, { url, fingerprint, blocks }: PageText
   const echoes = new Echoes(url);
   const whole: Token[][] = [];
   for (const part of partsOf(blocks)) {
-    const plain = part.map(tokensOf);
+    const plain = part.map((block) => tokensOf(block.slice(0, MAX_BLOCK_CHARS)));
     const masked = mask(plain, echoes);
     let isNew = false;
     for (const [at, tokens] of masked.entries()) {

@@ -3,7 +3,7 @@ import { pathAndQueryOf, pathOf } from '../url/parts.ts';
 
 const DATE_PARAMETER = /^(?:y|yr|year|m|mo|month|d|day|w|week|date)=/i;
 const DATE_IN_PATH = /(?:19|20)\d\d(?:[/_-]\d\d?){1,2}/;
-const ADDRESS_VALUE = /=.*(?:\/|%(?:25)*2f)/i;
+const ADDRESS_VALUE = /^[^=]*=.*(?:\/|%(?:25)*2f)/i;
 const TOKEN = /(?<![a-z\d%])(?:[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}|(?=[a-z]*\d)[a-z\d]{10,})/gi;
 
 function parametersOf(url: string): string[] {
@@ -22,7 +22,11 @@ export function isCombination(url: string): boolean {
 export function namesOneRecord(url: string): boolean {
   if (isCombination(url)) return false;
   const path = pathOf(url).replace(DATE_IN_PATH, '0');
-  return url.includes('?') ? /\d/.test(pathAndQueryOf(url)) : /^\D*(?:\d+\/)?[^/]*\d[^/]*\/?$/.test(path);
+  if (url.includes('?')) return /\d/.test(pathAndQueryOf(url));
+  // The last segment has a digit, and before it there is at most one number, which ends its folder.
+  const whole = path.replace(/\/$/, '');
+  const leafAt = whole.lastIndexOf('/') + 1;
+  return /\d/.test(whole.slice(leafAt)) && /^\D*(?:\d+\/)?$/.test(whole.slice(0, leafAt));
 }
 
 /** As a relative link makes it, when a server answers under any path. */

@@ -13,7 +13,7 @@ const AMBIGUOUS_NAMES = words('sid sess session sessionid session_id session-id'
 const NOISE_PREFIX = /^(?:utm_|aspsessionid[a-z]{8}$)/;
 
 const PATH_SESSION = /;(?:jsessionid|phpsessid)=[^/;]*/gi;
-const COOKIELESS_SESSION = /\/\((?:[AFSX]\([\w-]+\))*S\([a-z\d]{24}\)(?:[AFSX]\([\w-]+\))*\)(?=\/|$)/gi;
+const COOKIELESS_SESSION = /\/\((?:[AFSX]\([\w-]+\)){0,4}S\([a-z\d]{24}\)(?:[AFSX]\([\w-]+\)){0,4}\)(?=\/|$)/gi;
 
 /** A long unbroken mix of letters and digits. Numbers, slugs, UUIDs and 24-digit hex ids usually name records. */
 function looksLikeSessionToken(value: string): boolean {

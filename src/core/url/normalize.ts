@@ -5,6 +5,8 @@ export const MAX_URL_LENGTH = 4096;
 // Escapes and dot segments can shrink a URL, so longer text is still parsed, up to a point.
 const MAX_PARSED_LENGTH = 4 * MAX_URL_LENGTH;
 const MAX_HOSTNAME_LENGTH = 253;
+/** Punycode takes time by the square of a name's length, so a name is measured first. Escapes triple its bytes. */
+const MAX_TYPED_HOST_LENGTH = 3 * MAX_HOSTNAME_LENGTH;
 
 export type Normalized = { url: string } | { url: null; reason: 'invalid-url' | 'url-too-long'; detail: string };
 
@@ -19,6 +21,10 @@ function invalid(detail: string): Normalized {
 function tooLong(length: number): Normalized {
   const detail = `The URL has ${length} characters, and the limit is ${MAX_URL_LENGTH}.`;
   return { url: null, reason: 'url-too-long', detail };
+}
+
+function overlongHost(): Normalized {
+  return invalid(`The host is over ${MAX_HOSTNAME_LENGTH} characters long.`);
 }
 
 function wrongScheme(scheme: string): Normalized {
@@ -37,6 +43,14 @@ function parse(input: string, base?: string): URL | null {
 function typedAuthority(text: string): string {
   const authority = /^(?:https?:)?[/\\]*([^/\\?#]*)/i.exec(text)?.[1] ?? '';
   return authority.slice(authority.lastIndexOf('@') + 1);
+}
+
+/** Whether the link's host is too long to be worth parsing. URL parsers pass over tabs and line breaks. */
+export function hasOverlongHost(link: string): boolean {
+  if (link.length <= MAX_TYPED_HOST_LENGTH) return false;
+  const [, authority = ''] =
+    /^(?:[a-z][a-z\d+.-]*:|[/\\]{2})[/\\]*([^/\\?#]*)/i.exec(link.replace(/\p{Cc}+/gu, '').trim()) ?? [];
+  return authority.length - authority.lastIndexOf('@') > MAX_TYPED_HOST_LENGTH;
 }
 
 function explainUnparsed(text: string, base: string | undefined): Normalized {
@@ -74,12 +88,13 @@ function normalizeParsed(input: string, base: string | undefined): Normalized {
   if (length > MAX_PARSED_LENGTH) return tooLong(length);
 
   const link = text.slice(0, length + 1);
+  if (hasOverlongHost(link)) return overlongHost();
   const parsed = parse(link, base) ?? (base === undefined ? null : parse(link));
   if (parsed === null) return explainUnparsed(link, base);
   const { protocol, port } = parsed;
   if (protocol !== 'http:' && protocol !== 'https:') return wrongScheme(protocol.slice(0, -1));
   const hostname = settleHostname(parsed.hostname);
-  if (hostname.length > MAX_HOSTNAME_LENGTH) return invalid(`The host is over ${MAX_HOSTNAME_LENGTH} characters long.`);
+  if (hostname.length > MAX_HOSTNAME_LENGTH) return overlongHost();
   if (!HOSTNAME.test(hostname)) return invalid('The host is not a valid name or address.');
 
   const path = collapseSlashes(normalizeEscapes(parsed.pathname));
