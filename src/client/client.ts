@@ -217,7 +217,12 @@ export class Client {
     const { query = {}, json, file, idempotencyKey } = call;
     const { url, token, fetch: send = fetch } = this.#options;
     const headers = new Headers(call.headers);
-    if (token) headers.set('authorization', `Bearer ${token}`);
+    // `Headers` and `fetch` would refuse these too, but they quote the secret.
+    if (token && /[\0\r\n\u0100-\uffff]/.test(token.trim()))
+      throw new TypeError('The token holds a line break, or another character that a header cannot carry.');
+    if (!this.#options.fetch && /^[^/]*@|:.*@/s.test(url.replace(/^https?:\/\//i, '')))
+      throw new TypeError("The client's url cannot hold a password. Give the API's token as `token`.");
+    if (token) headers.set('authorization', `Bearer ${token.trim()}`);
     if (idempotencyKey) headers.set('idempotency-key', idempotencyKey);
     if (file || json) headers.set('content-type', file?.type ?? 'application/json');
     const body = file?.content ?? JSON.stringify(json);
@@ -250,7 +255,10 @@ function seedCall(request: CrawlRequest, file: SeedFile | undefined): Call {
     if (typeof value === 'object') nested[name] = value;
     else query[name] = value;
   }
-  return { file, query, headers: Object.keys(nested).length > 0 ? { 'edgecrawl-options': asciiJson(nested) } : {} };
+  if (Object.keys(nested).length === 0) return { file, query };
+  // Cloudflare's logs hide a header with "secret" in its name. A Worker too old to read it refuses `secretOptions`,
+  // where it would otherwise crawl without these options.
+  return { file, query: { ...query, secretOptions: true }, headers: { 'edgecrawl-secret-options': asciiJson(nested) } };
 }
 
 function asciiJson(value: unknown): string {

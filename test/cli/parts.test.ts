@@ -98,7 +98,7 @@ test('a seed file is the body, and the rest of the request moves to the query an
   const request = { seeds: ['a.test', 'b.test'], delayMs: 0, exclude: ['*.pdf'] };
   const file = { type: 'text/csv', content: 'url\nc.test' };
   await new Client({ url: 'https://api.test', fetch }).createCrawl(request, { file });
-  expect(new URL(sent.url).search).toBe('?seed=a.test&seed=b.test&delayMs=0');
-  expect(sent.headers.get('edgecrawl-options')).toBe('{"exclude":["*.pdf"]}');
+  expect(new URL(sent.url).search).toBe('?seed=a.test&seed=b.test&delayMs=0&secretOptions=true');
+  expect(sent.headers.get('edgecrawl-secret-options')).toBe('{"exclude":["*.pdf"]}');
   expect([sent.headers.get('content-type'), await sent.text()]).toEqual([file.type, file.content]);
 });

@@ -40,8 +40,13 @@ it("keeps the client's secrets out of the address", async () => {
     { delayMs: 0, headers: { 'X-Key': 'hush' }, exclude: ['/新闻/😀'] },
     { file: { type: 'text/plain', content: url() } },
   );
-  expect(addresses).toEqual([`${app.url}/v1/crawls?delayMs=0`]);
+  expect(addresses).toEqual([`${app.url}/v1/crawls?delayMs=0&secretOptions=true`]);
   expect(crawl.options.exclude).toEqual(['/新闻/😀']);
+});
+
+it.each(['Edgecrawl-Secret-Options', 'Edgecrawl-Options'])('reads options in %s', async (name) => {
+  const made = await post('/v1/crawls', url(), 'text/plain', { [name]: '{"exclude":["*.zip"]}' });
+  expect(made.options.exclude).toEqual(['*.zip']);
 });
 
 it("reads JSON or a file under curl's default type, with the query's options", async () => {
@@ -54,7 +59,8 @@ it.each([
   ['?maxpages=1', 'a.test', 'text/plain', 400, 'maxpages'],
   ['?maxPages=', 'a.test', 'text/plain', 400, 'maxPages'],
   ['?sitemaps=perhaps', 'a.test', 'text/plain', 400, 'sitemaps'],
-  ['?exclude=*.pdf', 'a.test', 'text/plain', 400, 'Edgecrawl-Options'],
+  ['?exclude=*.pdf', 'a.test', 'text/plain', 400, 'Edgecrawl-Secret-Options'],
+  ['?secretOptions=true', 'a.test', 'text/plain', 400, 'did not arrive'],
   ['?options=[]', 'a.test', 'text/plain', 400, 'options'],
   ['?retries=1', '{"seeds":["a.test"],"retries":2}', 'application/json', 400, 'retries: given more than once'],
   ['/any/seeds?delayMs=0', 'a.test', 'text/plain', 400, 'delayMs'],

@@ -1,4 +1,4 @@
-import { normalizeSeed } from '../url/normalize.ts';
+import { MAX_URL_LENGTH, normalizeSeed } from '../url/normalize.ts';
 import { RequestError } from './errors.ts';
 import { MAX_SEEDS } from './options.ts';
 import type { Rejected } from './resources.ts';
@@ -19,6 +19,12 @@ export interface WrittenSeed {
   line?: number;
   /** Why the reader of the file could not use the line. */
   fault?: string;
+}
+
+/** A password with a `/` or `#` in it is a common reason for a seed to be refused, and must not be quoted. */
+function shown(seed: string): string {
+  const start = seed.slice(0, MAX_URL_LENGTH);
+  return start.replace(/^(?!mailto:)((?:\w*\W?\/\/)?[^\s/:@]*:)(?!\/\/).*@/is, '$1***@').slice(0, SEED_CHARS_SHOWN);
 }
 
 export function requireFewSeeds(count: number): void {
@@ -45,7 +51,7 @@ export function vetSeeds(
       seeds.push({ url: normalized.url, level: PRIORITIES.indexOf(priority) });
     else if (rejected.length < REJECTED_SHOWN) {
       rejected.push({
-        seed: url.slice(0, SEED_CHARS_SHOWN),
+        seed: shown(url),
         message: (line ? `line ${line}: ` : '') + detail,
         line,
       });

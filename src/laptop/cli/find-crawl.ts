@@ -12,7 +12,7 @@ export async function findCrawl(client: Client, prefix: string | undefined): Pro
     return latest;
   }
   // An unset shell variable must not match whichever crawl exists.
-  if (!/^[\w-]+$/.test(prefix)) throw new UsageError(`"${prefix}" is not a crawl id`);
+  if (!/^[\w-]+$/.test(prefix)) throw new UsageError('a crawl id holds only letters, digits, - and _');
   try {
     return await client.getCrawl(prefix);
   } catch (error) {

@@ -18,6 +18,14 @@ export function refuseFlagsThatNpmTook(command: Command): void {
   throw new UsageError(`npm took ${taken.long} for itself. Put -- before the arguments: ${example} … ${taken.long}`);
 }
 
+/** The shell splits `--header Cookie: sid=…`, and the secret would be printed, and looked up, as a seed. */
+export function refuseUnquotedHeader(command: Command): void {
+  const values: string[] = Object.values(command.getOptionValue('header') ?? {});
+  const isCutShort = values.some((value) => /^(?:bearer|basic|token|.*;)?$/i.test(value));
+  if (isCutShort && command.args.some((word) => !word.includes('://')))
+    throw new UsageError("--header needs quotes around its name and value: --header 'Name: value'");
+}
+
 /** A flag that was typed outranks a variable. */
 export function preferTypedDataFolder(command: Command): void {
   if (command.getOptionValueSource('data') === 'cli' && command.getOptionValueSource('server') === 'env')

@@ -33,6 +33,14 @@ export function follow(session: Session, started: Crawl): Promise<Crawl | undefi
   });
 }
 
+async function pauseIfDiskIsFull(session: Session, crawl: Crawl): Promise<void> {
+  const problem = session.diskProblem();
+  if (!problem) return;
+  // With no room even for that, the crawl resumes as it does after a crash.
+  await session.client.pause(crawl.id).catch(() => undefined);
+  throw problem;
+}
+
 async function watch(session: Session, started: Crawl, signal: AbortSignal): Promise<Crawl> {
   const meter = new ProgressMeter();
   const view = openProgressView();
@@ -41,6 +49,7 @@ async function watch(session: Session, started: Crawl, signal: AbortSignal): Pro
     view.show(meter.read(crawl, performance.now()));
     // A scheduled crawl may begin its next round between two polls.
     while (isUnfinished(crawl) && crawl.round === started.round && !signal.aborted) {
+      await pauseIfDiskIsFull(session, crawl);
       await sleep(session.flags.server ? REMOTE_POLL_MS : LOCAL_POLL_MS);
       crawl = await session.client.getCrawl(crawl.id);
       view.show(meter.read(crawl, performance.now()));

@@ -13,17 +13,20 @@ import { addReportCommands } from './commands/reports.ts';
 import { addSearchCommand } from './commands/search.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { EXIT, UsageError } from './exit.ts';
-import { preferTypedDataFolder, refuseFlagsThatNpmTook } from './flag-checks.ts';
+import { preferTypedDataFolder, refuseFlagsThatNpmTook, refuseUnquotedHeader } from './flag-checks.ts';
 import { withFlagName } from './option-flags.ts';
+import { withoutValues } from './parse.ts';
 import { warn } from './terminal.ts';
 
 const program = new Command('edgecrawl')
   .description(`${manifest.description}. With no command, it serves.`)
   .version(manifest.version)
   .showHelpAfterError('(add --help for usage)')
+  .configureOutput({ outputError: (message, write) => write(withoutValues(message)) })
   .exitOverride()
   .hook('preAction', (_program, command) => {
     refuseFlagsThatNpmTook(command);
+    refuseUnquotedHeader(command);
     preferTypedDataFolder(command);
   });
 

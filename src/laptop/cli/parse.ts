@@ -23,11 +23,21 @@ export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
 
-/** For a flag that is repeated with `NAME=VALUE` or `Name: value`. */
+/** For a flag that is repeated with `NAME=VALUE` or `Name: value`. A mistake can put the secret in either half. */
 export function pairs(separator: string): (text: string, earlier?: Record<string, string>) => Record<string, string> {
   return (text, earlier) => {
     const at = text.indexOf(separator);
-    if (at < 1) throw new InvalidArgumentError(`It must be a name, then "${separator}", then a value.`);
-    return { ...earlier, [text.slice(0, at).trim()]: text.slice(at + 1).trim() };
+    const name = text.slice(0, Math.max(0, at)).trim();
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
+      throw new InvalidArgumentError(`It must be a name with no spaces, then "${separator}", then a value.`);
+    return { ...earlier, [name]: text.slice(at + 1).trim() };
   };
+}
+
+/** Commander quotes what it could not use, and that may be a secret typed in the wrong place. */
+export function withoutValues(message: string): string {
+  return message
+    .replace(/(?:argument|value) '.*'( from env '\w+')?( is invalid)/s, 'value$1$2')
+    .replace(/^(error: unknown (?:option|command) '(?:-[^-]|[\w-]*)).*'/s, "$1'")
+    .replace(/( but got \d+): .*/s, '$1.\n');
 }

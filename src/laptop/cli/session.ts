@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
-import { Client } from '../../client/index.ts';
+import { ApiError, Client } from '../../client/index.ts';
 import { DataFolder, FolderInUseError } from '../local/data-folder.ts';
+import { diskProblemOf } from '../local/disk.ts';
 import type { Runtime } from '../local/runtime.ts';
 import { UsageError } from './exit.ts';
 import { pairs } from './parse.ts';
@@ -33,10 +34,21 @@ export function addSessionFlags(command: Command): Command {
     .option('--json', 'print the result as JSON');
 }
 
+export function givenToken(): string | undefined {
+  const token = process.env.EDGECRAWL_TOKEN?.trim();
+  if (token && /[^\t\x20-\x7e\xa0-\xff]/.test(token))
+    throw new UsageError('EDGECRAWL_TOKEN holds a line break, or another character that a header cannot carry');
+  return token;
+}
+
 export async function withSession(flags: SessionFlags, task: (session: Session) => Promise<void>): Promise<void> {
   const session = new Session(flags);
   try {
     await task(session);
+  } catch (error) {
+    // The Worker's own errors do not name a full disk.
+    const isExplained = error instanceof UsageError || (error instanceof ApiError && error.status < 500);
+    throw (!isExplained && session.diskProblem()) || error;
   } finally {
     await session.close();
   }
@@ -64,6 +76,12 @@ export class Session {
   /** True if the Worker runs in this process, and so stops with it. */
   get isEmbedded(): boolean {
     return this.#runtime !== undefined;
+  }
+
+  /** Null if the data folder has room, or is not in use. */
+  diskProblem(): Error | null {
+    const problem = this.flags.server ? null : diskProblemOf(this.flags.data);
+    return problem === null ? null : new Error(`${problem} Free some space, then run the same command again.`);
   }
 
   async close(): Promise<void> {
@@ -94,7 +112,7 @@ export class Session {
 
   async #connect(): Promise<Endpoint> {
     const { server, data, var: vars } = this.flags;
-    const token = process.env.EDGECRAWL_TOKEN;
+    const token = givenToken();
     if (server) return { url: serverUrl(server), token };
 
     const { startRuntime } = await import('../local/runtime.ts');
@@ -111,10 +129,11 @@ export class Session {
   }
 }
 
-function serverUrl(text: string): string {
+/** Without the user name, password, query and fragment, which are never sent, and may be secret. */
+export function serverUrl(text: string): string {
   const url = URL.parse(text);
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new UsageError(`--server and EDGECRAWL_URL take an http:// or https:// address, not "${text}"`);
-  }
+  // The text is not shown, since it may hold a password, or be the token.
+  if (!url || !/^https?:$/.test(url.protocol) || (url.pathname + url.search + url.hash).includes('@'))
+    throw new UsageError('--server and EDGECRAWL_URL take an http:// or https:// address, such as https://example.com');
   return url.origin + url.pathname.replace(/\/+$/, '');
 }

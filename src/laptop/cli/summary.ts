@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { formatCount, formatDuration } from '../../client/format.ts';
 import type { Client, Crawl, Page, Shape } from '../../client/index.ts';
-import { DEFAULT_DATA_DIR, type SessionFlags } from './session.ts';
+import { DEFAULT_DATA_DIR, type SessionFlags, serverUrl } from './session.ts';
 import { table } from './terminal.ts';
 
 const EXAMPLES = 5;
@@ -82,7 +82,7 @@ export const programName = (): string =>
 /** A command as this user would type it, for the same server or folder. */
 export function commandLine({ server, data }: SessionFlags, command: string): string {
   const program = programName();
-  if (server) return `${program} ${command} --server ${shellWord(server)}`;
+  if (server) return `${program} ${command} --server ${shellWord(serverUrl(server))}`;
   return `${program} ${command}${data === DEFAULT_DATA_DIR ? '' : ` --data ${shellWord(data)}`}`;
 }
 

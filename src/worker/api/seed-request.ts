@@ -13,7 +13,9 @@ import { invalid, parse, parseJson } from './input.ts';
 type Schema = typeof createSchema | typeof seedsSchema;
 type Given = [name: string, value: unknown];
 
-const OPTIONS_HEADER = 'Edgecrawl-Options';
+/** Cloudflare's logs hide the value of a header that has "secret" in its name. */
+const OPTIONS_HEADER = 'Edgecrawl-Secret-Options';
+const LOGGED_OPTIONS_HEADER = 'Edgecrawl-Options';
 const FILE_TYPES = ['text/plain', 'text/csv', 'text/tab-separated-values'];
 const FORM_TYPE = 'application/x-www-form-urlencoded';
 const SEND_AS = `Send it as the whole body, with curl --data-binary @FILE and a Content-Type of ${FILE_TYPES.join(', ')}.`;
@@ -23,7 +25,7 @@ const fileSchema = z
   .string()
   .describe(
     'A seed file: a URL a line, or a table. Scalar options go in the query, with more seeds as repeated `seed`. ' +
-      `Other options go as a JSON object in the ${OPTIONS_HEADER} header, or in the query as \`options\`.`,
+      `Other options go as a JSON object in the ${OPTIONS_HEADER} header.`,
   );
 
 export interface SeedRequest {
@@ -55,12 +57,17 @@ function typed(name: string, text: string): unknown {
 }
 
 function besideBody(request: Request): Given[] {
-  const header = request.headers.get(OPTIONS_HEADER);
+  const inHeaders = [OPTIONS_HEADER, LOGGED_OPTIONS_HEADER].flatMap((name) => {
+    const header = request.headers.get(name);
+    return header ? fromJson(header, name) : [];
+  });
   const inQuery = [...new URL(request.url).searchParams].flatMap(([name, text]): Given[] => {
+    if (name === 'secretOptions')
+      return request.headers.has(OPTIONS_HEADER) ? [] : invalid(`${name}: the ${OPTIONS_HEADER} header did not arrive`);
     if (name === 'options') return fromJson(text, name);
     return [name === 'seed' || name === 'seeds' ? ['seeds', [text]] : [name, typed(name, text)]];
   });
-  return header ? [...inQuery, ...fromJson(header, OPTIONS_HEADER)] : inQuery;
+  return [...inQuery, ...inHeaders];
 }
 
 /** Seeds add up. Any other option may be given once. */

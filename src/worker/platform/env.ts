@@ -79,8 +79,7 @@ export interface Settings {
 
 function positive(name: string, given: string | undefined, fallback: number): number {
   if (given === undefined || given === '') return fallback;
-  if (!(Number(given) > 0))
-    throw new RequestError('unavailable', `The variable ${name} must be a positive number, not "${given}".`);
+  if (!(Number(given) > 0)) throw new RequestError('unavailable', `The variable ${name} must be a positive number.`);
   return Number(given);
 }
 

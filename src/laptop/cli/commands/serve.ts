@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
+import { repeat } from '../../local/cron.ts';
+import { diskProblemOf } from '../../local/disk.ts';
 import type { LogEntry } from '../../local/log.ts';
 import { interruptible } from '../exit.ts';
 import { numberBetween, port } from '../parse.ts';
-import { addRuntimeFlags, type SessionFlags } from '../session.ts';
+import { addRuntimeFlags, givenToken, type SessionFlags } from '../session.ts';
 import { print, warn } from '../terminal.ts';
 
 export function addServeCommand(program: Command): void {
@@ -18,24 +20,41 @@ export function addServeCommand(program: Command): void {
 
 async function serve(flags: SessionFlags & { port: number; tick: number }): Promise<void> {
   const { startRuntime } = await import('../../local/runtime.ts');
-  const givenToken = process.env.EDGECRAWL_TOKEN;
+  const token = givenToken();
   const runtime = await startRuntime({
     dataDir: flags.data,
     port: flags.port,
-    token: givenToken,
+    token,
     tickSeconds: flags.tick,
     vars: flags.var,
     onLog: warnOfTrouble,
+  }).catch((error: unknown) => {
+    const problem = diskProblemOf(flags.data);
+    if (problem) warn(`edgecrawl: ${problem}`);
+    throw error;
   });
   await interruptible(async (signal) => {
     print(
       `edgecrawl is serving at ${runtime.url}. Ctrl-C stops it.`,
-      `  Dashboard  ${runtime.url}/${givenToken ? ' (the token is EDGECRAWL_TOKEN)' : `#token=${runtime.token}`}`,
+      `  Dashboard  ${runtime.url}/${token ? ' (the token is EDGECRAWL_TOKEN)' : `#token=${runtime.token}`}`,
       `  Data       ${dirname(runtime.logFile)}`,
       `  Log        ${runtime.logFile}`,
     );
+    const stopWatching = watchDisk(flags.data);
     await once(signal, 'abort');
+    stopWatching();
     await runtime.stop();
+  });
+}
+
+/** Speaks once when the disk fills, and once when it has room again. */
+function watchDisk(folder: string): () => void {
+  let wasFull = false;
+  return repeat(1, async () => {
+    const problem = diskProblemOf(folder);
+    if (problem && !wasFull) warn(`edgecrawl: ${problem} Free some space, or pause the crawls.`);
+    if (!problem && wasFull) warn('The disk has room again.');
+    wasFull = problem !== null;
   });
 }
 

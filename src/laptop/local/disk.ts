@@ -1,0 +1,15 @@
+import { existsSync, statfsSync } from 'node:fs';
+import { resolve } from 'node:path';
+
+/** A disk counts as full while there is still room to store what is under way. */
+const RESERVE_MB = 32;
+
+/** Says so if the disk that holds `folder` is full. workerd's own errors would not. */
+export function diskProblemOf(folder: string): string | null {
+  if (!existsSync(folder)) return null;
+  const { blocks, bavail, bsize } = statfsSync(folder);
+  const freeMb = Math.floor((bavail * bsize) / 1e6);
+  // Some network and virtual file systems report no size at all.
+  if (blocks === 0 || freeMb >= RESERVE_MB) return null;
+  return `the disk that holds ${resolve(folder)} is full: ${freeMb} MB of space is left, and crawling needs ${RESERVE_MB}.`;
+}

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { Client } from '../../src/client/index.ts';
+import { vetSeeds } from '../../src/core/crawl/seeds.ts';
+import { commandLine } from '../../src/laptop/cli/summary.ts';
+import { workspace } from './workspace.ts';
+
+const SEED = 'http://site.test/';
+
+test.each([
+  [['crawl', SEED, '--header', 'Authorization Bearer s3cret'], '--header'],
+  [['crawl', SEED, '--header', "Cookie sid=s3cret' is invalid s3cret; at=12:00"], '--header'],
+  [['crawl', SEED, '--header', 'Authorization:', 'Bearer', 's3cret'], 'needs quotes'],
+  [['crawl', SEED, '--header', 'Cookie:a=1;', 'sid=s3cret'], 'needs quotes'],
+  [['crawl', SEED, '--header Authorization: s3cret'], "'--header'"],
+  [['crawl', SEED, '-HAuthorization:s3cret'], "'-H'"],
+  [['crawl', SEED, '--webhook-secrt=s3cret'], "'--webhook-secrt'"],
+  [['crawl', SEED, '--delay', '--webhook-secret=s3cret'], 'must be a number'],
+  [['crawl', SEED, '--scope', '--webhook-secret=s3cret'], 'Allowed choices'],
+  [['list', '--var', 'KEY:s3cret'], '--var'],
+  [['list', '--var', 'KEY=', 's3cret'], 'too many arguments'],
+  [['list', '--server', 'me:s3cret@api.test'], '--server'],
+  [['list', '--server', 'https://me:1/s3cret@api.test'], '--server'],
+  [['status', 'EDGECRAWL_TOKEN=s3cret'], 'crawl id'],
+  [['EDGECRAWL_TOKEN=s3cret', 'list'], 'unknown command'],
+  [['list'], 'EDGECRAWL_TOKEN', { EDGECRAWL_TOKEN: 's3cret\nmore' }],
+  [['serve'], 'EDGECRAWL_TOKEN', { EDGECRAWL_TOKEN: '“s3cret”' }],
+])('%j is refused by name, without its secret', async (args, cause, env = {}) => {
+  const { status, stdout, stderr } = await workspace().start(args, env).ended;
+  expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(cause) });
+  expect(stdout + stderr).not.toContain('s3cret');
+});
+
+test('a suggested command leaves out what the address of the server carried', () => {
+  const flags = { data: '.', server: 'https://me:s3cret@api.test/#token=s3cret' };
+  expect(commandLine(flags, 'list')).toMatch(/ --server https:\/\/api\.test$/);
+});
+
+test.each([
+  { url: 'https://api.test', token: 's3cret\nmore' },
+  { url: 'https://me:s3cret@api.test' },
+  { url: 'https://s3cret@api.test' },
+  { url: 'https://me:a/s3cret@api.test' },
+])('the client refuses %j without quoting it', async (options) => {
+  await expect(new Client(options).listCrawls()).rejects.toThrow(/^The (?!.*s3cret)/s);
+});
+
+test('a refused seed is quoted without its password', () => {
+  const { rejected } = vetSeeds([SEED, 'https://me:a#s3cret@a.test/', 'me:s3cret@a.test', 'jo@a.test']);
+  expect(rejected.map(({ seed }) => seed)).toEqual(['https://me:***@a.test/', 'me:***@a.test', 'jo@a.test']);
+});
