@@ -15,7 +15,7 @@ const seeds = ['site.test'];
 test.each([
   ['deep lists', `{"seeds":${nested(1e6)}}`, 400, 'nested more than 32'],
   ['a million values', { seeds: many(1e6, () => 0) }, 413, 'JSON values'],
-  ['many fields', Object.fromEntries(many(6000, (at) => [`k${at}`, 0])), 400, '5000 fields'],
+  ['many fields', Object.fromEntries(many(6000, (at) => [`k${at}`, 0])), 400, '5000 different field names'],
   ['wrong seeds', { seeds: many(MAX_SEEDS, () => ({ url: 'a.test', priority: 1 })) }, 400, /^seeds\[0]/],
   ['one late wrong seed', { seeds: [...many(9999, () => 'a.test'), 1] }, 400, /^seeds\[9999]/],
   ['wrong globs', { seeds, exclude: many(400_000, () => '') }, 400, /^exclude: .*5000 values/],

@@ -67,8 +67,9 @@ test.each(['OSPREYS', 'fished', '"were fishing" 0'])(
   },
 );
 
-test('a repeated term counts once, and a pile of accents is cut', () => {
+test('a repeated term counts once, and a long phrase and a pile of accents are cut', () => {
   expect(expressionsOf('0 0 0')).toEqual(['"0"']);
+  expect(expressionsOf(`"${'0 '.repeat(400)}"`)[0].match(/0/g)).toHaveLength(64);
   expect(toIndexed(`x${'\u0301\u0316'.repeat(1000)}`)).toHaveLength(31);
 });
 

@@ -27,7 +27,7 @@ export function decodeText(bytes: Uint8Array, contentType: string | null): { tex
 }
 
 export function decode(bytes: Uint8Array, encoding: string): string {
-  // On workerd, Buffer decodes several times faster than TextDecoder.
+  // On workerd, Buffer decodes several times faster than TextDecoder, and in far less memory.
   if (encoding === 'utf-8') return view(bytes).toString('utf8', getBOMEncoding(bytes) ? 3 : 0);
   return new TextDecoder(encoding).decode(bytes);
 }

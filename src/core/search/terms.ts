@@ -9,6 +9,8 @@ const PARTICLE = /^[\p{sc=Hiragana}的和与]$/u;
 const MAX_INDEXED_CHARS = 500_000;
 const MAX_QUERY_CHARS = 1000;
 const MAX_TERMS = 32;
+const MAX_TOKENS = 64;
+const TOKEN = /[\p{L}\p{N}\p{M}\p{Co}]+/gu;
 /** Normalizing sorts a run of marks, in time by its square. Unicode's stream-safe form has 30 at most. */
 const MARK_RUN = /([\p{M}\uFF9E\uFF9F]{30})[\p{M}\uFF9E\uFF9F]+/gu;
 const MAX_NEEDLE_CHARS = 40;
@@ -40,8 +42,17 @@ function wordsOf(term: string): string[] {
   return words.length > 1 && words.every(({ length }) => length > 1) ? words : [term];
 }
 
+/** Each token is a pass over all its places in a page, also within a phrase. */
+function firstTokensOf(query: string): string {
+  const text = toIndexed(query.slice(0, MAX_QUERY_CHARS));
+  const cutAt = [...text.matchAll(TOKEN)][MAX_TOKENS]?.index;
+  if (cutAt === undefined) return query.slice(0, MAX_QUERY_CHARS);
+  // The added quote closes a phrase that was cut, and is otherwise ignored.
+  return `${fromIndexed(text.slice(0, cutAt))}"`;
+}
+
 const termsOf = (query: string): string[] =>
-  (query.slice(0, MAX_QUERY_CHARS).match(/"[^"]*"|[^\s"]+/g) ?? []).filter((term) => /[\p{L}\p{N}]/u.test(term));
+  (firstTokensOf(query).match(/"[^"]*"|[^\s"]+/g) ?? []).filter((term) => /[\p{L}\p{N}]/u.test(term));
 
 /** A repeated term adds nothing but work. */
 const allOf = (terms: string[]): string =>

@@ -12,7 +12,8 @@ export async function findCrawl(client: Client, prefix: string | undefined): Pro
     return latest;
   }
   // An unset shell variable must not match whichever crawl exists.
-  if (!/^[\w-]+$/.test(prefix)) throw new UsageError('a crawl id holds only letters, digits, - and _');
+  if (!/^[\w-]+$/.test(prefix))
+    throw new UsageError('that is not a crawl id, which holds only letters, digits, - and _');
   try {
     return await client.getCrawl(prefix);
   } catch (error) {

@@ -1,6 +1,7 @@
 import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
+import { decode } from '../../core/body/charset.ts';
 import { messageOf, RequestError } from '../../core/crawl/errors.ts';
 import { seedSchema } from '../../core/crawl/options.ts';
 import { countValues, MAX_OPTION_VALUES, requireModestJson } from './json-limits.ts';
@@ -65,7 +66,7 @@ export function parseJson(text: string, field: string): unknown {
 }
 
 export async function readJson(request: Request): Promise<unknown> {
-  return parseJson(new TextDecoder().decode(await request.arrayBuffer()), 'body');
+  return parseJson(decode(new Uint8Array(await request.arrayBuffer()), 'utf-8'), 'body');
 }
 
 export const limitSchema = (fallback: number, most = 1000) =>

@@ -3,7 +3,7 @@ import { RequestError } from '../../core/crawl/errors.ts';
 import { MAX_SEEDS } from '../../core/crawl/options.ts';
 
 const MAX_DEPTH = 32;
-/** Values outside `seeds`, and the fields of any one object. Every option at its own limit comes to half of this. */
+/** Values outside `seeds`, and distinct field names. Every option at its own limit comes to half of this. */
 export const MAX_OPTION_VALUES = 5000;
 /** A seed with a priority is an object and two strings. */
 const MAX_VALUES = 3 * MAX_SEEDS + MAX_OPTION_VALUES;
@@ -12,24 +12,23 @@ const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE
 
 /** One pass that keeps only counts. Text that is not JSON is left for the parser to refuse. */
 export function requireModestJson(text: string, field: string): void {
-  /** For each open list or object. */
-  const fieldCounts: number[] = [];
-  let values = 0;
+  const names = new Set<string>();
+  let [depth, values, stringStart] = [0, 0, 0];
   for (let at = 0; at < text.length; at++) {
     const unit = text.charCodeAt(at);
     if (unit === QUOTE) {
+      stringStart = at;
       for (at++; at < text.length && text.charCodeAt(at) !== QUOTE; at++) if (text.charCodeAt(at) === BACKSLASH) at++;
     } else if (unit === OPEN_LIST || unit === OPEN_OBJECT) {
       values++;
-      if (fieldCounts.push(0) > MAX_DEPTH)
+      if (++depth > MAX_DEPTH)
         throw new RequestError('invalid-request', `${field}: nested more than ${MAX_DEPTH} deep`);
-    } else if (unit === CLOSE_LIST || unit === CLOSE_OBJECT) fieldCounts.pop();
+    } else if (unit === CLOSE_LIST || unit === CLOSE_OBJECT) depth--;
     else if (unit === COMMA) values++;
     else if (unit === COLON) {
-      const count = (fieldCounts.pop() ?? 0) + 1;
-      if (count > MAX_OPTION_VALUES)
-        throw new RequestError('invalid-request', `${field}: an object has more than ${MAX_OPTION_VALUES} fields`);
-      fieldCounts.push(count);
+      if (names.add(text.slice(stringStart, at)).size > MAX_OPTION_VALUES)
+        throw new RequestError('invalid-request', `${field}: has more than ${MAX_OPTION_VALUES} different field names`);
+      stringStart = at;
     }
     if (values > MAX_VALUES) {
       const advice = `A request may hold ${MAX_SEEDS} seeds at most.`;

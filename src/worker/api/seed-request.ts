@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { decode } from '../../core/body/charset.ts';
 import { RequestError } from '../../core/crawl/errors.ts';
 import { type createSchema, optionsSchema, seedSchema, type seedsSchema } from '../../core/crawl/options.ts';
 import type { Rejected } from '../../core/crawl/resources.ts';
@@ -108,10 +109,7 @@ export async function readSeedRequest(env: Env, request: Request, schema: Schema
   const bytes = new Uint8Array(await request.arrayBuffer());
   const given = besideBody(request);
   if (isJson(type, bytes)) {
-    const { seeds, ...options } = parse(
-      schema,
-      merge([...given, ...fromJson(new TextDecoder().decode(bytes), 'body')]),
-    );
+    const { seeds, ...options } = parse(schema, merge([...given, ...fromJson(decode(bytes, 'utf-8'), 'body')]));
     return { options, ...vetSeeds(seeds, reachOf(env, request)) };
   }
   const besideFile = (schema as typeof createSchema).extend({ seeds: z.array(seedSchema).default([]) });
