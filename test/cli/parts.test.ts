@@ -62,7 +62,7 @@ test('time left counts only the pages that the limit has room for', () => {
     counts: { fetched, queued: 5000, redirected: 0, failed: 0, skipped: 2 },
   });
   expect(meter.read(crawl(100), 0).text).toBe('102 done, 5,000 queued');
-  expect(meter.read(crawl(120), 10_000).text).toBe('122 done, 5,000 queued, 2.0 pages/s, 1m 30s left');
+  expect(meter.read(crawl(120), 10_000).text).toBe('122 done, 5,000 queued, 2.0 pages/s, 1.5 minutes left');
 });
 
 function clientOf(answer: (query: URLSearchParams) => Response) {
@@ -98,7 +98,7 @@ test('a seed file is the body, and the rest of the request moves to the query an
   const request = { seeds: ['a.test', 'b.test'], delayMs: 0, exclude: ['*.pdf'] };
   const file = { type: 'text/csv', content: 'url\nc.test' };
   await new Client({ url: 'https://api.test', fetch }).createCrawl(request, { file });
-  expect(new URL(sent.url).search).toBe('?seed=a.test&seed=b.test&delayMs=0');
-  expect(sent.headers.get('edgecrawl-options')).toBe('{"exclude":["*.pdf"]}');
+  expect(new URL(sent.url).search).toBe('?seed=a.test&seed=b.test&delayMs=0&secretOptions=true');
+  expect(sent.headers.get('edgecrawl-secret-options')).toBe('{"exclude":["*.pdf"]}');
   expect([sent.headers.get('content-type'), await sent.text()]).toEqual([file.type, file.content]);
 });

@@ -15,6 +15,7 @@ describe.each([false, true])('sent as a table: %s', (isTable) => {
     ['UTF-16', Buffer.from(`\uFEFF${a}\r\n${b}\r\n`, 'utf16le')],
     ['UTF-16 with no BOM', Buffer.from(`名称\t网址\r\n甲\t${a}\r\n乙\t${b}\r\n`, 'utf16le')],
     ['UTF-16BE with no BOM', Buffer.from(`${a}\n${b}`, 'utf16le').swap16()],
+    ['UTF-8 joined to Windows-1252', Buffer.concat([Buffer.from(`${a}\n`), Buffer.from(`# déjà vu\n${b}`, 'latin1')])],
     ['Windows-1252', Buffer.from(`Société;Lien\nx;${a}\ny;${b}`, 'latin1')],
     ['quotes and pasted marks', `“${a}”\n\u200B- <${b}>\u00A0`],
     ['bare hosts', 'a.test/café\nB.TEST'],
@@ -82,4 +83,21 @@ it.each([
 it('refuses no seeds, and too many', () => {
   expect(() => read('# none\n')).toThrow('no seed');
   expect(() => read('a.test\n'.repeat(MAX_SEEDS + 1))).toThrow(`${MAX_SEEDS} seeds`);
+});
+
+it('takes a stated charset, and names the line that is not in it', () => {
+  const wide = Buffer.from(`名称\t网址\r\n甲\t${a}\r\n乙\t${b}\r\n`, 'utf16le');
+  expect(vetSeeds(readSeedFile(wide, { contentType: 'text/csv; charset=utf-16le' }))).toEqual(vetSeeds([a, b]));
+  const mislabelled = readSeedFile(Buffer.from(`${a}\n${b}`, 'latin1'), { contentType: 'text/plain; charset=utf-8' });
+  expect(vetSeeds(mislabelled).rejected).toMatchObject([{ line: 1, message: expect.stringContaining('charset') }]);
+});
+
+it('takes the empty rows of a whole sheet, and refuses more lines than that', () => {
+  expect(urlsOf(`url,note\r\n${b},x\r\n${'"",""\r\n'.repeat(1_048_574)}`, true)).toEqual([b]);
+  expect(() => read(`${'\n'.repeat(2e6)}${b}`)).toThrow('1100000 lines');
+});
+
+it('names a giant cell, and quotes that never close', () => {
+  expect(read(`${b}\n${'a'.repeat(1e6)}`).rejected[0].message).toContain('20000 characters');
+  expect(() => read(`sep=,\n${`${'a'.repeat(1000)}","x\n`.repeat(1000)}`)).toThrow('quotes are left open');
 });

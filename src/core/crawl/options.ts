@@ -172,6 +172,3 @@ export const checkSchema = optionsSchema.partial().extend({
   seeds: z.array(seedSchema).optional(),
 });
 export type CheckRequest = z.input<typeof checkSchema>;
-
-/** The name by which robots.txt and meta tags address this crawler. */
-export const agentTokenOf = (userAgent: string): string => (/^[\w-]+/.exec(userAgent)?.[0] ?? '').toLowerCase();

@@ -7,6 +7,7 @@ import { authenticate } from './auth.ts';
 import { addCrawlRoutes } from './crawls.ts';
 import { addDashboard } from './dashboard.ts';
 import { addHealthRoute } from './health.ts';
+import { limitBody } from './input.ts';
 import { addResultRoutes } from './results.ts';
 import type { App } from './route.ts';
 import { addStatusRoutes } from './status.ts';
@@ -22,6 +23,7 @@ app.use('/v1/*', (c, next) => {
   c.set('principal', authenticate(c.env.EDGECRAWL_TOKEN, c.req.header('authorization')));
   return next();
 });
+app.use('/v1/*', limitBody);
 
 addCrawlRoutes(app);
 addResultRoutes(app);

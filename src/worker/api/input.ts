@@ -1,39 +1,58 @@
+import type { MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
+import { decode } from '../../core/body/charset.ts';
 import { invalid, messageOf, RequestError } from '../../core/crawl/errors.ts';
+import { seedSchema } from '../../core/crawl/options.ts';
+import { countValues, MAX_OPTION_VALUES, requireModestJson } from './json-limits.ts';
 
 const MIB = 1024 * 1024;
-export const MAX_SEED_REQUEST_BYTES = 16 * MIB;
+const MAX_SEED_REQUEST_BYTES = 16 * MIB;
 const MAX_REQUEST_BYTES = 2 * MIB;
+const SEED_ROUTE = /^POST \/v1\/crawls(?:\/[^/]+\/seeds)?$/;
 const ISSUES_SHOWN = 5;
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 function sentenceOf(issue: z.core.$ZodIssue): string {
+  const [option, name] = issue.path;
+  // A name that is no name is usually a whole header, with its secret.
+  if (option === 'headers' && typeof name === 'string' && !HEADER_NAME.test(name))
+    return 'headers: one has a name with a space or another character that header names cannot hold';
   const field = z.core.toDotPath(issue.path).slice(0, 100);
   if (issue.code !== 'unrecognized_keys') return `${field || 'body'}: ${issue.message}`;
   const names = issue.keys.slice(0, ISSUES_SHOWN).map((key) => (field ? `${field}.` : '') + key.slice(0, 100));
   return `${names.join(', ')}: not an option that this request takes`;
 }
 
+/** Zod describes every wrong entry of a list, at a kilobyte each, so it is never shown many of them. */
+function withFewFaults(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  const { seeds, ...options } = value as Record<string, unknown>;
+  let room = MAX_OPTION_VALUES;
+  for (const [name, option] of Object.entries(options)) {
+    room -= countValues(option);
+    if (room < 0) invalid(`${name.slice(0, 100)}: the options hold more than ${MAX_OPTION_VALUES} values`);
+  }
+  if (!Array.isArray(seeds)) return value;
+  const firstWrong = seeds.findIndex((seed) => typeof seed !== 'string' && !seedSchema.safeParse(seed).success);
+  return firstWrong < 0 ? value : { ...options, seeds: seeds.slice(0, firstWrong + ISSUES_SHOWN) };
+}
+
 export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const result = schema.safeParse(value);
+  const result = schema.safeParse(withFewFaults(value));
   return result.success ? result.data : invalid(result.error.issues.slice(0, ISSUES_SHOWN).map(sentenceOf).join('; '));
 }
 
-export async function readBytes(request: Request, limit: number): Promise<Uint8Array> {
-  const refuse = (): never => {
-    throw new RequestError('too-large', `The body of this request may be ${limit / MIB} MiB at most.`);
+export const limitBody: MiddlewareHandler = (c, next) => {
+  const maxSize = SEED_ROUTE.test(`${c.req.method} ${c.req.path}`) ? MAX_SEED_REQUEST_BYTES : MAX_REQUEST_BYTES;
+  const onError = (): never => {
+    throw new RequestError('too-large', `The body of this request may be ${maxSize / MIB} MiB at most.`);
   };
-  if (Number(request.headers.get('content-length')) > limit) refuse();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of request.body ?? []) {
-    size += chunk.length;
-    if (size > limit) refuse();
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
+  return bodyLimit({ maxSize, onError })(c, next);
+};
 
 export function parseJson(text: string, field: string): unknown {
+  requireModestJson(text, field);
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -42,6 +61,6 @@ export function parseJson(text: string, field: string): unknown {
   }
 }
 
-export async function readJson(request: Request, limit = MAX_REQUEST_BYTES): Promise<unknown> {
-  return parseJson(new TextDecoder().decode(await readBytes(request, limit)), 'body');
+export async function readJson(request: Request): Promise<unknown> {
+  return parseJson(decode(new Uint8Array(await request.arrayBuffer()), 'utf-8'), 'body');
 }

@@ -1,16 +1,19 @@
 import { z } from 'zod';
+import { decode } from '../../core/body/charset.ts';
 import { invalid, RequestError } from '../../core/crawl/errors.ts';
 import type { Options } from '../../core/crawl/options.ts';
 import { type createSchema, optionsSchema, seedSchema, type seedsSchema } from '../../core/crawl/options.ts';
 import { requireFewSeeds } from '../../core/crawl/seeds.ts';
 import { readSeedFile } from '../../core/seeds/read-seed-file.ts';
 import type { CrawlRequest } from '../operations/seeds.ts';
-import { MAX_SEED_REQUEST_BYTES, parse, parseJson, readBytes } from './input.ts';
+import { parse, parseJson } from './input.ts';
 
 type Schema = typeof createSchema | typeof seedsSchema;
 type Given = [name: string, value: unknown];
 
-const OPTIONS_HEADER = 'Edgecrawl-Options';
+/** Cloudflare's logs hide the value of a header that has "secret" in its name. */
+const OPTIONS_HEADER = 'Edgecrawl-Secret-Options';
+const LOGGED_OPTIONS_HEADER = 'Edgecrawl-Options';
 const FILE_TYPES = ['text/plain', 'text/csv', 'text/tab-separated-values'];
 const FORM_TYPE = 'application/x-www-form-urlencoded';
 const SEND_AS = `Send it as the whole body, with curl --data-binary @FILE and a Content-Type of ${FILE_TYPES.join(', ')}.`;
@@ -20,7 +23,7 @@ const fileSchema = z
   .string()
   .describe(
     'A seed file: a URL a line, or a table. Scalar options go in the query, with more seeds as repeated `seed`. ' +
-      `Other options go as a JSON object in the ${OPTIONS_HEADER} header, or in the query as \`options\`.`,
+      `Other options go as a JSON object in the ${OPTIONS_HEADER} header.`,
   );
 
 export const seedBodies = (schema: Schema): Record<string, z.ZodType> => ({
@@ -46,12 +49,17 @@ function typed(name: string, text: string): unknown {
 }
 
 function besideBody(request: Request): Given[] {
-  const header = request.headers.get(OPTIONS_HEADER);
+  const inHeaders = [OPTIONS_HEADER, LOGGED_OPTIONS_HEADER].flatMap((name) => {
+    const header = request.headers.get(name);
+    return header ? fromJson(header, name) : [];
+  });
   const inQuery = [...new URL(request.url).searchParams].flatMap(([name, text]): Given[] => {
+    if (name === 'secretOptions')
+      return request.headers.has(OPTIONS_HEADER) ? [] : invalid(`${name}: the ${OPTIONS_HEADER} header did not arrive`);
     if (name === 'options') return fromJson(text, name);
     return [name === 'seed' || name === 'seeds' ? ['seeds', [text]] : [name, typed(name, text)]];
   });
-  return header ? [...inQuery, ...fromJson(header, OPTIONS_HEADER)] : inQuery;
+  return [...inQuery, ...inHeaders];
 }
 
 /** Seeds add up. Any other option may be given once. */
@@ -89,14 +97,13 @@ function isJson(type: string, bytes: Uint8Array): boolean {
 export async function readSeedRequest(request: Request, schema: Schema): Promise<CrawlRequest> {
   const contentType = request.headers.get('content-type')?.toLowerCase() ?? '';
   const type = contentType.split(';', 1)[0]?.trim() ?? '';
-  const bytes = await readBytes(request, MAX_SEED_REQUEST_BYTES);
+  const bytes = new Uint8Array(await request.arrayBuffer());
   const given = besideBody(request);
   if (isJson(type, bytes)) {
-    return requestOf(schema, [...given, ...fromJson(new TextDecoder().decode(bytes), 'body')]);
+    return requestOf(schema, [...given, ...fromJson(decode(bytes, 'utf-8'), 'body')]);
   }
   const besideFile = (schema as typeof createSchema).extend({ seeds: z.array(seedSchema).default([]) });
   const beside = requestOf(besideFile, given);
-  const charset = /;\s*charset="?([\w.:-]+)/.exec(contentType)?.[1];
-  const inFile = readSeedFile(bytes, { isTable: /csv|separated|excel/.test(type), charset });
+  const inFile = readSeedFile(bytes, { isTable: /csv|separated|excel/.test(type), contentType });
   return { ...beside, seeds: [...beside.seeds, ...inFile] };
 }

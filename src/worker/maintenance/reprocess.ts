@@ -2,13 +2,13 @@
 
 import { decodeText } from '../../core/body/charset.ts';
 import { isHtml } from '../../core/body/media-type.ts';
-import { agentTokenOf } from '../../core/crawl/options.ts';
 import type { StoredBody } from '../../core/crawl/records.ts';
 import { REPROCESS, type UrlRecord, urlOf } from '../../core/crawl/records.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import { levelOf } from '../../core/crawl/states.ts';
 import { readPage } from '../../core/html/read-page.ts';
 import { refreshTarget } from '../../core/html/refresh.ts';
+import { agentTokenOf } from '../../core/robots/agent.ts';
 import { normalizeUrl } from '../../core/url/normalize.ts';
 import { loseBodies } from '../lifecycle/lost-bodies.ts';
 import { admit, type Candidate } from '../pipeline/1-admit/admit.ts';

@@ -1,7 +1,8 @@
 // Requests one URL, and says what came of it.
+
 import { messageOf } from '../../../../core/crawl/errors.ts';
 import type { Fault, Outcome, RedirectChain } from '../../../../core/crawl/messages.ts';
-import { agentTokenOf } from '../../../../core/crawl/options.ts';
+import { agentTokenOf } from '../../../../core/robots/agent.ts';
 import { recognise } from '../../../../core/traps/apps.ts';
 import { dedupeKey } from '../../../../core/url/key.ts';
 import { normalizeUrl } from '../../../../core/url/normalize.ts';
