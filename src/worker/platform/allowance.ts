@@ -1,29 +1,61 @@
-// All host objects in an isolate share its 128 MB, so they share one allowance for bodies and open batches.
+// All objects in an isolate share its 128 MB, so they share one allowance for bodies and open batches.
 
-export const ALLOWANCE_BYTES = 32 * 1024 * 1024;
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+export const ALLOWANCE_BYTES = 32 * MIB;
+/** Past this, batches close and large bodies wait. The rest of the allowance is kept for small ones. */
+const TIGHT_BYTES = 24 * MIB;
+const SMALL_BODY_BYTES = 512 * KIB;
+/** One read may bring this much before anyone is asked, so holding such a body back would save next to nothing. */
+const TINY_BODY_BYTES = 64 * KIB;
+/** Nobody has a turn while batches hold more than this. They drain by themselves. */
+const BACKLOG_BYTES = 8 * MIB;
+/** Waiting readers go on one at a time, each for this long, so a slow server costs the others no more. */
+const TURN_MS = 250;
+/** Once unfinished bodies have taken this much in their turns, the reader whose turn it is keeps it to its end. */
+const OVERDRAFT_BYTES = 8 * MIB;
 const POLL_MS = 20;
-/** Past the allowance, no reader goes on while open batches hold more than this. */
-const BACKLOG_BYTES = ALLOWANCE_BYTES / 4;
 
-/** In order of age. */
 const holds = new Set<Hold>();
+/** Longest wait first. */
+const waiting = new Set<Hold>();
+let turn: { hold: Hold; endsAt: number } | undefined;
 let held = 0;
 let heldByBatches = 0;
+let overdrawn = 0;
+
+function readerInTurn(now: number): Hold | undefined {
+  if (!turn || (now >= turn.endsAt && overdrawn <= OVERDRAFT_BYTES)) {
+    const [next] = waiting;
+    turn = next && { hold: next, endsAt: now + TURN_MS };
+    if (next) waiting.delete(next);
+  }
+  return turn?.hold;
+}
 
 /** Bytes that one response or one open batch keeps in memory. */
 export class Hold {
-  #bytes = 0;
   readonly #isReader: boolean;
-  /** An object that is reset never releases its holds, so each one lapses. */
+  #bytes = 0;
+  /** The last bytes added, until it is known whether there was room for them. */
+  #unsettled = 0;
+  #overdrawn = 0;
   #lapsesAt = 0;
 
   constructor(kind: 'reader' | 'batch') {
     this.#isReader = kind === 'reader';
   }
 
+  /** An object that is evicted or reset never releases its holds, so each one lapses. */
+  static releaseLapsed(now: number): void {
+    for (const hold of holds) if (hold.#lapsesAt < now) hold.release();
+  }
+
   add(bytes: number, lapsesAt: number): void {
     holds.add(this);
     this.#bytes += bytes;
+    this.#unsettled = bytes;
     this.#lapsesAt = lapsesAt;
     held += bytes;
     if (!this.#isReader) heldByBatches += bytes;
@@ -31,28 +63,49 @@ export class Hold {
 
   release(): void {
     holds.delete(this);
+    waiting.delete(this);
+    if (turn?.hold === this) turn = undefined;
     held -= this.#bytes;
+    overdrawn -= this.#overdrawn;
     if (!this.#isReader) heldByBatches -= this.#bytes;
     this.#bytes = 0;
+    this.#overdrawn = 0;
   }
 
-  /** The oldest reader waits only for batches, which drain by themselves, so readers never all wait for each other. */
-  get mustWait(): boolean {
-    if (held <= ALLOWANCE_BYTES) return false;
-    const now = Date.now();
-    for (const hold of holds) if (hold.#lapsesAt < now) hold.release();
-    if (held <= ALLOWANCE_BYTES || !holds.has(this)) return false;
-    return heldByBatches > BACKLOG_BYTES || holds.values().find((hold) => hold.#isReader) !== this;
+  /** Answers whether a reader may read on. One that may not has joined the line, and must `waitForRoom`. */
+  askForRoom(): boolean {
+    const mayGoOn = this.#fits() || this.#overdraw();
+    if (mayGoOn) waiting.delete(this);
+    return mayGoOn;
   }
 
   /** It polls, since one object must not await a promise that another resolves. */
   async waitForRoom(): Promise<void> {
-    while (this.mustWait) {
-      this.#lapsesAt += POLL_MS;
+    const lifeMs = this.#lapsesAt - Date.now();
+    do {
       await scheduler.wait(POLL_MS);
-    }
+      this.#lapsesAt = Date.now() + lifeMs;
+    } while (!this.askForRoom());
+  }
+
+  #fits(): boolean {
+    if (this.#bytes <= TINY_BODY_BYTES || !isMemoryTight() || !holds.has(this)) return true;
+    return this.#bytes <= SMALL_BODY_BYTES && held - overdrawn <= ALLOWANCE_BYTES;
+  }
+
+  /** Half-read bodies can fill the allowance, and then none could end unless one at a time went past it. */
+  #overdraw(): boolean {
+    waiting.add(this);
+    if (heldByBatches > BACKLOG_BYTES || readerInTurn(Date.now()) !== this) return false;
+    this.#overdrawn += this.#unsettled;
+    overdrawn += this.#unsettled;
+    this.#unsettled = 0;
+    return true;
   }
 }
 
 /** Open batches should be closed early. */
-export const isMemoryTight = (): boolean => held > ALLOWANCE_BYTES * 0.75;
+export function isMemoryTight(): boolean {
+  if (held > TIGHT_BYTES) Hold.releaseLapsed(Date.now());
+  return held > TIGHT_BYTES;
+}

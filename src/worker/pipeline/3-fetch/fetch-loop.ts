@@ -3,7 +3,7 @@ import { isMemoryTight } from '../../platform/allowance.ts';
 import type { HostContext } from './context.ts';
 import { perform } from './request/perform.ts';
 import { closeBatch } from './results/close-batch.ts';
-import type { OpenBatch } from './results/open-batch.ts';
+import { LAPSE_MS, type OpenBatch } from './results/open-batch.ts';
 import type { Job } from './schedule/job.ts';
 import { nextStep, type Step } from './schedule/scheduler.ts';
 
@@ -92,6 +92,7 @@ export class FetchLoop {
       unsaved + this.#inFlight >= UNSAVED_REQUESTS ||
       pace.isCareful ||
       (isIdle && nextAt - now > LONGEST_UNSAVED_WAIT_MS);
+    for (const job of jobs) for (const { hold } of job.batches) hold.add(0, now + LAPSE_MS);
     for (const job of jobs) {
       const [batch] = job.batches;
       if (batch && (mustSaveAll || this.#isDue(job, batch, now, isIdle ? (step?.at ?? now) : now)))

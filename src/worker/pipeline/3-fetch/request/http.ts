@@ -122,7 +122,7 @@ async function exchange<Read>(
   const hold = new Hold('reader');
   const count = (bytes: number): Promise<void> | undefined => {
     hold.add(bytes, timeout.endsAt + 1000);
-    return hold.mustWait ? timeout.stopFor(hold.waitForRoom()) : undefined;
+    return hold.askForRoom() ? undefined : timeout.stopFor(hold.waitForRoom());
   };
   let response: Response | undefined;
   try {

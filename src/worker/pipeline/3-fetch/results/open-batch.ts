@@ -7,8 +7,8 @@ import { type Ranks, rankOf, unreported } from './link-cache.ts';
 
 const RESULT_BYTES = 1500;
 const LINK_BYTES = 80;
-/** A batch that is older than this belongs to an object that was reset. */
-const LAPSE_MS = 400_000;
+/** The fetch loop looks at its batches every few seconds. One that it has left for this long was lost with its object. */
+export const LAPSE_MS = 30_000;
 
 export interface Finished {
   task: Task;
