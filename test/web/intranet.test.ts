@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { type AppOptions, page, startApp, until } from '../support/runtime.ts';
+import { type App, type AppOptions, page, startApp, until } from '../support/runtime.ts';
 import { startWeb } from '../support/site.ts';
 
 /** Without the variable that the local runtime sets, the Worker behaves as a deployed one. */
@@ -8,6 +8,14 @@ async function deployed({ vars, ...options }: AppOptions = {}) {
   onTestFinished(app.stop);
   return app;
 }
+
+/** A Worker that is asked at a public address knows that it is deployed. */
+const postSeeds = (app: App, seeds: string[]) =>
+  app.miniflare.dispatchFetch('https://crawler.example.com/v1/crawls', {
+    method: 'POST',
+    headers: { authorization: `Bearer ${app.token}`, 'content-type': 'application/json' },
+    body: JSON.stringify({ seeds }),
+  });
 
 test('private hosts are fetched through the binding, and public ones are not', async () => {
   const inside = await startWeb();
@@ -45,12 +53,7 @@ test('private hosts are fetched through the binding, and public ones are not', a
 test('with no binding, a private seed is told why it cannot be crawled', async () => {
   const app = await deployed();
   const site = app.site({ '/': page('public') });
-  const post = (seeds: string[]) =>
-    app.miniflare.dispatchFetch('https://crawler.example.com/v1/crawls', {
-      method: 'POST',
-      headers: { authorization: `Bearer ${app.token}`, 'content-type': 'application/json' },
-      body: JSON.stringify({ seeds }),
-    });
+  const post = (seeds: string[]) => postSeeds(app, seeds);
   const message = expect.stringMatching(/wiki.internal is a private host.*Workers VPC binding/);
   expect(await (await post(['wiki.internal'])).json()).toEqual({ error: { code: 'invalid-request', message } });
   expect(await (await post(['wiki.internal', site.url()])).json()).toMatchObject({
@@ -60,4 +63,29 @@ test('with no binding, a private seed is told why it cannot be crawled', async (
 
   const { id } = await app.crawl({ seeds: ['http://wiki.internal'], retries: 0 });
   expect(await app.pages(id)).toMatchObject([{ detail: message }]);
+});
+
+/** These are sites of the test's own web, like any other: nothing is sent to the addresses. */
+const PUBLIC_ADDRESSES = ['93.184.216.34', '[2606:2800:220:1::1]'];
+
+test.each([
+  ['no binding', undefined],
+  ['a binding', { INTRANET: () => new Response(null, { status: 502 }) }],
+])('with %s, a public address is refused as a seed, and never requested as a link', async (_, serviceBindings) => {
+  const app = await deployed({ serviceBindings });
+  const message = expect.stringMatching(/is an IP address.*only by name/);
+  for (const hostname of PUBLIC_ADDRESSES) {
+    const bare = app.site({ '/': page('bare') }, { hostname });
+    expect(await (await postSeeds(app, [bare.url()])).json()).toEqual({ error: { code: 'invalid-request', message } });
+    const { id } = await app.crawl({ seeds: [app.site({ '/': page('named', bare.url()) }).url()], scope: 'any' });
+    expect(await app.client.explain(id, bare.url())).toMatchObject({ state: 'skipped', detail: message });
+    expect(bare.requests).toEqual([]);
+  }
+});
+
+test('a local run fetches a public address', async () => {
+  const app = await startApp();
+  onTestFinished(app.stop);
+  const seeds = PUBLIC_ADDRESSES.map((hostname) => app.site({ '/': page(hostname) }, { hostname }).url());
+  expect((await app.crawl({ seeds })).counts.fetched).toBe(2);
 });

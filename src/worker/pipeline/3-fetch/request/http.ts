@@ -5,7 +5,12 @@ import type { Exchange, Fault, Outcome } from '../../../../core/crawl/messages.t
 import { Hold } from '../../../platform/allowance.ts';
 import { retryAfterMs } from '../schedule/health.ts';
 
-const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
+const DEFAULT_HEADERS = {
+  accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
+  'accept-encoding': 'gzip, deflate, br, zstd',
+  // Otherwise `cache: 'no-store'` sends `no-cache`, to which Express never answers 304.
+  'cache-control': 'max-age=0',
+};
 const KEPT_HEADER_CHARS = 8192;
 const KEPT_VALUE_CHARS = 1024;
 /** An unwanted body this small is read to its end, which keeps the connection and makes the gap start there. */
@@ -13,6 +18,13 @@ const DRAINED_BYTES = 64 * 1024;
 /** A plain body whose length is declared, and no more than this, is read in one call. */
 const WHOLE_READ_BYTES = 1024 * 1024;
 const REDIRECTS = new Set([300, 301, 302, 303, 307, 308]);
+/** Cloudflare's status for its numbered errors, which only the body tells apart. */
+const NUMBERED_ERROR = 530;
+const DNS_ERROR = /error\D{0,40}\b1016\b/i;
+const TLS_FAULTS: Record<number, string> = {
+  525: 'The TLS handshake with the server failed',
+  526: "The server's TLS certificate is not valid",
+};
 
 export interface OutgoingRequest {
   url: string;
@@ -22,6 +34,8 @@ export interface OutgoingRequest {
   through?: Fetcher;
   /** What to add if the request fails. */
   advice?: string | null;
+  /** Why it is not to be made at all. */
+  refusal?: string | null;
 }
 
 /** `body` is what the reader made of a 2xx response. */
@@ -59,7 +73,24 @@ export function exchangeOf(response: Response): Exchange {
   return { status: response.status, headers: Object.fromEntries(headers) };
 }
 
-function faultIn(response: Response): Fault | null {
+const isChallenge = ({ headers }: Response): boolean => headers.get('cf-mitigated')?.toLowerCase() === 'challenge';
+
+/** Reads a body that is not wanted, and answers its text where that says what went wrong. */
+async function drain({ status, headers, body }: Response): Promise<string> {
+  const isTelling = status === NUMBERED_ERROR;
+  const read = await readBody(body, isTelling ? headers.get('content-encoding') : null, DRAINED_BYTES).catch(
+    () => null,
+  );
+  return isTelling && read ? new TextDecoder().decode(read.bytes) : '';
+}
+
+/** A fault of TLS or DNS that Cloudflare reports, which another try would meet again. */
+function lastingFaultOf(status: number, errorPage: string): string | undefined {
+  if (DNS_ERROR.test(errorPage)) return "The server's name could not be resolved in DNS (Cloudflare error 1016).";
+  return TLS_FAULTS[status] && `${TLS_FAULTS[status]} (status ${status}).`;
+}
+
+function faultIn(response: Response, errorPage: string): Fault | null {
   const { status, headers } = response;
   const failed = (reason: Outcome['reason'], detail: string): Outcome => ({
     state: 'failed',
@@ -67,12 +98,14 @@ function faultIn(response: Response): Fault | null {
     detail,
     response: exchangeOf(response),
   });
-  if (headers.get('cf-mitigated')?.toLowerCase() === 'challenge') {
+  if (isChallenge(response)) {
     return {
       outcome: failed('challenge', 'The site answered with a bot challenge in place of the page.'),
       final: true,
     };
   }
+  const lasting = lastingFaultOf(status, errorPage);
+  if (lasting) return { outcome: failed('network-error', lasting), final: true };
   if (status >= 520 && status <= 530)
     return { outcome: failed('network-error', `Cloudflare could not reach the server (status ${status}).`) };
   if (status !== 408 && status !== 429 && status < 500) return null;
@@ -127,15 +160,14 @@ async function exchange<Read>(
   let response: Response | undefined;
   try {
     response = await (through ?? globalThis).fetch(url, {
-      headers: { accept: ACCEPT, 'accept-encoding': 'gzip, deflate, br, zstd', ...headers },
+      headers: { ...DEFAULT_HEADERS, ...headers },
       redirect: 'manual',
       cache: 'no-store',
       encodeResponseBody: 'manual',
       signal: timeout.controller.signal,
     });
-    const fault = faultIn(response);
-    if (response.ok && !fault) return { response, body: await read(response, count) };
-    await readBody(response.body, null, DRAINED_BYTES).catch(() => undefined);
+    if (response.ok && !isChallenge(response)) return { response, body: await read(response, count) };
+    const fault = faultIn(response, await drain(response));
     return fault ? { fault, response } : { response };
   } catch (error) {
     if (timeout.controller.signal.aborted) {
@@ -159,6 +191,8 @@ async function exchange<Read>(
 }
 
 export async function request<Read>(outgoing: OutgoingRequest, read: Reader<Read>): Promise<Answer<Read>> {
+  if (outgoing.refusal)
+    return { fault: { outcome: { state: 'failed', reason: 'network-error', detail: outgoing.refusal }, final: true } };
   const answer = await exchange(outgoing, read);
   if (outgoing.advice && 'fault' in answer) answer.fault.outcome.detail += ` ${outgoing.advice}`;
   return answer;

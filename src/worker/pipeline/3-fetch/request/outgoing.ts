@@ -1,5 +1,5 @@
 import { hostnameOf, originOf } from '../../../../core/url/parts.ts';
-import { intranetFor, whyUnreachable } from '../../../platform/intranet.ts';
+import { intranetFor, whyAddressIsRefused, whyUnreachable } from '../../../platform/intranet.ts';
 import type { HostContext } from '../context.ts';
 import type { Job } from '../schedule/job.ts';
 import type { OutgoingRequest } from './http.ts';
@@ -8,8 +8,11 @@ function routeOf(
   { env, settings }: HostContext,
   { snapshot, seedOrigins, object }: Job,
   url: string,
-): Pick<OutgoingRequest, 'through' | 'advice'> {
+): Pick<OutgoingRequest, 'through' | 'advice' | 'refusal'> {
   const hostname = hostnameOf(url);
+  // Cloudflare would answer with an error page of its own, which would pass for the site's.
+  const refusal = whyAddressIsRefused(env, hostname);
+  if (refusal) return { refusal };
   if (!env.INTRANET) return { advice: whyUnreachable(env, hostname) };
   const isInvited =
     snapshot.options.allowPrivate || seedOrigins.some((origin) => hostnameOf(`${origin}/`) === hostname);
