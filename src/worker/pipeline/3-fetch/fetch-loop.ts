@@ -132,6 +132,7 @@ export class FetchLoop {
   }
 
   #start(step: Step): undefined {
+    this.#host.storage.confirmCurrent();
     step.job.lastTurn = this.#startedAt + ++this.#requests / (LOOP_LIMITS.requests + 1);
     this.#inFlight++;
     this.#isReadingRobots = step.rules === null;

@@ -95,9 +95,11 @@ export class Host extends DurableObject<Env> implements HostObject {
   async forget(crawl: string): Promise<void> {
     this.#context.jobs.forget(crawl);
     await this.#wake(0);
+    await this.#emptyIfUnused();
   }
 
   async report(site: string): Promise<HostReport> {
+    await this.#emptyIfUnused();
     const { jobs, pace } = this.#context;
     const { busy } = jobs;
     const block = pace.blockOn(site, Date.now());
@@ -123,6 +125,7 @@ export class Host extends DurableObject<Env> implements HostObject {
       loop.nextAlarm = Date.now() + AFTER_ERROR_MS;
     }
     if (typeof loop.nextAlarm === 'number') await this.#setAlarm(loop.nextAlarm);
+    else await this.#emptyIfUnused();
     this.#notePresence();
   }
 
@@ -138,10 +141,24 @@ export class Host extends DurableObject<Env> implements HostObject {
 
   #notePresence(): void {
     if (this.#context.settings.maxLiveHosts === null) return;
-    notePresence(
-      this.ctx.id.toString(),
-      Math.max(Date.now() + (this.#isWorking ? LOOP_LIMITS.ms : 0), this.#alarmAt ?? 0),
-    );
+    // An alarm that will only empty the object may be a day away, and must not keep a place from others.
+    const workAt = this.#context.jobs.busy.length > 0 ? (this.#alarmAt ?? 0) : 0;
+    notePresence(this.ctx.id.toString(), Math.max(Date.now() + (this.#isWorking ? LOOP_LIMITS.ms : 0), workAt));
+  }
+
+  /** Once no crawl keeps anything here, storage goes: now, or by an alarm when the pace no longer binds. */
+  async #emptyIfUnused(): Promise<void> {
+    const { storage, jobs, pace, robots } = this.#context;
+    if (this.#isWorking || jobs.busy.length > 0 || !storage.holdsOnlyLeftovers) return;
+    if (pace.bindsUntil > Date.now()) {
+      // Or each new instance would start the gap again.
+      pace.rest();
+      return this.#setAlarm(pace.bindsUntil);
+    }
+    pace.reset();
+    robots.reset();
+    this.#alarmAt = undefined;
+    await storage.deleteAll();
   }
 
   async #wake(at: number): Promise<void> {

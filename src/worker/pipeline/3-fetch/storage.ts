@@ -3,24 +3,42 @@ import type { Usage } from '../../../core/crawl/usage.ts';
 const STORAGE_VERSION = 1;
 /** A row may hold 2 MB, and a character takes up to three bytes. */
 const PART_CHARS = 600_000;
+const CREATE_TABLE = `CREATE TABLE IF NOT EXISTS documents (
+  kind TEXT NOT NULL, name TEXT NOT NULL, part INTEGER NOT NULL, version INTEGER NOT NULL, body TEXT NOT NULL,
+  PRIMARY KEY (kind, name, part)) WITHOUT ROWID`;
+
+type SqlRow = Record<string, SqlStorageValue>;
 
 export type Kind = 'pace' | 'job' | 'idle-job' | 'robots' | 'run' | 'lessons' | 'errand';
 
-/** A host object's SQLite, as JSON documents. Each write is one billed row, however much it holds. */
+/**
+ * A host object's SQLite, as JSON documents. Each write is one billed row, however much it holds.
+ * Even an empty table is billed, so there is none until the first write.
+ */
 export class HostStorage {
   readonly #storage: DurableObjectStorage;
   readonly #usage: Usage;
+  #hasTable: boolean;
 
   constructor(storage: DurableObjectStorage, usage: Usage) {
     this.#storage = storage;
     this.#usage = usage;
-    this.#batch(`CREATE TABLE IF NOT EXISTS documents (
-      kind TEXT NOT NULL, name TEXT NOT NULL, part INTEGER NOT NULL, version INTEGER NOT NULL, body TEXT NOT NULL,
-      PRIMARY KEY (kind, name, part)) WITHOUT ROWID`);
+    this.#hasTable = this.#run("SELECT 1 FROM sqlite_master WHERE name = 'documents'").length > 0;
+  }
+
+  /** It stores something, but nothing of any crawl. */
+  get holdsOnlyLeftovers(): boolean {
+    const sql = "SELECT 1 FROM documents WHERE kind NOT IN ('pace', 'robots') LIMIT 1";
+    return this.#hasTable && this.#run(sql).length === 0;
+  }
+
+  /** Throws if Cloudflare has replaced this instance of the object, which learns of that only by touching storage. */
+  confirmCurrent(): void {
+    this.#run('SELECT 1 FROM documents LIMIT 1');
   }
 
   read<Document>(kind: Kind, name: string): Document | undefined {
-    const parts = this.#batch<{ body: string }>(
+    const parts = this.#query<{ body: string }>(
       'SELECT body FROM documents WHERE kind = ? AND name = ? ORDER BY part',
       kind,
       name,
@@ -30,7 +48,7 @@ export class HostStorage {
 
   names(kind: Kind, prefix = ''): string[] {
     const sql = 'SELECT name FROM documents WHERE kind = ? AND name >= ? AND name < ? AND part = 0';
-    return this.#batch<{ name: string }>(sql, kind, prefix, `${prefix}\uffff`).map(({ name }) => name);
+    return this.#query<{ name: string }>(sql, kind, prefix, `${prefix}\uffff`).map(({ name }) => name);
   }
 
   write(kind: Kind, name: string, document: unknown): void {
@@ -40,7 +58,7 @@ export class HostStorage {
       for (let start = 0; start < text.length; part++) {
         // Half of a surrogate pair would not survive as UTF-8.
         const end = start + PART_CHARS + Number((text.codePointAt(start + PART_CHARS - 1) ?? 0) > 0xffff);
-        this.#batch(
+        this.#query(
           'INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?)',
           kind,
           name,
@@ -50,19 +68,32 @@ export class HostStorage {
         );
         start = end;
       }
-      this.#batch('DELETE FROM documents WHERE kind = ? AND name = ? AND part >= ?', kind, name, part);
+      this.#query('DELETE FROM documents WHERE kind = ? AND name = ? AND part >= ?', kind, name, part);
     });
   }
 
   delete(kind: Kind, name: string): void {
-    this.#batch('DELETE FROM documents WHERE kind = ? AND name = ?', kind, name);
+    this.#query('DELETE FROM documents WHERE kind = ? AND name = ?', kind, name);
   }
 
   atomically(work: () => void): void {
+    // Before the transaction, so that a rollback does not take the table with it.
+    if (!this.#hasTable) this.#run(CREATE_TABLE);
+    this.#hasTable = true;
     this.#storage.transactionSync(work);
   }
 
-  #batch<Row extends Record<string, SqlStorageValue>>(sql: string, ...parameters: (string | number)[]): Row[] {
+  /** Nothing less ends the object's storage bill. The alarm goes too. */
+  deleteAll(): Promise<void> {
+    this.#hasTable = false;
+    return this.#storage.deleteAll();
+  }
+
+  #query<Row extends SqlRow>(sql: string, ...parameters: (string | number)[]): Row[] {
+    return this.#hasTable ? this.#run(sql, ...parameters) : [];
+  }
+
+  #run<Row extends SqlRow>(sql: string, ...parameters: (string | number)[]): Row[] {
     const cursor = this.#storage.sql.exec<Row>(sql, ...parameters);
     const rows = cursor.toArray();
     this.#usage.rowsWritten += cursor.rowsWritten;

@@ -44,6 +44,11 @@ export class RobotsCache {
     this.#parsed.clear();
   }
 
+  /** Storage has been emptied. */
+  reset(): void {
+    this.#parsed.clear();
+  }
+
   /** Behind a login, the file that one crawl is shown says nothing of what another would be. */
   #nameOf({ snapshot: { options }, seedOrigins }: Job, origin: string): string {
     return options.headers && seedOrigins.includes(origin)

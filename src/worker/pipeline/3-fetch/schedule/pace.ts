@@ -17,17 +17,19 @@ interface SavedPace {
 const CAREFUL_AFTER_RESTARTS = 2;
 const CAREFUL_REQUESTS = 50;
 
+const blank = (restingSince: number): SavedPace => ({ health: {}, restarts: 0, restingSince });
+
 /** When the host may next be asked for anything, over all crawls and restarts. */
 export class Pace {
   readonly #storage: HostStorage;
-  readonly #saved: SavedPace;
+  #saved: SavedPace;
   #lastEnd: number;
   #carefulRequests: number;
   #requestsSinceRestart = 0;
 
   constructor(storage: HostStorage, hadWork: boolean, now: number) {
     this.#storage = storage;
-    this.#saved = storage.read<SavedPace>('pace', '') ?? { health: {}, restarts: 0, restingSince: 0 };
+    this.#saved = storage.read<SavedPace>('pace', '') ?? blank(0);
     // Without a saved time, a response may have ended just now.
     this.#lastEnd = this.#saved.restingSince ?? now;
     if (hadWork && this.#saved.restingSince === undefined) {
@@ -44,6 +46,13 @@ export class Pace {
 
   get lastGapMs(): number | null {
     return this.#saved.last?.gapMs ?? null;
+  }
+
+  /** When the last gap, any Retry-After and every block are over, so that nothing here still binds a request. */
+  get bindsUntil(): number {
+    const { hold, health } = this.#saved;
+    const blockEnds = Object.values(health).map(({ block }) => block?.until ?? 0);
+    return Math.max(this.gapEnd(this.lastGapMs ?? 0), hold?.until ?? 0, ...blockEnds);
   }
 
   /** The longest gap that any crawl at work here asks for. The last crawl's own may since have been edited. */
@@ -116,6 +125,12 @@ export class Pace {
     this.#saved.health[site] = health;
     if (hold && hold.until > (this.#saved.hold?.until ?? 0)) this.#saved.hold = hold;
     this.#save();
+  }
+
+  /** Storage has been emptied. The time of the last response stays in memory, for a crawl that asks for a longer gap. */
+  reset(): void {
+    this.#saved = blank(this.#lastEnd);
+    this.#carefulRequests = 0;
   }
 
   #save(): void {
