@@ -1,4 +1,5 @@
-// Builds dist/, the client as JavaScript with declarations. npm runs this before it packs, for a git URL too.
+// Builds dist/, the client as JavaScript with declarations, and generated/dashboard.js.
+// npm runs this after an install in a checkout, and before it packs, for a git URL too.
 import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -20,7 +21,12 @@ async function buildClient() {
   return spawnSync(process.execPath, args, { cwd: packageRoot, stdio: ['ignore', 2, 2] }).status ?? 1;
 }
 
-if (existsSync(join(packageRoot, 'node_modules/typescript'))) {
+const isInstalled = (name) => existsSync(join(packageRoot, 'node_modules', name));
+
+// Workers Builds installs, but does not run wrangler.toml's build command.
+if (isInstalled('esbuild')) await import('../src/dashboard/build.js');
+
+if (isInstalled('typescript')) {
   process.exitCode = await buildClient();
 } else if (['pack', 'publish'].includes(process.env.npm_command)) {
   // A fresh clone. npm hands its flags down, and the install must be real even if the pack is not.

@@ -1,4 +1,4 @@
-// wrangler.toml's build command. The local runtime writes no file: it bundles the dashboard in memory.
+// Run by wrangler.toml's build command, and by an install. The local runtime writes no file: it bundles the dashboard in memory.
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { bundleDashboard } from './bundle.js';
