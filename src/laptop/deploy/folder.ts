@@ -1,9 +1,11 @@
 // A deployment's folder: the checkout, or one that `edgecrawl init` writes.
 import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { parse } from 'smol-toml';
 import manifest from '../../../package.json' with { type: 'json' };
 import { bundleWorker } from '../local/bundle.ts';
 import { PACKAGE_ROOT, readConfig } from '../local/config.ts';
+import { missingSettings, type UserConfig } from './missing-settings.ts';
 import { TOKENS_FILE } from './token.ts';
 
 const CONFIG = 'wrangler.toml';
@@ -21,6 +23,12 @@ export interface Written {
 export function requireDeployable(dir: string): void {
   if (/class_name\s*=\s*["']Host["']/.test(readIfThere(join(dir, CONFIG)))) return;
   throw new Error(`${dir} has no ${CONFIG} for edgecrawl. Name a checkout, or a folder written by \`edgecrawl init\`.`);
+}
+
+/** The TOML to add to a wrangler.toml that was kept from an earlier version, or nothing. */
+export function settingsToAdd(dir: string, env: string | undefined): string {
+  const text = readFileSync(join(dir, CONFIG), 'utf8').replace(/^\ufeff/, '');
+  return missingSettings(readConfig(), parse(text) as UserConfig, env).join('\n\n');
 }
 
 /** Writes the Worker as one bundle, dashboard and schema included, so that the folder needs no install or build. */

@@ -35,10 +35,11 @@ export function addDeployCommand(program: Command): void {
 }
 
 async function deploy(dir: string, flags: DeployFlags, signal: AbortSignal): Promise<void> {
-  const { requireDeployable } = await import('../../deploy/folder.ts');
+  const { requireDeployable, settingsToAdd } = await import('../../deploy/folder.ts');
   const { waitForHealth } = await import('../../deploy/health.ts');
   const { Wrangler } = await import('../../deploy/wrangler.ts');
   requireDeployable(dir);
+  refuseIfLacking(settingsToAdd(dir, flags.env ?? process.env.CLOUDFLARE_ENV), dir);
   const wrangler = new Wrangler({ dir, env: flags.env, signal });
   if (flags.dryRun) return wrangler.dryRun();
 
@@ -52,6 +53,14 @@ async function deploy(dir: string, flags: DeployFlags, signal: AbortSignal): Pro
   print('', `edgecrawl is deployed ${url ? `at ${url}` : `as ${deployment.name}, with no address of its own`}.`);
   print(describeToken(token, join(dir, TOKENS_FILE)), '', ...firstSteps(url ?? 'https://YOUR-ADDRESS', token));
   reportHealth(health);
+}
+
+function refuseIfLacking(toml: string, dir: string): void {
+  if (!toml) return;
+  print('', ...toml.split('\n'), '');
+  throw new Error(
+    `nothing was uploaded: this version needs the sections above in ${join(dir, 'wrangler.toml')}. A queue, database or bucket may have another name.`,
+  );
 }
 
 function describeToken({ source }: Token, file: string): string {

@@ -16,7 +16,9 @@ async function init(dir: string): Promise<void> {
   const { isUpgrade, proposedConfig } = await writeFolder(resolve(dir));
   print(`${isUpgrade ? 'Upgraded' : 'Wrote'} ${resolve(dir)}.`);
   if (proposedConfig) {
-    print(`Your wrangler.toml was kept. Compare it with this version's, ${proposedConfig}, for new bindings.`);
+    print(
+      `Your wrangler.toml was kept. This version's is ${proposedConfig}; \`deploy\` names any binding that yours lacks.`,
+    );
   }
   const quoted = /^[\w./:\\-]+$/.test(dir) ? dir : `"${dir}"`;
   const ways = table([
