@@ -6,6 +6,8 @@ import type { Traffic } from './sites/spec.ts';
 
 export interface Settings {
   crawlers: Crawler[];
+  /** Another checkout of edgecrawl. */
+  baseline?: Crawler;
   repeat: number;
   /** The share of each generated host's pages to crawl. */
   size: number;
@@ -17,6 +19,7 @@ export interface Run extends Outcome, Traffic {
 }
 
 export interface Measurement {
+  job: string;
   crawler: string;
   version?: string;
   runs: Run[];
@@ -26,25 +29,49 @@ export interface Measurement {
   failure?: string;
 }
 
-/** Crawlers take turns, so that a slow spell of the machine does not fall on one of them. */
-export async function measure(job: Job, { crawlers, repeat }: Settings, names?: string[]): Promise<Measurement[]> {
-  const entrants: { result: Measurement; ready?: ReadyCrawler }[] = [];
-  for (const crawler of crawlers.filter(({ name }) => names?.includes(name) ?? true)) {
-    const result: Measurement = { crawler: crawler.name, runs: [] };
+interface Entrant {
+  job: Job;
+  result: Measurement;
+  ready?: ReadyCrawler;
+}
+
+async function entrantsOf(jobs: Job[], crawlers: Crawler[]): Promise<Entrant[]> {
+  const prepared: { crawler: string; ready?: ReadyCrawler; unavailable?: string }[] = [];
+  for (const { name: crawler, prepare } of crawlers) {
     try {
-      const ready = await crawler.prepare();
-      entrants.push({ result: { ...result, version: ready.version }, ready });
+      prepared.push({ crawler, ready: await prepare() });
     } catch (error) {
-      entrants.push({ result: { ...result, unavailable: messageOf(error) } });
+      prepared.push({ crawler, unavailable: messageOf(error) });
     }
   }
+  return jobs.flatMap((job) =>
+    prepared.map(({ ready, ...rest }) => ({
+      job,
+      ready,
+      result: { job: job.name, ...rest, version: ready?.version, runs: [] },
+    })),
+  );
+}
+
+/**
+ * Jobs and crawlers take turns, so that a slow spell of the machine does not fall on one of them.
+ * `names` are the crawlers that suit the jobs. The baseline runs straight after edgecrawl, wherever that does.
+ */
+export async function measure(jobs: Job[], settings: Settings, names?: string[]): Promise<Measurement[]> {
+  const { baseline, repeat } = settings;
+  const crawlers = settings.crawlers
+    .filter(({ name }) => names?.includes(name) ?? true)
+    .flatMap((crawler) => (baseline && crawler.name === 'edgecrawl' ? [crawler, baseline] : [crawler]));
+  const entrants = await entrantsOf(jobs, crawlers);
   for (let turn = 1; turn <= repeat; turn++) {
-    for (const { result, ready } of entrants) {
+    for (const { job, result, ready } of entrants) {
       if (!ready || result.failure) continue;
       try {
         const run = await runOnce(ready, job);
         result.runs.push(run);
-        console.error(`  ${result.crawler}, run ${turn} of ${repeat}: ${run.pages} pages in ${run.seconds} s`);
+        console.error(
+          `  ${result.crawler}, ${job.name}, run ${turn} of ${repeat}: ${run.pages} pages in ${run.seconds} s`,
+        );
       } catch (error) {
         if (error instanceof Unavailable) throw error;
         result.failure = messageOf(error);
@@ -52,6 +79,11 @@ export async function measure(job: Job, { crawlers, repeat }: Settings, names?: 
     }
   }
   return entrants.map(({ result }) => ({ ...result, median: result.failure ? undefined : medianOf(result.runs) }));
+}
+
+/** Of the job, or of the only one. */
+export function medianFor(measurements: Measurement[], crawler: string, job?: string): Run | undefined {
+  return measurements.find((each) => each.crawler === crawler && each.job === (job ?? each.job))?.median;
 }
 
 function medianOf(runs: Run[]): Run | undefined {
@@ -66,7 +98,7 @@ function runOnce(crawler: ReadyCrawler, job: Job): Promise<Run> {
     if (outsideRequests > 0) throw new Error(`made ${outsideRequests} requests outside the sites`);
     if (firstRequestAt === null || pages < sites.pageCount) throw new Error(`got ${pages} of ${sites.pageCount} pages`);
     if (outcome.pagesKept < pages) throw new Error(`kept ${outcome.pagesKept} of ${pages} pages`);
-    const seconds = (outcome.endedAt - firstRequestAt) / 1000;
+    const seconds = (outcome.endedAt - (outcome.startedAt ?? firstRequestAt)) / 1000;
     return { ...outcome, ...traffic, seconds, pagesPerSecond: pages / seconds };
   });
 }

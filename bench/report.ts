@@ -35,9 +35,9 @@ export function target(
 }
 
 export function formatReport({ table, targets, measurements, caveats = [] }: Report): string {
-  const notes = measurements.flatMap(({ crawler, unavailable, failure }) => {
+  const notes = measurements.flatMap(({ job, crawler, unavailable, failure }) => {
     if (unavailable) return [`- ${crawler} is unavailable: ${unavailable}`];
-    return failure ? [`- ${crawler} failed: ${failure}`] : [];
+    return failure ? [`- ${crawler} failed at ${job}: ${failure}`] : [];
   });
   const verdicts = targets.map(({ goal, verdict, found }) => `- ${verdict}: ${goal}${found ? ` (${found})` : ''}`);
   return [formatTable(table), [...verdicts, ...caveats.map((caveat) => `- ${caveat}`), ...notes].join('\n')]

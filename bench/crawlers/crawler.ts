@@ -4,6 +4,8 @@ import type { SiteSpec } from '../sites/spec.ts';
 
 /** One crawl, as every crawler is asked for it. */
 export interface Job {
+  /** Tells it from the workload's other jobs. */
+  name: string;
   sites: SiteSpec;
   delayMs: number;
   /** Requests in flight to one host. */
@@ -13,10 +15,19 @@ export interface Job {
   search?: boolean;
   /** For edgecrawl: Worker variables in place of the local runtime's. */
   vars?: Record<string, string>;
+  /** For edgecrawl: `usage` includes what the cron does for the finished crawl. */
+  billsCron?: boolean;
+  /** For edgecrawl: added to every call to a binding. Time then runs from the request that creates the crawl. */
+  distanceMs?: number;
+  /** For edgecrawl: a crawl for each host, all at once. */
+  crawlPerHost?: boolean;
+  /** For edgecrawl: the sites of another crawl, with search, which has `headStart` pages when this one begins. */
+  beside?: { sites: SiteSpec; headStart: number };
 }
 
 export interface Outcome {
-  /** Epoch milliseconds. */
+  /** Epoch milliseconds. Without a start, time runs from the first request that a site sees. */
+  startedAt?: number;
   endedAt: number;
   /** Pages stored, or seen by a crawler that stores nothing. */
   pagesKept: number;

@@ -1,6 +1,6 @@
 import { crawlee, crawleeFiltered } from './crawlee.ts';
 import type { Crawler } from './crawler.ts';
-import { edgecrawl } from './edgecrawl.ts';
+import { edgecrawl } from './edgecrawl/crawler.ts';
 import { scrapy, scrapyFiltered } from './scrapy.ts';
 import { spider } from './spider.ts';
 import { wget } from './wget.ts';

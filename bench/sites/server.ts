@@ -67,9 +67,9 @@ process.on('disconnect', () => process.exit());
 process.on('message', () => tell({ type: 'traffic', traffic }));
 
 const addressOf = (host: number): string => `127.1.${Math.floor(host / 250)}.${(host % 250) + 1}`;
-const listeners = await Promise.all(Array.from({ length: spec.hosts }, (_, host) => listen(addressOf(host)))).catch(
-  (error: unknown) => tell({ type: 'cannot-listen', cause: messageOf(error) }),
-);
+const listeners = await Promise.all(
+  Array.from({ length: spec.hosts }, (_, host) => listen(addressOf((spec.firstHost ?? 0) + host))),
+).catch((error: unknown) => tell({ type: 'cannot-listen', cause: messageOf(error) }));
 if (listeners) {
   const outside = await listen('127.2.0.1');
   outside.server.on('request', (_request, response) => {

@@ -1,6 +1,7 @@
 // What the benchmark and the process that serves its sites agree on. Times are epoch milliseconds.
 
-export type SiteSpec = { latencyMs: number } & (
+/** Sites that are served at once need their own range of `firstHost`, since a host is its address whatever the port. */
+export type SiteSpec = { latencyMs: number; firstHost?: number } & (
   | { kind: 'generated'; hosts: number; pagesPerHost: number }
   | { kind: 'folder'; hosts: 1; folder: string }
 );

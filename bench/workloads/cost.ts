@@ -1,5 +1,5 @@
 import { estimateDollars, noUsage, type Usage } from '../../src/core/crawl/usage.ts';
-import { measure, type Run } from '../measure.ts';
+import { measure, medianFor, type Run } from '../measure.ts';
 import { figure, target } from '../report.ts';
 import { generatedSites, type Workload } from './workload.ts';
 
@@ -25,9 +25,17 @@ export const cost: Workload = {
   summary: '12 hosts x 200 pages, 300 ms responses, 1 s delay, at list prices',
   async run(settings) {
     const sites = generatedSites(12, 200, 300, settings);
-    const job = { sites, delayMs: 1000, concurrency: 1, limitSeconds: 900, vars: DEPLOYED_VARS };
-    const measurements = await measure(job, settings, ['edgecrawl']);
-    const run = measurements[0]?.median;
+    const job = {
+      name: 'cost',
+      sites,
+      delayMs: 1000,
+      concurrency: 1,
+      limitSeconds: 900,
+      vars: DEPLOYED_VARS,
+      billsCron: true,
+    };
+    const measurements = await measure([job], settings, ['edgecrawl']);
+    const run = medianFor(measurements, 'edgecrawl');
     const dollars = run?.usage && perMillionPages(estimateDollars(run.usage), run);
     return {
       table: [

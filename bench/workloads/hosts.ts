@@ -4,7 +4,7 @@ import { raceReport } from './race.ts';
 import { generatedSites, type Workload } from './workload.ts';
 
 export function hostsJob(settings: Settings): Job {
-  return { sites: generatedSites(50, 200, 0, settings), delayMs: 0, concurrency: 1, limitSeconds: 600 };
+  return { name: 'hosts', sites: generatedSites(50, 200, 0, settings), delayMs: 0, concurrency: 1, limitSeconds: 600 };
 }
 
 export const hosts: Workload = {
@@ -12,6 +12,6 @@ export const hosts: Workload = {
   summary: '50 hosts x 200 pages of 20 KB, no delay, one request at a time a host',
   async run(settings) {
     const job = hostsJob(settings);
-    return raceReport(job, await measure(job, settings), 4);
+    return raceReport(job, await measure([job], settings), 4);
   },
 };

@@ -1,4 +1,5 @@
 import { cost } from './cost.ts';
+import { distant } from './distant.ts';
 import { hosts } from './hosts.ts';
 import { manual } from './manual.ts';
 import { polite } from './polite.ts';
@@ -7,4 +8,4 @@ import { scale } from './scale.ts';
 import { search } from './search.ts';
 import type { Workload } from './workload.ts';
 
-export const WORKLOADS: Workload[] = [hosts, manual, polite, scale, search, cost, revisits];
+export const WORKLOADS: Workload[] = [hosts, manual, polite, scale, search, distant, cost, revisits];

@@ -7,7 +7,7 @@ import type { Workload } from './workload.ts';
 
 export async function manualJob(): Promise<Job> {
   const sites = { kind: 'folder', hosts: 1, folder: await pythonManual(), latencyMs: 0 } as const;
-  return { sites, delayMs: 0, concurrency: 6, limitSeconds: 300 };
+  return { name: 'manual', sites, delayMs: 0, concurrency: 6, limitSeconds: 300 };
 }
 
 export const manual: Workload = {
@@ -15,7 +15,7 @@ export const manual: Workload = {
   summary: 'the Python 3.11 manual, no delay, six requests at a time',
   async run(settings) {
     const job = await manualJob();
-    const measurements = await measure(job, settings);
+    const measurements = await measure([job], settings);
     const report = raceReport(job, measurements, 5);
     const aims = ['wget', 'spider'].map((peer) =>
       target(`the aim of passing ${peer}`, leadOver(measurements, peer), { least: 1, unit: ' x' }),

@@ -1,6 +1,6 @@
-import { measure, type Run } from '../measure.ts';
+import { measure, medianFor, type Run } from '../measure.ts';
 import { figure, target } from '../report.ts';
-import { leadOver, medianFor } from './race.ts';
+import { leadOver } from './race.ts';
 import { generatedSites, type Workload } from './workload.ts';
 
 const HOSTS = 200;
@@ -22,9 +22,9 @@ export const polite: Workload = {
   summary: '200 hosts x 20 pages, 50 ms responses, 1 s delay',
   async run(settings) {
     const sites = generatedSites(HOSTS, 20, LATENCY_MS, settings);
-    const job = { sites, delayMs: DELAY_MS, concurrency: 1, limitSeconds: 300 };
+    const job = { name: 'polite', sites, delayMs: DELAY_MS, concurrency: 1, limitSeconds: 300 };
     // Crawlee's delay, `sameDomainDelaySecs`, does not apply to hosts that are IP addresses.
-    const measurements = await measure(job, settings, ['edgecrawl', 'scrapy', 'wget', 'spider']);
+    const measurements = await measure([job], settings, ['edgecrawl', 'scrapy', 'wget', 'spider']);
     const rows = measurements.flatMap(({ crawler, version, median, runs }) => {
       if (!median) return [];
       const row = [

@@ -1,11 +1,7 @@
 // The report of a workload in which every crawler goes as fast as it can.
 import type { Job } from '../crawlers/crawler.ts';
-import type { Measurement, Run } from '../measure.ts';
+import { type Measurement, medianFor } from '../measure.ts';
 import { figure, type Report, ratio, target } from '../report.ts';
-
-export function medianFor(measurements: Measurement[], name: string): Run | undefined {
-  return measurements.find(({ crawler }) => crawler === name)?.median;
-}
 
 /** How many times as fast edgecrawl is as the fastest of `peers`. Undefined unless all of them were measured. */
 export function leadOver(measurements: Measurement[], ...peers: string[]): number | undefined {

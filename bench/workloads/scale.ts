@@ -1,4 +1,4 @@
-import { type Measurement, measure } from '../measure.ts';
+import { measure, medianFor } from '../measure.ts';
 import { figure, ratio, target } from '../report.ts';
 import { generatedSites, type Workload } from './workload.ts';
 
@@ -6,14 +6,15 @@ export const scale: Workload = {
   name: 'scale',
   summary: 'one crawl of 100,000 pages against one of 10,000, both over 50 hosts',
   async run(settings) {
-    const measurements: Measurement[] = [];
-    for (const pagesPerHost of [200, 2000]) {
-      const sites = generatedSites(50, pagesPerHost, 0, settings);
-      measurements.push(
-        ...(await measure({ sites, delayMs: 0, concurrency: 1, limitSeconds: 1800 }, settings, ['edgecrawl'])),
-      );
-    }
-    const [small, large] = measurements.map(({ median }) => median);
+    const jobs = Object.entries({ small: 200, large: 2000 }).map(([name, pagesPerHost]) => ({
+      name,
+      sites: generatedSites(50, pagesPerHost, 0, settings),
+      delayMs: 0,
+      concurrency: 1,
+      limitSeconds: 1800,
+    }));
+    const measurements = await measure(jobs, settings, ['edgecrawl']);
+    const [small, large] = jobs.map(({ name }) => medianFor(measurements, 'edgecrawl', name));
     const rows = [small, large]
       .filter((run) => run !== undefined)
       .map((run) => [
