@@ -1,7 +1,9 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../src/core/crawl/options.ts';
-import { newCrawl, newSite, sum } from '../../src/core/crawl/records.ts';
+import { newCrawl } from '../../src/core/crawl/records.ts';
+import { newSite } from '../../src/core/crawl/site-records.ts';
+import { sum } from '../../src/core/crawl/slices.ts';
 import { allocateBudget, WINDOW } from '../../src/worker/pipeline/2-dispatch/budget.ts';
 import { shapeTallyOf } from '../../src/worker/transaction/tally.ts';
 

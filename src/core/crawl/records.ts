@@ -1,113 +1,21 @@
-// A crawl's state as D1 holds it.
+// A crawl's own state, as D1 holds it.
 
-import type { AdaptiveSettings, Plan, Visits } from '../freshness/adaptive.ts';
-import type { ContentSignals } from '../robots/rules.ts';
+import type { AdaptiveSettings, Plan } from '../freshness/adaptive.ts';
 import type { App } from '../traps/apps.ts';
 import { dedupeKey } from '../url/key.ts';
 import { siteOf } from '../url/parts.ts';
 import type { PackedReading } from './history.ts';
-import type { Content, CrawlSnapshot, Exchange, RedirectChain, Span } from './messages.ts';
+import type { CrawlSnapshot } from './messages.ts';
 import { DEFAULT_MAX_PAGES, type Options, optionsSchema } from './options.ts';
 import { dropSecrets } from './secrets.ts';
-import { type CrawlStatus, type PageState, type Reason, type StopReason, TIERS } from './states.ts';
+import { noTiers } from './site-records.ts';
+import { sum } from './slices.ts';
+import type { CrawlStatus, PageState, Reason, StopReason } from './states.ts';
+import type { UrlId } from './url-records.ts';
 import { noUsage, type Usage } from './usage.ts';
 import type { Completion, WebhookState } from './webhook.ts';
 
 export const RECORD_VERSION = 2;
-
-/** Sitemaps are rows too, under this shape and key prefix, but are neither pages nor charged to the budget. */
-export const SITEMAP_SHAPE = 'sitemap';
-export const SITEMAP_KEY_PREFIX = 'sitemap:';
-
-/** Bits of a row's `chores`: work on its stored body that the round waits for. Only version 1 set `index`. */
-export const REPROCESS = { relink: 1, index: 2 } as const;
-
-export interface UrlId {
-  site: string;
-  key: string;
-}
-
-export interface StoredBody extends Span {
-  pack: string;
-}
-
-export interface PageRecord {
-  /** Absent when it equals the key. */
-  url?: string;
-  referrer?: string;
-  /** A seed, or where one redirects to. */
-  seed?: true;
-  /** Every link to it was on a barren page. */
-  stray?: true;
-  /** It had nothing that its site had not shown before. */
-  barren?: true;
-  trail?: RedirectChain;
-  detail?: string;
-  /** A round that stopped at a limit before it got to this page. */
-  missedRound?: number;
-  response?: Exchange;
-  redirectTo?: string;
-  fetchedAt?: number;
-  signals?: ContentSignals;
-  /** The round that requested it before an edit excluded it, and whose budget it still holds. */
-  holdsBudgetOf?: number;
-  /** robots.txt refuses it, and another URL of its origin is asked about each round on its behalf. */
-  staysRefused?: true;
-  /** The last good response, which outlives later failures. It has no `body` if its pack was lost. */
-  stored?: { content: Content; body?: StoredBody; at: number; response?: Exchange };
-  duplicateOf?: string;
-  visits?: Visits;
-  /** Whether a sitemap's lastmod has brought its next visit forward, or once did so for nothing. */
-  hint?: 'followed' | 'misled';
-  /** Of a sitemap: a hash of its entries. */
-  listing?: string;
-}
-
-export interface UrlRecord extends UrlId {
-  state: PageState;
-  reason: Reason | null;
-  tier: number;
-  shape: string;
-  depth: number;
-  /** Order of discovery. */
-  seq: number;
-  /** Set while a host holds it. A queued URL with no lease is waiting. */
-  lease: number | null;
-  chores: number;
-  dueAt: number | null;
-  /** The last round that requested or refused it. */
-  round: number | null;
-  page: PageRecord;
-}
-
-export interface ShapeTally {
-  waiting: number[];
-  leased: number[];
-  /** Budget taken in this round. */
-  spent: number;
-  fetched: number;
-  skipped: number;
-  /** Those skipped as a trap, and why the last one was. */
-  trapped: number;
-  evidence?: string;
-}
-
-/** One crawl's work on one site: a hostname with its `www.`. */
-export interface SiteRecord {
-  site: string;
-  object: string | null;
-  /** Set while DNS gives no answer for it. */
-  lookup?: { failures: number; retryAt: number };
-  seedOrigins: string[];
-  floor: number;
-  nextLease: number;
-  round: number;
-  shapes: Record<string, ShapeTally>;
-  /** By origin: the robots.txt that last refused a URL there, and the one URL that shows when that changes. */
-  refusals?: Record<string, { robotsHash: string; probe: string }>;
-  /** The dictionary that its rows are compressed with, how many it has had, and the bytes that a better one might have saved. */
-  compression?: { dictionary: number; count: number; excess: number };
-}
 
 /** The known URLs that a round has budget for: all that rank before `rank`, and `quota` of that rank, sampled at `share`. */
 export interface Cutoff {
@@ -221,17 +129,10 @@ export interface CrawlRecord {
   history: PackedReading[];
 }
 
-export const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
-const noTiers = (): number[] => new Array<number>(TIERS).fill(0);
-
 export const idOf = ({ options }: CrawlRecord, url: string): UrlId => ({
   site: siteOf(url),
   key: dedupeKey(url, options.dedupe),
 });
-export const urlOf = (row: UrlRecord): string => row.page.url ?? row.key;
-export const isSitemap = (row: { shape: string }): boolean => row.shape === SITEMAP_SHAPE;
-export const isWaiting = (row: UrlRecord): boolean => row.state === 'queued' && row.lease === null;
-
 export const maxPagesOf = (crawl: CrawlRecord): number =>
   crawl.options.maxPages ?? Math.max(DEFAULT_MAX_PAGES, crawl.seedCount);
 
@@ -263,46 +164,6 @@ export function snapshotOf(crawl: CrawlRecord): CrawlSnapshot {
 
 export const waitingIn = ({ waiting, sitemaps }: Tally): number => sum(waiting) + sitemaps.waiting;
 export const leasedIn = ({ leased, sitemaps }: Tally): number => sum(leased) + sitemaps.leased;
-
-export const newShapeTally = (): ShapeTally => ({
-  waiting: noTiers(),
-  leased: noTiers(),
-  spent: 0,
-  fetched: 0,
-  skipped: 0,
-  trapped: 0,
-});
-
-export function newSite(site: string, round: number): SiteRecord {
-  return { site, object: null, seedOrigins: [], floor: 0, nextLease: 0, round, shapes: {} };
-}
-
-export interface SiteSummary {
-  waiting: number;
-  leased: number;
-  /** The best tier with open pages, and the least budget that a shape with open pages has taken. */
-  tier: number;
-  leastSpent: number;
-}
-
-export function openTierOf(shape: ShapeTally): number {
-  const tier = shape.waiting.findIndex((waiting, each) => waiting > 0 || (shape.leased[each] ?? 0) > 0);
-  return tier < 0 ? TIERS : tier;
-}
-
-export function summarize(site: SiteRecord): SiteSummary {
-  const summary = { waiting: 0, leased: 0, tier: TIERS, leastSpent: Number.MAX_SAFE_INTEGER };
-  for (const [name, shape] of Object.entries(site.shapes)) {
-    const tier = openTierOf(shape);
-    if (tier === TIERS) continue;
-    summary.waiting += sum(shape.waiting);
-    summary.leased += sum(shape.leased);
-    if (name === SITEMAP_SHAPE) continue;
-    summary.tier = Math.min(summary.tier, tier);
-    summary.leastSpent = Math.min(summary.leastSpent, shape.spent);
-  }
-  return summary;
-}
 
 export function newCrawl(id: string, options: Options, requestHash: string, now: number): CrawlRecord {
   return {

@@ -37,3 +37,5 @@ export async function inParallel<Item>(
   await Promise.all(Array.from({ length: Math.min(width, items.length) }, lane));
   if (errors.length > 0) throw errors[0];
 }
+
+export const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);

@@ -1,7 +1,8 @@
 // Shapes an export's bytes for the wire.
+
 import { Readable } from 'node:stream';
 import { createGzip, gzipSync } from 'node:zlib';
-import { sum } from '../crawl/records.ts';
+import { sum } from '../crawl/slices.ts';
 
 export type Piece = string | Uint8Array;
 

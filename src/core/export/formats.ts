@@ -1,8 +1,11 @@
 // What each export is made of, and how much of it fits in one invocation.
+
 import { isText } from '../body/media-type.ts';
 import { VERSION } from '../crawl/options.ts';
-import { type CrawlRecord, type UrlRecord, urlOf } from '../crawl/records.ts';
+import type { CrawlRecord } from '../crawl/records.ts';
 import type { Page } from '../crawl/resources.ts';
+import type { UrlRecord } from '../crawl/url-records.ts';
+import { urlOf } from '../crawl/url-records.ts';
 import { type ContentForm, mainContent } from '../extract/main-content.ts';
 import { gzipMember, type Piece } from './chunks.ts';
 import { CSV_HEADER, csvRow } from './csv.ts';

@@ -1,7 +1,10 @@
 // Records of WARC 1.1 (ISO 28500). Each is a list of pieces, so that a large body is not copied.
+
 import { createHash, randomUUID } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
-import { sum, type UrlRecord, urlOf } from '../crawl/records.ts';
+import { sum } from '../crawl/slices.ts';
+import type { UrlRecord } from '../crawl/url-records.ts';
+import { urlOf } from '../crawl/url-records.ts';
 
 export type WarcRecord = Uint8Array[];
 type Fields = Record<string, string | number | undefined>;

@@ -29,4 +29,4 @@ export function following(crawl: Crawl, waitMs = DETAIL_MS): { waitMs: () => num
 
 /** Each answer that brings nothing new, or fails, makes the next wait longer. */
 export const slowed = (waitMs: number, idleAnswers: number): number =>
-  Math.min(SLOWEST_MS, waitMs * Math.min(MAX_SLOWDOWN, 1.4 ** idleAnswers));
+  Math.min(Math.max(SLOWEST_MS, waitMs), waitMs * Math.min(MAX_SLOWDOWN, 1.4 ** idleAnswers));

@@ -63,7 +63,7 @@ async function watch(session: Session, started: Crawl, signal: AbortSignal): Pro
 /** An embedded runtime ends with the command, so it stays until the webhook has been told, or is failing. */
 async function awaitWebhook({ client }: Session, crawl: Crawl): Promise<void> {
   let status = crawl.webhookStatus;
-  while (status?.pending && !status.nextAttemptAt) {
+  while (status?.pending && !status.nextAttemptAt && !status.isDisabled) {
     await sleep(LOCAL_POLL_MS);
     status = (await client.getCrawl(crawl.id)).webhookStatus;
   }

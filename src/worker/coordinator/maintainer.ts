@@ -1,8 +1,9 @@
 // Keeps a crawl's maintenance going for as long as any is due. The cron only starts it, or makes up for a crash.
 
 import type { CrawlRecord, MaintenanceStep } from '../../core/crawl/records.ts';
-import { runStep } from '../maintenance/run.ts';
+import { bodyBytesOf, runStep } from '../maintenance/run.ts';
 import { dueSteps } from '../maintenance/schedule.ts';
+import { withRoom } from '../platform/allowance.ts';
 import { log } from '../platform/log.ts';
 import type { Context } from '../store/context.ts';
 import { isSpent } from '../store/context.ts';
@@ -51,8 +52,9 @@ export class Maintainer {
 
   async #run(context: Context): Promise<void> {
     for (let slices = 0; ; ) {
-      const steps = this.#stepsOf(context, this.#writer.lastSeen);
-      if (steps.length === 0) return;
+      const crawl = this.#writer.lastSeen;
+      const steps = this.#stepsOf(context, crawl);
+      if (!crawl || steps.length === 0) return;
       if (slices >= SLICES_AN_INVOCATION || isSpent(context)) {
         this.#promptedUntil = Date.now() + context.settings.auditMs;
         return send(context.env.FETCHED, [{ type: 'advance', crawl: this.#id }]);
@@ -60,7 +62,9 @@ export class Maintainer {
       this.#hasMore = false;
       for (const step of steps) {
         slices++;
-        if (!(await runStep(context, this.#writer, step))) return;
+        // It waits for memory before it takes the writer's turn, so that the inbox can drain meanwhile.
+        const bytes = bodyBytesOf(step, crawl);
+        if (!(await withRoom(bytes, () => runStep(context, this.#writer, step)))) return;
         if (step === 'drop') this.#writer.forget();
       }
     }

@@ -16,7 +16,7 @@ const INBOX_BYTES = 6 * 1024 * 1024;
 /** In memory, for each unit of a batch's weight. */
 const BYTES_A_LINK = 100;
 /** A hold that is older than this belongs to an object that was reset. */
-const LAPSE_MS = 120_000;
+const LAPSE_MS = 60_000;
 
 export class Recorder {
   readonly #writer: CrawlWriter;

@@ -1,15 +1,9 @@
-import {
-  adaptiveOf,
-  type CrawlRecord,
-  deadlineOf,
-  isWaiting,
-  maxPagesOf,
-  sum,
-  type UrlRecord,
-  waitingIn,
-} from '../../core/crawl/records.ts';
+import { adaptiveOf, type CrawlRecord, deadlineOf, maxPagesOf, waitingIn } from '../../core/crawl/records.ts';
+import { sum } from '../../core/crawl/slices.ts';
 import type { Refusal } from '../../core/crawl/states.ts';
 import { PRIORITIES, TIERS } from '../../core/crawl/states.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
+import { isWaiting } from '../../core/crawl/url-records.ts';
 import { dispatch } from '../pipeline/2-dispatch/dispatch.ts';
 import { readWaiting } from '../store/urls.ts';
 import { addCompletion } from '../store/webhooks.ts';

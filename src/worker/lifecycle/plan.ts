@@ -1,6 +1,8 @@
 // Which scans a crawl is to make. Pure: these edit its record and nothing else.
+
 import type { CrawlRecord, Cutoff, Scan } from '../../core/crawl/records.ts';
-import { maxPagesOf, sum } from '../../core/crawl/records.ts';
+import { maxPagesOf } from '../../core/crawl/records.ts';
+import { sum } from '../../core/crawl/slices.ts';
 import type { Reason } from '../../core/crawl/states.ts';
 import { PRIORITIES, ROBOTS_REASONS, SETTLED_REASONS } from '../../core/crawl/states.ts';
 

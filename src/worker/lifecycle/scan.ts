@@ -1,8 +1,10 @@
 // Takes a crawl's scans forward, a slice a commit.
 
-import type { Scan, UrlRecord } from '../../core/crawl/records.ts';
-import { isSitemap, REPROCESS, SITEMAP_SHAPE, sum } from '../../core/crawl/records.ts';
+import type { Scan } from '../../core/crawl/records.ts';
+import { sum } from '../../core/crawl/slices.ts';
 import { levelOf, newcomerTier } from '../../core/crawl/states.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
+import { isSitemap, REPROCESS, SITEMAP_SHAPE } from '../../core/crawl/url-records.ts';
 import type { Condition } from '../store/scans.ts';
 import {
   countUnvisited,

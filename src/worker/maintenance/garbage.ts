@@ -1,7 +1,6 @@
 // Collects the garbage in R2, and changes past their retention. It runs only while nothing is leased, when every pack is either recorded or abandoned.
 
-import { sum } from '../../core/crawl/records.ts';
-import { slicesOf } from '../../core/crawl/slices.ts';
+import { slicesOf, sum } from '../../core/crawl/slices.ts';
 import { loseBodies, rowsStoredIn } from '../lifecycle/lost-bodies.ts';
 import { deletePacks, listPacks, newPackKey, readFrames, writePack } from '../store/bodies.ts';
 import { deleteChanges, readLastExpired } from '../store/changes.ts';

@@ -2,10 +2,10 @@
 
 import { decodeText } from '../../core/body/charset.ts';
 import { isHtml } from '../../core/body/media-type.ts';
-import type { StoredBody } from '../../core/crawl/records.ts';
-import { REPROCESS, type UrlRecord, urlOf } from '../../core/crawl/records.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import { levelOf } from '../../core/crawl/states.ts';
+import type { StoredBody, UrlRecord } from '../../core/crawl/url-records.ts';
+import { REPROCESS, urlOf } from '../../core/crawl/url-records.ts';
 import { readPage } from '../../core/html/read-page.ts';
 import { refreshTarget } from '../../core/html/refresh.ts';
 import { agentTokenOf } from '../../core/robots/agent.ts';

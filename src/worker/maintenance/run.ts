@@ -1,7 +1,7 @@
 // Whatever a crawl has to do besides recording results. Each step is a commit of its own, and fails alone.
 
 import { messageOf } from '../../core/crawl/errors.ts';
-import type { MaintenanceStep } from '../../core/crawl/records.ts';
+import type { CrawlRecord, MaintenanceStep } from '../../core/crawl/records.ts';
 import { dispatchOrFinish } from '../lifecycle/dispatch-or-finish.ts';
 import { auditBodies } from '../lifecycle/lost-bodies.ts';
 import { startRoundIfDue } from '../lifecycle/rounds.ts';
@@ -15,6 +15,8 @@ import { collectGarbage } from './garbage.ts';
 import { purge } from './purge.ts';
 import { reprocess } from './reprocess.ts';
 import { dueSteps } from './schedule.ts';
+
+const USUAL_FRAME_BYTES = 20_000;
 
 function auditIfDue(tx: CrawlTransaction): void {
   const { crawl, now, context } = tx;
@@ -60,4 +62,10 @@ export async function runStep(context: Context, writer: Transactor, step: Mainte
       .catch(() => null);
     return noted !== null;
   }
+}
+
+/** About how many bytes of stored bodies a slice of the step reads. */
+export function bodyBytesOf(step: MaintenanceStep, { round, tally }: CrawlRecord): number {
+  const pages = step === 'reprocess' ? tally.chores : step === 'garbage' && round > 1 ? tally.counts.fetched : 0;
+  return Math.min(pages * USUAL_FRAME_BYTES, 8 * 1024 * 1024);
 }

@@ -1,6 +1,8 @@
 // When each step of a crawl's maintenance is due. Pure.
+
 import type { CrawlRecord, MaintenanceStep } from '../../core/crawl/records.ts';
-import { deadlineOf, leasedIn, sum, waitingIn } from '../../core/crawl/records.ts';
+import { deadlineOf, leasedIn, waitingIn } from '../../core/crawl/records.ts';
+import { sum } from '../../core/crawl/slices.ts';
 import { hasOpenWork, isIndexBehind } from '../lifecycle/status.ts';
 import type { Settings } from '../platform/env.ts';
 

@@ -1,8 +1,11 @@
 // How a crawl is getting on: its counts over time, its hosts, and its dead letters.
 
 import { countsOf } from '../../core/crawl/history.ts';
-import { type CrawlRecord, SITEMAP_SHAPE, type SiteRecord, sum } from '../../core/crawl/records.ts';
+import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { CrawlHost, DeadLetter, Reading } from '../../core/crawl/resources.ts';
+import type { SiteRecord } from '../../core/crawl/site-records.ts';
+import { sum } from '../../core/crawl/slices.ts';
+import { SITEMAP_SHAPE } from '../../core/crawl/url-records.ts';
 import { callHost } from '../platform/objects.ts';
 import type { Context } from '../store/context.ts';
 import { databaseOf } from '../store/databases.ts';

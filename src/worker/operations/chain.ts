@@ -1,14 +1,10 @@
 // Follows referrers back to the seed.
+
 import { isHtml } from '../../core/body/media-type.ts';
 import type { ChainStep } from '../../core/crawl/explanation.ts';
-import {
-  type CrawlRecord,
-  idOf,
-  isSitemap,
-  SITEMAP_KEY_PREFIX,
-  type UrlRecord,
-  urlOf,
-} from '../../core/crawl/records.ts';
+import { type CrawlRecord, idOf } from '../../core/crawl/records.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
+import { isSitemap, SITEMAP_KEY_PREFIX, urlOf } from '../../core/crawl/url-records.ts';
 import type { Database } from '../store/database.ts';
 import { readUrls } from '../store/urls.ts';
 

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { invalid, RequestError } from '../../core/crawl/errors.ts';
-import { type CrawlRecord, type UrlRecord, urlOf } from '../../core/crawl/records.ts';
+import type { CrawlRecord } from '../../core/crawl/records.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
+import { urlOf } from '../../core/crawl/url-records.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
 import { normalizeSeed } from '../../core/url/normalize.ts';
 import { callCoordinator } from '../platform/objects.ts';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { invalid } from '../../core/crawl/errors.ts';
-import type { CrawlRecord, UrlId, UrlRecord } from '../../core/crawl/records.ts';
+import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { Page } from '../../core/crawl/resources.ts';
+import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
 import { inChunks, type Piece } from '../../core/export/chunks.ts';
 import { csvFormat, type Format, jsonlFormat, warcFormat } from '../../core/export/formats.ts';
 import { log } from '../platform/log.ts';

@@ -1,6 +1,6 @@
 import { invalid } from '../../core/crawl/errors.ts';
-import { sum } from '../../core/crawl/records.ts';
 import type { HostStatus } from '../../core/crawl/resources.ts';
+import { sum } from '../../core/crawl/slices.ts';
 import { normalizeSeed } from '../../core/url/normalize.ts';
 import { hostnameOf, siteOfHostname } from '../../core/url/parts.ts';
 import { objectFor } from '../pipeline/2-dispatch/placement.ts';

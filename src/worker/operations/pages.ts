@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { Explanation } from '../../core/crawl/explanation.ts';
-import { type CrawlRecord, idOf, SITEMAP_KEY_PREFIX, type UrlRecord } from '../../core/crawl/records.ts';
+import { type CrawlRecord, idOf } from '../../core/crawl/records.ts';
 import type { Page } from '../../core/crawl/resources.ts';
 import { UrlRules } from '../../core/crawl/rules.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
+import { SITEMAP_KEY_PREFIX } from '../../core/crawl/url-records.ts';
 import { normalizeSeed } from '../../core/url/normalize.ts';
 import { siteOf } from '../../core/url/parts.ts';
 import type { Context } from '../store/context.ts';

@@ -1,9 +1,11 @@
 // A URL's record as the API shows it.
-import type { CrawlRecord, UrlRecord } from '../../core/crawl/records.ts';
-import { urlOf } from '../../core/crawl/records.ts';
+
+import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { Page } from '../../core/crawl/resources.ts';
 import type { Refusal } from '../../core/crawl/states.ts';
 import { levelOf, PRIORITIES } from '../../core/crawl/states.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
+import { urlOf } from '../../core/crawl/url-records.ts';
 import { changesPerDay } from '../../core/freshness/adaptive.ts';
 import { notRevisited } from '../lifecycle/dispatch-or-finish.ts';
 import { timeOf } from './present-crawl.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { sum } from '../../core/crawl/records.ts';
 import type { Shape } from '../../core/crawl/resources.ts';
+import { sum } from '../../core/crawl/slices.ts';
 import { siteOfHostname } from '../../core/url/parts.ts';
 import { databaseOf } from '../store/databases.ts';
 import { readShapes, type ShapeRow } from '../store/sites.ts';

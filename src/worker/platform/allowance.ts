@@ -16,6 +16,7 @@ const TURN_MS = 250;
 /** Once unfinished bodies have taken this much in their turns, the reader whose turn it is keeps it to its end. */
 const OVERDRAFT_BYTES = 8 * MIB;
 const POLL_MS = 20;
+const WORK_LAPSE_MS = 60_000;
 
 const holds = new Set<Hold>();
 /** Longest wait first. */
@@ -108,4 +109,16 @@ export class Hold {
 export function isMemoryTight(): boolean {
   if (held > TIGHT_BYTES) Hold.releaseLapsed(Date.now());
   return held > TIGHT_BYTES;
+}
+
+/** Runs work that reads this many bytes of stored bodies, once there is room for them. */
+export async function withRoom<Value>(bytes: number, work: () => Promise<Value>): Promise<Value> {
+  const hold = new Hold('reader');
+  hold.add(bytes, Date.now() + WORK_LAPSE_MS);
+  try {
+    if (!hold.askForRoom()) await hold.waitForRoom();
+    return await work();
+  } finally {
+    hold.release();
+  }
 }

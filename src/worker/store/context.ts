@@ -1,4 +1,4 @@
-import { sum } from '../../core/crawl/records.ts';
+import { sum } from '../../core/crawl/slices.ts';
 import type { Env, Settings } from '../platform/env.ts';
 import { settingsOf } from '../platform/env.ts';
 import type { Database } from './database.ts';

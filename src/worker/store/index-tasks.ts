@@ -1,7 +1,7 @@
 // The pages that the search index has yet to look at, numbered as changes are.
 
-import type { UrlId } from '../../core/crawl/records.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
+import type { UrlId } from '../../core/crawl/url-records.ts';
 import type { Statement } from './database.ts';
 import { type Database, statement } from './database.ts';
 

@@ -1,7 +1,8 @@
 // Listings of a crawl's pages, for the API.
 
-import { SITEMAP_SHAPE, type UrlId, type UrlRecord } from '../../core/crawl/records.ts';
 import type { PageState, Reason } from '../../core/crawl/states.ts';
+import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
+import { SITEMAP_SHAPE } from '../../core/crawl/url-records.ts';
 import { type Database, statement } from './database.ts';
 import type { Condition, Slice } from './scans.ts';
 import { allOf, readSlice, startingAfter } from './scans.ts';

@@ -1,8 +1,10 @@
 // Passes over all of a crawl's URLs. Each call reads a bounded range of them, and answers only those that are wanted.
-import type { Cutoff, Scan, UrlId, UrlRecord } from '../../core/crawl/records.ts';
-import { isSitemap, SITEMAP_SHAPE } from '../../core/crawl/records.ts';
+
+import type { Cutoff, Scan } from '../../core/crawl/records.ts';
 import type { Reason } from '../../core/crawl/states.ts';
 import { levelOf, ROBOTS_REASONS, SETTLED_REASONS } from '../../core/crawl/states.ts';
+import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
+import { isSitemap, SITEMAP_SHAPE } from '../../core/crawl/url-records.ts';
 import type { Parameter } from './database.ts';
 import { type Database, statement } from './database.ts';
 import type { UrlRow } from './url-rows.ts';

@@ -1,5 +1,7 @@
 import type { LeaseRange } from '../../core/crawl/messages.ts';
-import { type ShapeTally, SITEMAP_SHAPE, type SiteRecord, summarize } from '../../core/crawl/records.ts';
+import type { ShapeTally, SiteRecord } from '../../core/crawl/site-records.ts';
+import { summarize } from '../../core/crawl/site-records.ts';
+import { SITEMAP_SHAPE } from '../../core/crawl/url-records.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
 
 async function read(db: Database, statements: Statement | Statement[]): Promise<SiteRecord[]> {

@@ -2,7 +2,8 @@
 // all of its record that no query looks at is deflated into `details`.
 
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import type { PageRecord, SiteRecord, UrlRecord } from '../../core/crawl/records.ts';
+import type { SiteRecord } from '../../core/crawl/site-records.ts';
+import type { PageRecord, UrlRecord } from '../../core/crawl/url-records.ts';
 import type { Statement } from './database.ts';
 import { type Database, forEachOf } from './database.ts';
 import type { Dictionaries } from './dictionaries.ts';

@@ -1,4 +1,4 @@
-import type { UrlId, UrlRecord } from '../../core/crawl/records.ts';
+import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
 import type { UrlRow } from './url-rows.ts';
 import { decodeUrls, URL_COLUMNS } from './url-rows.ts';

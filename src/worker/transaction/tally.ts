@@ -1,11 +1,8 @@
-import {
-  isSitemap,
-  newShapeTally,
-  type ShapeTally,
-  type SiteRecord,
-  type Tally,
-  type UrlRecord,
-} from '../../core/crawl/records.ts';
+import type { Tally } from '../../core/crawl/records.ts';
+import type { ShapeTally, SiteRecord } from '../../core/crawl/site-records.ts';
+import { newShapeTally } from '../../core/crawl/site-records.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
+import { isSitemap } from '../../core/crawl/url-records.ts';
 
 export function shapeTallyOf(site: SiteRecord, shape: string): ShapeTally {
   site.shapes[shape] ??= newShapeTally();

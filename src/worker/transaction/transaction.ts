@@ -1,18 +1,11 @@
 import { addReading } from '../../core/crawl/history.ts';
 import type { Lease } from '../../core/crawl/messages.ts';
-import {
-  type CrawlRecord,
-  idOf,
-  isSitemap,
-  isWaiting,
-  newSite,
-  type SiteRecord,
-  type StoredBody,
-  summarize,
-  type UrlId,
-  type UrlRecord,
-} from '../../core/crawl/records.ts';
+import { type CrawlRecord, idOf } from '../../core/crawl/records.ts';
 import { UrlRules } from '../../core/crawl/rules.ts';
+import type { SiteRecord } from '../../core/crawl/site-records.ts';
+import { newSite, summarize } from '../../core/crawl/site-records.ts';
+import type { StoredBody, UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
+import { isSitemap, isWaiting } from '../../core/crawl/url-records.ts';
 import { areaOf, type Root, Roots } from '../../core/url/scope.ts';
 import { type ChangeEvent, changeRowsOf, saveChanges } from '../store/changes.ts';
 import type { Context } from '../store/context.ts';

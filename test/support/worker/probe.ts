@@ -1,5 +1,5 @@
 // The tests' side of the test Worker's control routes. This file runs in Node.
-import type { UrlRecord } from '../../../src/core/crawl/records.ts';
+import type { UrlRecord } from '../../../src/core/crawl/url-records.ts';
 import type { LogEntry } from '../../../src/laptop/local/log.ts';
 import { CONTROL_PATH, type Plan, type Report, VIOLATION_EVENT } from './protocol.ts';
 

@@ -10,6 +10,8 @@ import { type Column, countColumn, Table } from '../../ui/table.tsx';
 import type { ViewProps } from './props.ts';
 
 const WAIT_MS = 12_000;
+/** Each answer reads a row of every host, and a crawl this large may have very many. */
+const MOST_URLS_TO_POLL = 20_000;
 
 function columnsOf(shapes: Shape[]): Column<Shape>[] {
   const most = Math.max(...shapes.map(({ fetched }) => fetched));
@@ -35,7 +37,9 @@ function columnsOf(shapes: Shape[]): Column<Shape>[] {
 }
 
 export function ShapesCard({ crawl, limit, aside }: { crawl: Crawl; limit: number; aside?: VNode }): VNode {
-  const shapes = useQuery(crawl.id, () => api().shapes(crawl.id, { limit }), following(crawl, WAIT_MS));
+  const isLarge = Object.values(crawl.counts).reduce((all, count) => all + count) > MOST_URLS_TO_POLL;
+  const pace = following(crawl, isLarge ? 25 * WAIT_MS : WAIT_MS);
+  const shapes = useQuery(crawl.id, () => api().shapes(crawl.id, { limit }), pace);
   const hint = `URLs grouped by shape, ${shapes.data?.length === limit ? `the ${limit} largest` : 'largest first'}.`;
   return (
     <Card title="Where the budget goes" hint={hint} aside={aside}>

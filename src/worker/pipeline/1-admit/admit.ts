@@ -1,14 +1,10 @@
 import type { RedirectChain } from '../../../core/crawl/messages.ts';
-import {
-  maxPagesOf,
-  REPROCESS,
-  SITEMAP_KEY_PREFIX,
-  SITEMAP_SHAPE,
-  type SiteRecord,
-  sum,
-  type UrlRecord,
-} from '../../../core/crawl/records.ts';
+import { maxPagesOf } from '../../../core/crawl/records.ts';
+import type { SiteRecord } from '../../../core/crawl/site-records.ts';
+import { sum } from '../../../core/crawl/slices.ts';
 import { levelOf, newcomerTier } from '../../../core/crawl/states.ts';
+import type { UrlRecord } from '../../../core/crawl/url-records.ts';
+import { REPROCESS, SITEMAP_KEY_PREFIX, SITEMAP_SHAPE } from '../../../core/crawl/url-records.ts';
 import { folderShapeOf, SITE_SHAPE, shapeOf } from '../../../core/traps/shape.ts';
 import { dedupeKey } from '../../../core/url/key.ts';
 import { siteOf } from '../../../core/url/parts.ts';

@@ -1,5 +1,6 @@
-import { maxPagesOf, sum } from '../../../core/crawl/records.ts';
+import { maxPagesOf } from '../../../core/crawl/records.ts';
 import type { Seed } from '../../../core/crawl/seeds.ts';
+import { sum } from '../../../core/crawl/slices.ts';
 import { originOf, siteOf } from '../../../core/url/parts.ts';
 import { rootOf } from '../../../core/url/scope.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';

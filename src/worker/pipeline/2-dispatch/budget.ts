@@ -1,6 +1,11 @@
 // Who gets the budget and the hosts' windows next. Pure: it works on counts alone.
-import { openTierOf, SITEMAP_SHAPE, type SiteRecord, sum, type Tally } from '../../../core/crawl/records.ts';
+
+import type { Tally } from '../../../core/crawl/records.ts';
+import type { SiteRecord } from '../../../core/crawl/site-records.ts';
+import { openTierOf } from '../../../core/crawl/site-records.ts';
+import { sum } from '../../../core/crawl/slices.ts';
 import { TIERS } from '../../../core/crawl/states.ts';
+import { SITEMAP_SHAPE } from '../../../core/crawl/url-records.ts';
 import type { Lane } from '../../store/urls.ts';
 
 /** URLs of one crawl that a host holds at a time. */

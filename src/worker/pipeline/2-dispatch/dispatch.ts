@@ -1,16 +1,10 @@
-import {
-  isSitemap,
-  isWaiting,
-  maxPagesOf,
-  type SiteRecord,
-  sum,
-  summarize,
-  type UrlRecord,
-  urlOf,
-  waitingIn,
-} from '../../../core/crawl/records.ts';
-import { jsonBytes, slicesOf } from '../../../core/crawl/slices.ts';
+import { maxPagesOf, waitingIn } from '../../../core/crawl/records.ts';
+import type { SiteRecord } from '../../../core/crawl/site-records.ts';
+import { summarize } from '../../../core/crawl/site-records.ts';
+import { jsonBytes, slicesOf, sum } from '../../../core/crawl/slices.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';
+import type { UrlRecord } from '../../../core/crawl/url-records.ts';
+import { isSitemap, isWaiting, urlOf } from '../../../core/crawl/url-records.ts';
 import { readIdleSitesWithWork, readRivals } from '../../store/sites.ts';
 import { type Lane, readLanes } from '../../store/urls.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';

@@ -1,7 +1,9 @@
 import { type Item, type Lease, MESSAGE_BYTES, type ReadyMessage } from '../../../core/crawl/messages.ts';
 import type { Options } from '../../../core/crawl/options.ts';
-import { isSitemap, type SiteRecord, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
+import type { SiteRecord } from '../../../core/crawl/site-records.ts';
 import { jsonBytes, slicesOf } from '../../../core/crawl/slices.ts';
+import type { UrlRecord } from '../../../core/crawl/url-records.ts';
+import { isSitemap, urlOf } from '../../../core/crawl/url-records.ts';
 import { shapeOf } from '../../../core/traps/shape.ts';
 
 /** Leaves room in a message for the lease's own fields. */

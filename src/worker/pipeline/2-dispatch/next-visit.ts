@@ -1,9 +1,10 @@
 // Keeps each page's next visit, for crawls with an adaptive schedule.
 
 import type { Result } from '../../../core/crawl/messages.ts';
-import { adaptiveOf, type UrlRecord } from '../../../core/crawl/records.ts';
+import { adaptiveOf } from '../../../core/crawl/records.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';
 import { SETTLED_REASONS } from '../../../core/crawl/states.ts';
+import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { DEFAULT_MIN_SECONDS, leavePlan, newPlan, planVisit } from '../../../core/freshness/adaptive.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 

@@ -1,10 +1,13 @@
 // Which host object a site belongs to: its own, its domain's or its server's, as the deployment's HOST_KEY says.
 
 import { messageOf } from '../../../core/crawl/errors.ts';
-import { type SiteRecord, summarize, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
 import type { UrlRules } from '../../../core/crawl/rules.ts';
+import type { SiteRecord } from '../../../core/crawl/site-records.ts';
+import { summarize } from '../../../core/crawl/site-records.ts';
 import { inParallel } from '../../../core/crawl/slices.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';
+import type { UrlRecord } from '../../../core/crawl/url-records.ts';
+import { urlOf } from '../../../core/crawl/url-records.ts';
 import { hostnameOf, registrableDomainOf } from '../../../core/url/parts.ts';
 import type { Roots } from '../../../core/url/scope.ts';
 import { intranetFor } from '../../platform/intranet.ts';

@@ -1,4 +1,4 @@
-import { isSitemap } from '../../../core/crawl/records.ts';
+import { isSitemap } from '../../../core/crawl/url-records.ts';
 import { isMemoryTight } from '../../platform/allowance.ts';
 import type { HostContext } from './context.ts';
 import { perform } from './request/perform.ts';

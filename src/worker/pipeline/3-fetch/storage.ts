@@ -1,3 +1,4 @@
+import { requireKnownVersion } from '../../../core/crawl/upgrade.ts';
 import type { Usage } from '../../../core/crawl/usage.ts';
 
 const STORAGE_VERSION = 1;
@@ -38,11 +39,12 @@ export class HostStorage {
   }
 
   read<Document>(kind: Kind, name: string): Document | undefined {
-    const parts = this.#query<{ body: string }>(
-      'SELECT body FROM documents WHERE kind = ? AND name = ? ORDER BY part',
+    const parts = this.#query<{ version: number; body: string }>(
+      'SELECT version, body FROM documents WHERE kind = ? AND name = ? ORDER BY part',
       kind,
       name,
     );
+    requireKnownVersion(`A host's ${kind} document`, parts[0]?.version ?? 0, STORAGE_VERSION);
     return parts.length > 0 ? (JSON.parse(parts.map(({ body }) => body).join('')) as Document) : undefined;
   }
 

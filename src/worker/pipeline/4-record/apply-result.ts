@@ -1,8 +1,9 @@
 // Writes one result to its row, and tells the change feed.
 
 import type { Content, Result, ResultBatch } from '../../../core/crawl/messages.ts';
-import { isSitemap, type PageRecord, REPROCESS, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
 import type { ChangeType, PageState } from '../../../core/crawl/states.ts';
+import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
+import { isSitemap, REPROCESS, urlOf } from '../../../core/crawl/url-records.ts';
 import { fetchAgain } from '../../lifecycle/lost-bodies.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 import { refuseQueued } from '../2-dispatch/dispatch.ts';

@@ -1,7 +1,10 @@
 // Keeps the list of the applications that a crawl has met, and adds the URLs that their presets ask for.
+
 import type { Result } from '../../../core/crawl/messages.ts';
-import { appsOf, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
+import { appsOf } from '../../../core/crawl/records.ts';
 import { levelOf } from '../../../core/crawl/states.ts';
+import type { UrlRecord } from '../../../core/crawl/url-records.ts';
+import { urlOf } from '../../../core/crawl/url-records.ts';
 import { appAt, companionsOf, entriesOf } from '../../../core/traps/apps.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 import type { Candidate } from '../1-admit/admit.ts';

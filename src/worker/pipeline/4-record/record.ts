@@ -1,7 +1,9 @@
 import type { Result, ResultBatch } from '../../../core/crawl/messages.ts';
-import { type CrawlRecord, isSitemap, sum, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
-import { slicesOf } from '../../../core/crawl/slices.ts';
+import type { CrawlRecord } from '../../../core/crawl/records.ts';
+import { slicesOf, sum } from '../../../core/crawl/slices.ts';
 import { levelOf } from '../../../core/crawl/states.ts';
+import type { UrlRecord } from '../../../core/crawl/url-records.ts';
+import { isSitemap, urlOf } from '../../../core/crawl/url-records.ts';
 import { addUsage } from '../../../core/crawl/usage.ts';
 import { dispatchOrFinish } from '../../lifecycle/dispatch-or-finish.ts';
 import type { Context } from '../../store/context.ts';

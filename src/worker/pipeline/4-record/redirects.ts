@@ -1,6 +1,7 @@
 import type { RedirectChain, Result } from '../../../core/crawl/messages.ts';
-import { isSitemap, type UrlRecord, urlOf } from '../../../core/crawl/records.ts';
 import { levelOf } from '../../../core/crawl/states.ts';
+import type { UrlRecord } from '../../../core/crawl/url-records.ts';
+import { isSitemap, urlOf } from '../../../core/crawl/url-records.ts';
 import { rootOf } from '../../../core/url/scope.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 import type { Candidate } from '../1-admit/admit.ts';

@@ -2,9 +2,9 @@
 // its robots.txt has changed.
 
 import type { Result } from '../../../core/crawl/messages.ts';
-import type { UrlRecord } from '../../../core/crawl/records.ts';
-import { urlOf } from '../../../core/crawl/records.ts';
 import { ROBOTS_REASONS } from '../../../core/crawl/states.ts';
+import type { UrlRecord } from '../../../core/crawl/url-records.ts';
+import { urlOf } from '../../../core/crawl/url-records.ts';
 import { originOf } from '../../../core/url/parts.ts';
 import { reopenRefused } from '../../lifecycle/plan.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';

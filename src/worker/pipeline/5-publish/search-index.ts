@@ -3,12 +3,14 @@
 import { isText } from '../../../core/body/media-type.ts';
 import type { Report } from '../../../core/crawl/commands.ts';
 import { messageOf } from '../../../core/crawl/errors.ts';
-import type { CrawlRecord, UrlRecord } from '../../../core/crawl/records.ts';
-import { urlOf } from '../../../core/crawl/records.ts';
-import { slicesOf } from '../../../core/crawl/slices.ts';
+import type { CrawlRecord } from '../../../core/crawl/records.ts';
+import { slicesOf, sum } from '../../../core/crawl/slices.ts';
+import type { UrlRecord } from '../../../core/crawl/url-records.ts';
+import { urlOf } from '../../../core/crawl/url-records.ts';
 import { noUsage } from '../../../core/crawl/usage.ts';
 import { mainContent } from '../../../core/extract/main-content.ts';
 import { isIndexBehind } from '../../lifecycle/status.ts';
+import { withRoom } from '../../platform/allowance.ts';
 import { log } from '../../platform/log.ts';
 import { callCoordinator } from '../../platform/objects.ts';
 import type { Context } from '../../store/context.ts';
@@ -62,8 +64,10 @@ async function indexSlice(context: Context, crawl: CrawlRecord, maxBytes: number
   const usage = noUsage();
   const documents: Document[] = [];
   const source = { db, bucket: context.env.BODIES, crawl: id, wants: (type: string) => !isFull && isText(type), usage };
-  for await (const { row, body } of withBodies(source, rows)) documents.push(documentOf(row, body));
-  await saveDocuments(search, id, (dated ?? crawl).version, documents);
+  await withRoom(sum(rows.map(bytesToRead)), async () => {
+    for await (const { row, body } of withBodies(source, rows)) documents.push(documentOf(row, body));
+    await saveDocuments(search, id, (dated ?? crawl).version, documents);
+  });
   usage.rowsWritten = documents.length * ROWS_A_DOCUMENT;
   const through = tasks.length > 0 ? index.done + slice.length : index.queued;
   return { type: 'indexed', through, leftOut: isFull ? rows.filter(bytesToRead).length : 0, usage };

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import { decodedChunks } from '../../../../core/body/read.ts';
 import type { Outcome } from '../../../../core/crawl/messages.ts';
-import { adaptiveOf, isSitemap } from '../../../../core/crawl/records.ts';
+import { adaptiveOf } from '../../../../core/crawl/records.ts';
+import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import type { RobotsRules } from '../../../../core/robots/rules.ts';
 import { MAX_SITEMAP_ENTRIES, readSitemap, type SitemapReading } from '../../../../core/sitemap/read-sitemap.ts';
 import { originOf } from '../../../../core/url/parts.ts';

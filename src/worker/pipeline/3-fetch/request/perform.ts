@@ -1,5 +1,5 @@
 // Makes a step's request, and acts on the answer.
-import { isSitemap } from '../../../../core/crawl/records.ts';
+import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import type { RobotsRules } from '../../../../core/robots/rules.ts';
 import { originOf } from '../../../../core/url/parts.ts';
 import type { HostContext } from '../context.ts';

@@ -1,6 +1,6 @@
 import type { Outcome, Result } from '../../../../core/crawl/messages.ts';
-import { isSitemap } from '../../../../core/crawl/records.ts';
 import { levelOf } from '../../../../core/crawl/states.ts';
+import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import { Hold } from '../../../platform/allowance.ts';
 import type { Task } from '../schedule/frontier.ts';
 import { type Ranks, rankOf, unreported } from './link-cache.ts';

@@ -1,7 +1,8 @@
 // A job's use of what it has learned about traps.
+
 import type { Content } from '../../../../core/crawl/messages.ts';
-import { isSitemap } from '../../../../core/crawl/records.ts';
 import type { Refusal } from '../../../../core/crawl/states.ts';
+import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import type { PageReading } from '../../../../core/html/read-page.ts';
 import { type Lead, Lessons, type SavedLessons } from '../../../../core/traps/lessons.ts';
 import { firstMatching } from '../../../../core/url/patterns.ts';

@@ -1,0 +1,75 @@
+// What a crawl knows of one URL.
+
+import type { Visits } from '../freshness/adaptive.ts';
+import type { ContentSignals } from '../robots/signals.ts';
+import type { Content, Exchange, RedirectChain, Span } from './messages.ts';
+import type { PageState, Reason } from './states.ts';
+
+/** Sitemaps are rows too, under this shape and key prefix, but are neither pages nor charged to the budget. */
+export const SITEMAP_SHAPE = 'sitemap';
+export const SITEMAP_KEY_PREFIX = 'sitemap:';
+
+/** Bits of a row's `chores`: work on its stored body that the round waits for. Only version 1 set `index`. */
+export const REPROCESS = { relink: 1, index: 2 } as const;
+
+export interface UrlId {
+  site: string;
+  key: string;
+}
+
+export interface StoredBody extends Span {
+  pack: string;
+}
+
+export interface PageRecord {
+  /** Absent when it equals the key. */
+  url?: string;
+  referrer?: string;
+  /** A seed, or where one redirects to. */
+  seed?: true;
+  /** Every link to it was on a barren page. */
+  stray?: true;
+  /** It had nothing that its site had not shown before. */
+  barren?: true;
+  trail?: RedirectChain;
+  detail?: string;
+  /** A round that stopped at a limit before it got to this page. */
+  missedRound?: number;
+  response?: Exchange;
+  redirectTo?: string;
+  fetchedAt?: number;
+  signals?: ContentSignals;
+  /** The round that requested it before an edit excluded it, and whose budget it still holds. */
+  holdsBudgetOf?: number;
+  /** robots.txt refuses it, and another URL of its origin is asked about each round on its behalf. */
+  staysRefused?: true;
+  /** The last good response, which outlives later failures. It has no `body` if its pack was lost. */
+  stored?: { content: Content; body?: StoredBody; at: number; response?: Exchange };
+  duplicateOf?: string;
+  visits?: Visits;
+  /** Whether a sitemap's lastmod has brought its next visit forward, or once did so for nothing. */
+  hint?: 'followed' | 'misled';
+  /** Of a sitemap: a hash of its entries. */
+  listing?: string;
+}
+
+export interface UrlRecord extends UrlId {
+  state: PageState;
+  reason: Reason | null;
+  tier: number;
+  shape: string;
+  depth: number;
+  /** Order of discovery. */
+  seq: number;
+  /** Set while a host holds it. A queued URL with no lease is waiting. */
+  lease: number | null;
+  chores: number;
+  dueAt: number | null;
+  /** The last round that requested or refused it. */
+  round: number | null;
+  page: PageRecord;
+}
+
+export const urlOf = (row: UrlRecord): string => row.page.url ?? row.key;
+export const isSitemap = (row: { shape: string }): boolean => row.shape === SITEMAP_SHAPE;
+export const isWaiting = (row: UrlRecord): boolean => row.state === 'queued' && row.lease === null;
