@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { finished, held, hub, numbered } from '../crawl/checks.ts';
 import { beginUnder } from '../faults/trial.ts';
-import { type App, page, startApp, until, withEtag } from '../support/runtime.ts';
+import { type App, page, redirect, startApp, until, withEtag } from '../support/runtime.ts';
 
 let app: App;
 beforeAll(async () => {
@@ -59,4 +59,20 @@ test.concurrent('a page that was cut is downloaded whole once maxBytes is raised
   await app.client.updateCrawl(id, { maxBytes: 10_000 });
   await app.client.recrawl(id);
   expect((await finished(app, id)).pages).toMatchObject([{ truncated: false }]);
+});
+
+test.concurrent('an adaptive schedule set under a low limit plans a visit to every known page', async () => {
+  const { id } = await app.crawl({ seeds: [app.site(hub(numbered('/p/', 12))).url()] });
+  await app.client.updateCrawl(id, { maxPages: 3, recrawl: { adaptive: true, minSeconds: 3600 } });
+  await until(async () => (await app.pages(id)).every(({ nextVisitAt }) => Date.parse(nextVisitAt) > Date.now()));
+  await app.client.cancel(id);
+});
+
+test.concurrent('a redirect that turns round is no loop, though its old half was not revisited first', async () => {
+  const site = app.site({ '/a': page('text', '/b'), '/b': redirect('/a', 301) });
+  const { id } = await app.crawl({ seeds: [site.url('/a')], sitemaps: false });
+  site.routes = { '/a': redirect('/b', 301), '/b': page('text') };
+  await app.client.updateCrawl(id, { maxPages: 1 });
+  await app.client.recrawl(id);
+  expect((await finished(app, id)).fates).toEqual({ '/a': 'redirected', '/b': 'page-limit' });
 });

@@ -175,3 +175,13 @@ test('ticks send one prompt while it goes unanswered, and put the next off for l
   }
   await own.stop();
 });
+
+test('a round that ran out of time still gets its lost pages back, and no others', async () => {
+  const site = app.site(hub(numbered('/p/', 60)));
+  const { id, counts } = await app.crawl({ seeds: [site.url()], maxSeconds: 4, delayMs: 400, sitemaps: false });
+  await app.client.updateCrawl(id, { delayMs: 0 });
+  await losePacks(id);
+  await expect(app.client.content(id, site.url())).rejects.toMatchObject({ status: 503 });
+  await until(async () => !(await app.completed(id)).notes.join().includes('lost'));
+  expect(await app.completed(id)).toMatchObject({ stopReason: 'time-limit', counts });
+});

@@ -94,6 +94,8 @@ export interface CrawlRecord {
   resumedAt: number | null;
   /** Set once the round is to stop: waiting URLs are then skipped for this reason. */
   ending: Exclude<StopReason, 'exhausted'> | null;
+  /** The limit that had ended the round when it was reopened to fetch lost bodies, and nothing else. */
+  repairsAfter?: 'page-limit' | 'time-limit';
   /** The scans still to do, in order. */
   sweeps: Scan[];
   /** Whether this round has known URLs that it has not queued, how often it has queued some, and what the last one spent. */

@@ -55,8 +55,8 @@ export function upgradeCrawl(stored: CrawlRecord): CrawlRecord {
     options: { ...OPTIONS_SINCE_1, ...stored.options },
     tally: { ...stored.tally, lostBodies: 0, droppedBefore: 0 },
     revisits: { hasUnvisited: false, scans: 0, lastSpent: 0 },
-    // Search may have been on once, and left documents.
-    index: { queued: 0, done: 0, promptAt: 0, prompts: 0, isUsed: true },
+    // Search may have been on once, and left documents. A deleted crawl's one task is to take them out.
+    index: { queued: Number(stored.status === 'deleted'), done: 0, promptAt: 0, prompts: 0, isUsed: true },
     bodyAudit: { at: 0, after: null },
     problems: {},
     commands: [],

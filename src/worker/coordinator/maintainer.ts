@@ -1,7 +1,7 @@
 // Keeps a crawl's maintenance going for as long as any is due. The cron only starts it, or makes up for a crash.
 
 import type { CrawlRecord, MaintenanceStep } from '../../core/crawl/records.ts';
-import { bodyBytesOf, runStep } from '../maintenance/run.ts';
+import { memoryOf, runStep } from '../maintenance/run.ts';
 import { dueSteps } from '../maintenance/schedule.ts';
 import { withRoom } from '../platform/allowance.ts';
 import { log } from '../platform/log.ts';
@@ -63,7 +63,7 @@ export class Maintainer {
       for (const step of steps) {
         slices++;
         // It waits for memory before it takes the writer's turn, so that the inbox can drain meanwhile.
-        const bytes = bodyBytesOf(step, crawl);
+        const bytes = memoryOf(step, crawl);
         if (!(await withRoom(bytes, () => runStep(context, this.#writer, step)))) return;
         if (step === 'drop') this.#writer.forget();
       }

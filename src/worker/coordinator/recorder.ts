@@ -2,9 +2,10 @@
 // They are safe in memory alone, since a host keeps each batch until it is acknowledged.
 
 import type { ResultBatch } from '../../core/crawl/messages.ts';
+import { sum } from '../../core/crawl/slices.ts';
 import { recordBatches, weightOfBatch } from '../pipeline/4-record/batches.ts';
 import { LINKS_A_COMMIT } from '../pipeline/4-record/record.ts';
-import { Hold } from '../platform/allowance.ts';
+import { Hold, isMemoryTight } from '../platform/allowance.ts';
 import { log } from '../platform/log.ts';
 import type { Context } from '../store/context.ts';
 import { isSpent } from '../store/context.ts';
@@ -15,6 +16,7 @@ import type { CrawlWriter } from './writer.ts';
 const INBOX_BYTES = 6 * 1024 * 1024;
 /** In memory, for each unit of a batch's weight. */
 const BYTES_A_LINK = 100;
+const WORKING_BYTES_A_LINK = 500;
 /** A hold that is older than this belongs to an object that was reset. */
 const LAPSE_MS = 60_000;
 
@@ -37,7 +39,7 @@ export class Recorder {
     const refused: string[] = [];
     for (const batch of batches) {
       if (this.#held.has(batch.id)) continue;
-      if (this.#bytes >= INBOX_BYTES) {
+      if (this.#bytes >= INBOX_BYTES || (this.#held.size > 0 && isMemoryTight())) {
         refused.push(batch.id);
         continue;
       }
@@ -57,12 +59,15 @@ export class Recorder {
 
   async #record(context: Context, group: ResultBatch[]): Promise<void> {
     let putBack = isSpent(context) ? group : [];
+    const working = new Hold('batch');
+    working.add(sum(group.map(weightOfBatch)) * WORKING_BYTES_A_LINK, Date.now() + LAPSE_MS);
     try {
       if (putBack.length === 0) this.#inBackground((await recordBatches(context, this.#writer, group)).told);
     } catch (error) {
       log('warn', 'message-failed', { crawl: group[0]?.crawl, detail: 'run', error });
       putBack = group.map((batch) => ({ ...batch, hasFailed: true }));
     }
+    working.release();
     for (const { id } of group) {
       const held = this.#held.get(id);
       held?.hold.release();

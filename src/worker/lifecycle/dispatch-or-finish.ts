@@ -31,8 +31,8 @@ export const notRevisited = (crawl: CrawlRecord, reason: Ending): string =>
 /** A page that an earlier round fetched stays fetched when this one does not get to it. */
 function leaveOut(tx: CrawlTransaction, waiting: UrlRecord, refusal: Refusal): void {
   // It is still due, and so among the first in the next round.
-  const { visits } = waiting.page;
-  const row = visits && adaptiveOf(tx.crawl) ? { ...waiting, dueAt: Math.ceil(visits.dueAt) } : waiting;
+  const dueAt = waiting.page.visits?.dueAt ?? waiting.page.fetchedAt;
+  const row = dueAt !== undefined && adaptiveOf(tx.crawl) ? { ...waiting, dueAt: Math.ceil(dueAt) } : waiting;
   const { stored } = row.page;
   const { round } = tx.crawl;
   if (!stored?.body || stored.response)

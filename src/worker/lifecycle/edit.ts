@@ -66,6 +66,7 @@ function judgeAgain({ crawl, now }: CrawlTransaction, before: Options, changed: 
   const hasRevisitsToPlan = isLimitEdited && revisits.hasUnvisited;
   const isLimitMoved = crawl.ending !== null && reasons.includes(crawl.ending);
   if (!relink && !isLimitMoved && !hasRevisitsToPlan && !reasons.some((reason) => tally.reasons[reason])) return;
+  crawl.repairsAfter = undefined;
   if (hasRevisitsToPlan) {
     revisits.scans = 0;
     planRevisits(crawl);

@@ -27,10 +27,15 @@ export async function rowsStoredIn(
   });
 }
 
-/** A round counts a URL once, however often it asks for it. */
+/** A round counts a URL once, however often it asks for it. One that has ended gets budget and time for the repair. */
 export function fetchAgain(tx: CrawlTransaction, row: UrlRecord): void {
   const { crawl, now } = tx;
-  if ((row.page.fetchedAt ?? 0) >= crawl.roundStartedAt) tx.charge(row, -1);
+  if (crawl.ending === 'page-limit' || crawl.ending === 'time-limit') {
+    crawl.repairsAfter = crawl.ending;
+    crawl.elapsedMs = 0;
+    if (crawl.resumedAt !== null) crawl.resumedAt = now;
+  }
+  if (crawl.repairsAfter || (row.page.fetchedAt ?? 0) >= crawl.roundStartedAt) tx.charge(row, -1);
   tx.requeue({ ...row, tier: levelOf(row.tier) });
   if (crawl.status !== 'cancelled') reopen(crawl, now);
 }

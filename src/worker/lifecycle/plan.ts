@@ -1,7 +1,7 @@
 // Which scans a crawl is to make. Pure: these edit its record and nothing else.
 
 import type { CrawlRecord, Cutoff, Scan } from '../../core/crawl/records.ts';
-import { maxPagesOf } from '../../core/crawl/records.ts';
+import { adaptiveOf, maxPagesOf } from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import type { Reason } from '../../core/crawl/states.ts';
 import { PRIORITIES, ROBOTS_REASONS, SETTLED_REASONS } from '../../core/crawl/states.ts';
@@ -23,7 +23,8 @@ export function revisitsWanted(crawl: CrawlRecord): number {
 /** Has the round queue as many known URLs as it can fetch. The rest are not written, so a round costs what it fetches. */
 export function planRevisits(crawl: CrawlRecord): void {
   const { counts, reasons } = crawl.tally;
-  const wanted = revisitsWanted(crawl);
+  // A new adaptive schedule must give every page its time, even those that this round then leaves out.
+  const wanted = adaptiveOf(crawl) ? Number.POSITIVE_INFINITY : revisitsWanted(crawl);
   const most = sum(Object.values(counts)) - counts.queued - sum(SETTLED_REASONS.map((reason) => reasons[reason] ?? 0));
   crawl.sweeps = crawl.sweeps.filter((scan) => !isRevisitScan(scan));
   crawl.revisits.hasUnvisited = most > wanted;
@@ -35,8 +36,9 @@ export function planRevisits(crawl: CrawlRecord): void {
 /** What was queued is nearly done, and budget is left: some were refused, or the time has lasted. */
 export function needsMoreRevisits(crawl: CrawlRecord): boolean {
   const { waiting, leased, spent } = crawl.tally;
-  const isNearlyDone = sum(waiting) + sum(leased) <= spent / 8;
-  return crawl.revisits.hasUnvisited && isNearlyDone && spent + sum(waiting) < maxPagesOf(crawl);
+  const known = (tiers: number[]): number => sum(tiers.slice(0, PRIORITIES.length));
+  const isNearlyDone = known(waiting) + known(leased) <= spent / 8;
+  return crawl.revisits.hasUnvisited && !crawl.repairsAfter && isNearlyDone && spent + sum(waiting) < maxPagesOf(crawl);
 }
 
 /** Adds counts by rank, and keeps only the best `wanted` and one rank more. `cutoff` is absent if all of them are wanted. */
@@ -66,11 +68,13 @@ function addReopen(crawl: CrawlRecord, scan: Reopen): void {
     crawl.sweeps.push(scan);
     return;
   }
-  earlier.after = null;
+  // It takes its sites one at a time, so only the first can be under way.
+  if (!scan.sites || earlier.sites?.[0] === scan.sites[0]) earlier.after = null;
   earlier.relink ||= scan.relink;
   earlier.reasons = [...new Set([...earlier.reasons, ...scan.reasons])];
   earlier.sites &&= [...new Set([...earlier.sites, ...(scan.sites ?? [])])];
-  if (earlier.sites && earlier.sites.length > MAX_SITES_A_SCAN) earlier.sites = undefined;
+  if (earlier.sites && earlier.sites.length > MAX_SITES_A_SCAN)
+    Object.assign(earlier, { sites: undefined, after: null });
 }
 
 /** With `relink`, the stored pages' links are read again too. */

@@ -28,7 +28,6 @@ type ScanOf<Type> = Extract<Scan, { type: Type }>;
 /** A URL that no round has requested waits behind the known ones. */
 function requeueInTurn(tx: CrawlTransaction, row: UrlRecord): void {
   const level = levelOf(row.tier);
-  if (row.page.holdsBudgetOf === tx.crawl.round) tx.charge(row, -1);
   tx.requeue({ ...row, tier: isKnown(row) ? level : newcomerTier(level, tx.crawl.round) });
 }
 
@@ -89,7 +88,11 @@ export async function scan(tx: CrawlTransaction): Promise<void> {
   if (!current) return;
   if (current.type === 'due') return takeDuePages(tx, current.by);
   if (current.type === 'count') return count(tx, current);
-  const [range, wanted] = [startingAfter(current.after), wantedBy(current, crawl.round)];
+  const sites = current.type === 'reopen' ? current.sites : undefined;
+  const range: Condition = sites
+    ? ['site = ? AND key > ?', sites[0] ?? '', current.after?.key ?? '']
+    : startingAfter(current.after);
+  const wanted = wantedBy(current, crawl.round);
   const { rows, next } = await readSlice(
     tx.db,
     crawl.id,
@@ -103,6 +106,7 @@ export async function scan(tx: CrawlTransaction): Promise<void> {
     else if (current.type === 'round') revisit(tx, row, current);
     else tx.index(row);
   }
-  if (next) current.after = next;
-  else crawl.sweeps.shift();
+  current.after = next;
+  if (!next) sites?.shift();
+  if (!next && !sites?.length) crawl.sweeps.shift();
 }

@@ -45,6 +45,8 @@ export const limitReached = ({ tally }: CrawlRecord): 'time-limit' | 'page-limit
 export function complete(crawl: CrawlRecord, now: number): void {
   stopClock(crawl, now);
   crawl.status = 'completed';
+  crawl.ending ??= crawl.repairsAfter ?? null;
+  crawl.repairsAfter = undefined;
   crawl.stopReason = crawl.ending ?? limitReached(crawl) ?? 'exhausted';
   crawl.finishedAt = now;
   askForGarbageCollection(crawl);

@@ -2,6 +2,7 @@
 
 import { messageOf } from '../../core/crawl/errors.ts';
 import type { CrawlRecord, MaintenanceStep } from '../../core/crawl/records.ts';
+import { waitingIn } from '../../core/crawl/records.ts';
 import { dispatchOrFinish } from '../lifecycle/dispatch-or-finish.ts';
 import { auditBodies } from '../lifecycle/lost-bodies.ts';
 import { startRoundIfDue } from '../lifecycle/rounds.ts';
@@ -17,6 +18,7 @@ import { reprocess } from './reprocess.ts';
 import { dueSteps } from './schedule.ts';
 
 const USUAL_FRAME_BYTES = 20_000;
+const USUAL_ROW_BYTES = 2000;
 
 function auditIfDue(tx: CrawlTransaction): void {
   const { crawl, now, context } = tx;
@@ -64,8 +66,9 @@ export async function runStep(context: Context, writer: Transactor, step: Mainte
   }
 }
 
-/** About how many bytes of stored bodies a slice of the step reads. */
-export function bodyBytesOf(step: MaintenanceStep, { round, tally }: CrawlRecord): number {
-  const pages = step === 'reprocess' ? tally.chores : step === 'garbage' && round > 1 ? tally.counts.fetched : 0;
-  return Math.min(pages * USUAL_FRAME_BYTES, 8 * 1024 * 1024);
+/** About how much memory a slice of the step takes, in rows or stored bodies. */
+export function memoryOf(step: MaintenanceStep, { round, tally }: CrawlRecord): number {
+  const bodies = step === 'reprocess' ? tally.chores : step === 'garbage' && round > 1 ? tally.counts.fetched : 0;
+  const rows = step === 'scan' || step === 'round' ? tally.lastSeq : step === 'dispatch' ? waitingIn(tally) : 0;
+  return Math.min(bodies * USUAL_FRAME_BYTES + rows * USUAL_ROW_BYTES, 8 * 1024 * 1024);
 }

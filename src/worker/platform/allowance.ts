@@ -111,7 +111,7 @@ export function isMemoryTight(): boolean {
   return held > TIGHT_BYTES;
 }
 
-/** Runs work that reads this many bytes of stored bodies, once there is room for them. */
+/** Runs work that holds this many bytes of rows or stored bodies, once there is room for them. */
 export async function withRoom<Value>(bytes: number, work: () => Promise<Value>): Promise<Value> {
   const hold = new Hold('reader');
   hold.add(bytes, Date.now() + WORK_LAPSE_MS);

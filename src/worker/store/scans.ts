@@ -128,6 +128,6 @@ export function toReopen(
   if (relink) return null;
   const hasReason = 'reason IN (SELECT value FROM json_each(?))';
   return sites
-    ? [`${hasReason} AND +site IN (SELECT value FROM json_each(?))`, JSON.stringify(reasons), JSON.stringify(sites)]
+    ? [hasReason, JSON.stringify(reasons)]
     : [`${hasReason} OR page->>'missedRound' = ?`, JSON.stringify(reasons), round];
 }

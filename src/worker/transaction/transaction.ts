@@ -179,6 +179,7 @@ export class CrawlTransaction {
   }
 
   requeue(row: UrlRecord): void {
+    if (row.page.holdsBudgetOf === this.crawl.round) this.charge(row, -1);
     this.put({
       ...row,
       state: 'queued',

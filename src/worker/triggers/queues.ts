@@ -1,7 +1,8 @@
 // Hands each message to its stage. Crawls go side by side, so that none waits for another's calls.
 
 import { backOff } from '../../core/crawl/back-off.ts';
-import type { Message as Body, ResultBatch } from '../../core/crawl/messages.ts';
+import type { Message as Body, ResultBatch, Versioned } from '../../core/crawl/messages.ts';
+import { MESSAGE_VERSION } from '../../core/crawl/messages.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { inParallel } from '../../core/crawl/slices.ts';
 import { deliver } from '../pipeline/2-dispatch/deliver.ts';
@@ -49,6 +50,9 @@ async function bury(context: Context, { id, body }: Message<Body>): Promise<void
     await saveDeadLetter(databaseOf(context, crawl), crawl.id, { id, type: body.type, site, at: Date.now(), outcome });
 }
 
+/** A batch that brings its coordinator down is never marked as failed, but its host has to keep sending it. */
+const isSuspect = ({ hasFailed, resends = 0 }: ResultBatch): boolean => hasFailed === true || resends >= 3;
+
 async function submit(context: Context, crawl: string, batches: ResultBatch[]): Promise<void> {
   const refused = new Set(await callCoordinator(context, crawl, (coordinator) => coordinator.submit(crawl, batches)));
   for (const [deferrals, own] of Map.groupBy(
@@ -71,7 +75,7 @@ async function consumeForCrawl(
   const tell = (call: (coordinator: CoordinatorObject) => Promise<unknown>) => () => callCoordinator(context, id, call);
   const ready = of('leases', 'audit', 'signal', 'errand');
   let crawl: Promise<CrawlRecord | null> | undefined;
-  const { failed = [], fresh = [] } = Object.groupBy(of('run'), ({ body }) => (body.hasFailed ? 'failed' : 'fresh'));
+  const { failed = [], fresh = [] } = Object.groupBy(of('run'), ({ body }) => (isSuspect(body) ? 'failed' : 'fresh'));
   await Promise.all([
     ...ready.map((message) =>
       orRetry([message], async () => {
@@ -108,7 +112,15 @@ async function consumeForCrawl(
 }
 
 export async function consume(context: Context, { messages }: MessageBatch<Body>): Promise<void> {
-  const { dead = [], live = [] } = Object.groupBy(messages, ({ attempts }) => (attempts > TRIES ? 'dead' : 'live'));
+  const {
+    dead = [],
+    live = [],
+    newer = [],
+  } = Object.groupBy(messages, ({ attempts, body }) =>
+    (body as Versioned<Body>).v > MESSAGE_VERSION ? 'newer' : attempts > TRIES ? 'dead' : 'live',
+  );
+  // During a deploy, the next try may reach the release that sent it.
+  for (const message of newer) message.retry();
   const byCrawl = Map.groupBy(live, ({ body }) => body.crawl);
   const prompts = Map.groupBy(
     live.filter(({ body }) => body.type === 'notify'),

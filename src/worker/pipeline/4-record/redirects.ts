@@ -35,7 +35,9 @@ export function closeCircle(tx: CrawlTransaction, row: UrlRecord, result: Result
   const target = redirectTo === undefined ? undefined : tx.get(tx.idOf(redirectTo).key);
   if (result.state !== 'redirected' || isSitemap(row) || target?.state !== 'redirected') return result;
   const pointsBack = target.page.redirectTo === urlOf(row);
-  if (result.revisit || (pointsBack && trail?.cookieAt !== undefined)) {
+  // What the target answered in an earlier round proves nothing now.
+  if (pointsBack && (target.page.fetchedAt ?? 0) < tx.crawl.roundStartedAt) tx.requeue(target);
+  else if (result.revisit || (pointsBack && trail?.cookieAt !== undefined)) {
     tx.charge(target, -1);
     tx.requeue({ ...target, page: { ...target.page, trail } });
     leaseAtOnce(tx, target.key);

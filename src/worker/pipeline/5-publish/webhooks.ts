@@ -5,9 +5,9 @@ import type { WebhookState } from '../../../core/crawl/webhook.ts';
 import { log } from '../../platform/log.ts';
 import { readChanges } from '../../store/changes.ts';
 import type { Context } from '../../store/context.ts';
-import { readCrawl } from '../../store/crawls.ts';
+import { purgeRows, readCrawl, readCrawlFrom } from '../../store/crawls.ts';
 import type { Database } from '../../store/database.ts';
-import { databaseOf } from '../../store/databases.ts';
+import { databaseOf, mainDatabase } from '../../store/databases.ts';
 import { send } from '../../store/queues.ts';
 import type { StoredWebhook } from '../../store/webhooks.ts';
 import { PROMPT_AGAIN_MS, readWebhook, saveWebhook } from '../../store/webhooks.ts';
@@ -15,6 +15,7 @@ import type { WebhookEvent, WebhookFailure } from './webhook-request.ts';
 import { postEvent, WEBHOOK_TIMEOUT_MS } from './webhook-request.ts';
 
 const CHANGES_AN_EVENT = 200;
+const ORPHANS_A_PURGE = 5000;
 const FIRST_RETRY_MS = 3000;
 const LONGEST_RETRY_MS = 3_600_000;
 /** No other consumer sends while one may still be waiting for its answer. */
@@ -64,11 +65,14 @@ function afterAttempt(state: WebhookState, failure: WebhookFailure | null, now: 
 
 /** Sends the next event, if one is due and no other consumer is sending it, and asks for the one after. */
 export async function notify(context: Context, id: string): Promise<void> {
-  const crawl = await readCrawl(context, id);
+  const listed = await readCrawl(context, id);
+  // An older release, which knew nothing of these rows, may have purged the crawl during a deploy.
+  if (!listed) return void (await purgeRows(mainDatabase(context), id, ORPHANS_A_PURGE));
+  const db = databaseOf(context, listed);
+  // In one call, so that an edit cannot pair the old address with the new state.
+  const [crawl, stored] = await Promise.all([readCrawlFrom(db, id), readWebhook(db, id)]);
   const webhook = crawl?.status !== 'deleted' && crawl?.options.webhook;
   if (!crawl || !webhook) return;
-  const db = databaseOf(context, crawl);
-  const stored = await readWebhook(db, id);
   if (!stored || stored.state.isDisabled || Date.now() < stored.state.notBefore) return;
 
   let { revision, state } = stored;
