@@ -5,12 +5,13 @@ import { isHtml, mediaTypeOf } from './media-type.ts';
 
 /** Browsers prescan 1,024 bytes, but start again when their parser meets a later meta tag. */
 const DECLARATION_BYTES = 64 * 1024;
-const CHARSET_PARAMETER = /;\s*charset\s*=\s*["']?([^\s"';,]+)/i;
+const CHARSET_PARAMETER = /;\s*charset\s*=\s*["']?([^\s"';,]+)/gi;
 
 /** The Encoding Standard's name, in lower case, for a page, a sitemap, a robots.txt or a seed file. */
 export function encodingOf(bytes: Uint8Array, contentType: string | null = null, isPage = false): string {
   const declared = sniffEncoding(bytes.subarray(0, DECLARATION_BYTES), {
-    transportLayerEncodingLabel: CHARSET_PARAMETER.exec(contentType ?? '')?.[1],
+    // Repeated headers arrive joined, and the last counts.
+    transportLayerEncodingLabel: [...(contentType ?? '').matchAll(CHARSET_PARAMETER)].at(-1)?.[1],
     defaultEncoding: '',
     ...(isPage ? { maxPrescanBytes: DECLARATION_BYTES } : { xml: true }),
   }).toLowerCase();

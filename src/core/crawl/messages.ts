@@ -16,8 +16,10 @@ export interface RedirectChain {
   hops: string[];
   /** How many hops had been made when a cookie was last set. */
   cookieAt?: number;
-  /** Cookies for a whole domain, which the next hop may need on another host. */
-  cookies?: { from: string; header: string }[];
+  /** Cookies that were set on the way. They go to the later hops, on any host that they are meant for. */
+  cookies?: { from: string; header: string; isChosen?: true }[];
+  /** It has come back to a URL that it had left, so its cookies are the way in. */
+  isGate?: true;
 }
 
 /** A URL as its host object receives it. */
@@ -25,6 +27,8 @@ export interface Item {
   url: string;
   /** Absent when it equals `url`. */
   key?: string;
+  /** The spelling to try if `url` is a 404. */
+  asWritten?: string;
   tier: number;
   depth: number;
   shape: string;

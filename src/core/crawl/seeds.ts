@@ -9,6 +9,7 @@ const SEED_CHARS_SHOWN = 300;
 
 export interface Seed {
   url: string;
+  asWritten?: string;
   level: number;
 }
 
@@ -47,8 +48,7 @@ export function vetSeeds(
     const { url, priority = 'normal', line, fault }: WrittenSeed = typeof each === 'string' ? { url: each } : each;
     const normalized = fault ? { url: null, detail: fault } : normalizeSeed(url);
     const detail = normalized.url === null ? normalized.detail : refuse(normalized.url);
-    if (normalized.url !== null && detail === null)
-      seeds.push({ url: normalized.url, level: PRIORITIES.indexOf(priority) });
+    if (normalized.url !== null && detail === null) seeds.push({ ...normalized, level: PRIORITIES.indexOf(priority) });
     else if (rejected.length < REJECTED_SHOWN) {
       rejected.push({
         seed: shown(url),

@@ -24,6 +24,8 @@ export interface StoredBody extends Span {
 export interface PageRecord {
   /** Absent when it equals the key. */
   url?: string;
+  /** With the repeated slashes that a link had. */
+  asWritten?: string;
   referrer?: string;
   /** A seed, or where one redirects to. */
   seed?: true;

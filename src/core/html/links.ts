@@ -1,4 +1,5 @@
 // Gives percentEncodeAfterEncoding the multi-byte encoders, whose tables are built on first use.
+import { normalizeLink } from '../url/normalize.ts';
 import '@exodus/bytes/encoding.js';
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import { hasOverlongHost, normalizeUrl } from '../url/normalize.ts';
@@ -37,7 +38,7 @@ export class LinkList {
   }
 
   resolveOne(href: string): string | null {
-    return this.#normalize(detach(href), this.#base());
+    return normalizeUrl(this.#encodeQuery(detach(href)), this.#base()).url;
   }
 
   resolveAll(): { links: string[]; linksTruncated: boolean } {
@@ -71,7 +72,7 @@ export class LinkList {
   }
 
   #normalize(href: string, base: string): string | null {
-    return normalizeUrl(this.#encodeQuery(href), base).url;
+    return normalizeLink(this.#encodeQuery(href), base);
   }
 
   /** Browsers send a path in UTF-8, but a query in the encoding of the page. */

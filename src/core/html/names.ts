@@ -30,7 +30,8 @@ const ELEMENTS: [names: string, flags: number][] = [
 ];
 
 /** Each attribute's place here is its bit in `TagScanner.attributes`. */
-const ATTRIBUTES = 'href src id class role hidden aria-hidden style name content http-equiv rel lang property open';
+const ATTRIBUTES =
+  'href src id class role hidden aria-hidden style name content http-equiv rel lang property open hreflang';
 
 /** A trie over ASCII, which turns a name into a number without making a string. State 0 matches nothing. */
 export const TRIE_ROOT = 1;
@@ -104,4 +105,5 @@ export const ATTRIBUTE = {
   lang: bit('lang'),
   property: bit('property'),
   open: bit('open'),
+  hreflang: bit('hreflang'),
 } as const;

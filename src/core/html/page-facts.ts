@@ -1,9 +1,12 @@
 import type { LinkList } from './links.ts';
 import { ATTRIBUTE, TAG_NAMES } from './names.ts';
-import { refreshTarget } from './refresh.ts';
+import { isInstantRefresh, refreshTarget } from './refresh.ts';
 import { readRobotsMeta } from './robots-directives.ts';
 import { MAX_FACT_CHARS } from './strings.ts';
 import type { TagScanner } from './tag-scanner.ts';
+
+const MAX_SITEMAPS = 10;
+const RELATION = /(?:^|\s)(canonical|next|prev|previous|sitemap)(?:\s|$)/;
 
 const factOf = (scanner: TagScanner, attribute: number): string | null => scanner.value(attribute, MAX_FACT_CHARS);
 
@@ -16,6 +19,9 @@ export class PageFacts {
   metaLanguage: string | null = null;
   canonical: string | null = null;
   generator: string | null = null;
+  /** Where an instant refresh sends the reader. */
+  forwardsTo: string | null = null;
+  readonly sitemaps: string[] = [];
   noindex = false;
   nofollow = false;
   readonly #links: LinkList;
@@ -27,7 +33,7 @@ export class PageFacts {
   }
 
   /** Takes what the start tag that the scanner has just read has to tell. */
-  note(scanner: TagScanner): void {
+  note(scanner: TagScanner, inNoscript: boolean): void {
     switch (TAG_NAMES[scanner.tag]) {
       case 'a':
       case 'area': {
@@ -45,19 +51,26 @@ export class PageFacts {
         this.#links.baseHref ??= factOf(scanner, ATTRIBUTE.href);
         break;
       case 'link':
-        if (/(?:^|\s)canonical(?:\s|$)/i.test(factOf(scanner, ATTRIBUTE.rel) ?? '')) {
-          this.canonical ??= factOf(scanner, ATTRIBUTE.href);
-        }
+        this.#noteLink(scanner);
         break;
       case 'html':
         this.language ??= factOf(scanner, ATTRIBUTE.lang);
         break;
       case 'meta':
-        this.#noteMeta(scanner);
+        this.#noteMeta(scanner, inNoscript);
     }
   }
 
-  #noteMeta(scanner: TagScanner): void {
+  #noteLink(scanner: TagScanner): void {
+    const [, rel] = RELATION.exec(factOf(scanner, ATTRIBUTE.rel)?.toLowerCase() ?? '') ?? [];
+    const href = rel || scanner.attributes & ATTRIBUTE.hreflang ? factOf(scanner, ATTRIBUTE.href) : null;
+    if (href === null) return;
+    if (rel === 'canonical') this.canonical ??= href;
+    if (rel !== 'sitemap') this.#links.add(href);
+    else if (this.sitemaps.length < MAX_SITEMAPS) this.sitemaps.push(href);
+  }
+
+  #noteMeta(scanner: TagScanner, inNoscript: boolean): void {
     const content = factOf(scanner, ATTRIBUTE.content);
     if (!content) return;
     const keyword = (attribute: number) => factOf(scanner, attribute)?.trim().toLowerCase();
@@ -74,6 +87,8 @@ export class PageFacts {
     const header = keyword(ATTRIBUTE.httpEquiv);
     if (header === 'content-language') this.metaLanguage ??= content;
     const target = header === 'refresh' ? refreshTarget(content) : null;
-    if (target) this.#links.add(target);
+    if (!target) return;
+    this.#links.add(target);
+    if (!inNoscript && isInstantRefresh(content)) this.forwardsTo ??= target;
   }
 }

@@ -15,6 +15,7 @@ const HTML = tagId('html');
 const BODY = tagId('body');
 const SVG = tagId('svg');
 const FOREIGN_OBJECT = tagId('foreignobject');
+const NOSCRIPT = tagId('noscript');
 const TEMPLATE = tagId('template');
 
 /** The one pass over a page: tags go to the facts and the regions, text to the text buffer. */
@@ -64,7 +65,7 @@ export class PageWalker {
     const scanner = this.#scanner;
     const open = this.#open;
     const flags = TAG_FLAGS[tag] as number;
-    if (flags & INFORMS) this.#facts.note(scanner);
+    if (flags & INFORMS) this.#facts.note(scanner, open.has(NOSCRIPT));
     if (flags & (BLOCK | TABLE_PART)) this.#startBlock(tag, flags);
     else if (tag === A) this.#linkStart = this.#text.length;
     else if (tag === BR) this.#text.append(' ');

@@ -20,9 +20,12 @@ export interface PageReading {
   language: string | null;
   canonical: string | null;
   generator: string | null;
+  /** Where an instant meta refresh sends the reader. */
+  forwardsTo: string | null;
+  sitemaps: string[];
   noindex: boolean;
   nofollow: boolean;
-  /** Normalized and distinct, in document order. */
+  /** Normalized but for repeated slashes, and distinct, in document order. */
   links: string[];
   linksTruncated: boolean;
   /** The main content without relative times, a block element each. Split on first use. */
@@ -43,6 +46,8 @@ export function readPage(html: string, pageUrl: string, encoding: string, agentT
     language: tidy(facts.language || facts.metaLanguage, MAX_LABEL_CHARS),
     canonical: facts.canonical?.trim() ? links.resolveOne(facts.canonical) : null,
     generator: tidy(facts.generator, MAX_LABEL_CHARS),
+    forwardsTo: facts.forwardsTo && links.resolveOne(facts.forwardsTo),
+    sitemaps: facts.sitemaps.flatMap((href) => links.resolveOne(href) ?? []),
     noindex: facts.noindex,
     nofollow: facts.nofollow,
     ...links.resolveAll(),

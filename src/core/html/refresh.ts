@@ -1,5 +1,7 @@
 const DELAY = /^\s*[\d.]+(?:\s*[;,]|\s)\s*(?:url\s*=\s*)?/i;
 
+export const isInstantRefresh = (headerValue: string): boolean => Number.parseFloat(headerValue) < 1;
+
 /** The unresolved URL in a Refresh header or meta refresh; null if it only reloads the page, or is malformed. */
 export function refreshTarget(headerValue: string): string | null {
   const delay = DELAY.exec(headerValue);

@@ -1,5 +1,5 @@
 import { detach } from '../html/strings.ts';
-import { MAX_URL_LENGTH, normalizeUrl } from '../url/normalize.ts';
+import { MAX_URL_LENGTH, normalizeLink } from '../url/normalize.ts';
 
 export const MAX_SITEMAP_ENTRIES = 50_000;
 export const MAX_SITEMAP_URL_BYTES = 8 * 1024 * 1024;
@@ -69,7 +69,7 @@ export class Entries {
   #resolve(written: string, base: string): string | null {
     this.isFull ||= this.#resolvedChars > MAX_RESOLVED_CHARS;
     if (this.isFull) return null;
-    const { url } = normalizeUrl(written, base);
+    const url = normalizeLink(written, base);
     this.#resolvedChars += Math.max(written.length, url?.length ?? base.length, LEAST_RESOLVED_CHARS);
     return url;
   }

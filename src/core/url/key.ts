@@ -1,5 +1,6 @@
 import { comparableEscapes } from './escapes.ts';
 import { isNoiseParam, withoutPathSession } from './noise.ts';
+import { collapseSlashes } from './normalize.ts';
 import { originOf, pathOf } from './parts.ts';
 
 export interface DedupeOptions {
@@ -26,8 +27,8 @@ function queryKey(query: string, ignoreParams: string[]): string {
 }
 
 /** URLs with equal keys are one page. The key is a URL on the same host, but is never requested. */
-export function dedupeKey(normalizedUrl: string, options: DedupeOptions): string {
-  const url = options.ignoreScheme ? normalizedUrl.replace(/^http:/, 'https:') : normalizedUrl;
+export function dedupeKey(link: string, options: DedupeOptions): string {
+  const url = collapseSlashes(options.ignoreScheme ? link.replace(/^http:/, 'https:') : link);
   if (!MAY_HOLD_NOISE.test(url) && !(options.ignoreTrailingSlash && url.endsWith('/'))) return url;
 
   let path = withoutPathSession(pathOf(url));

@@ -1,4 +1,5 @@
 import { normalizeEscapes } from './escapes.ts';
+import { originOf, pathOf } from './parts.ts';
 import { resolvePlain } from './plain.ts';
 
 export const MAX_URL_LENGTH = 4096;
@@ -8,7 +9,9 @@ const MAX_HOSTNAME_LENGTH = 253;
 /** Punycode takes time by the square of a name's length, so a name is measured first. Escapes triple its bytes. */
 const MAX_TYPED_HOST_LENGTH = 3 * MAX_HOSTNAME_LENGTH;
 
-export type Normalized = { url: string } | { url: null; reason: 'invalid-url' | 'url-too-long'; detail: string };
+/** `asWritten` is set if the path had repeated slashes, which a few servers need. */
+export type Normalized =
+  { url: string; asWritten?: string } | { url: null; reason: 'invalid-url' | 'url-too-long'; detail: string };
 
 const SCHEME = /^([a-z][a-z\d+-]{0,31}):/i;
 const HOSTNAME = /^(?:[\w-]+(?:\.[\w-]+)*|\[[\da-f:]+\])$/;
@@ -75,8 +78,11 @@ function settleHostname(hostname: string): string {
   return parse(`http://${hostname.slice(0, end)}/`)?.hostname ?? '';
 }
 
-function collapseSlashes(path: string): string {
-  return path.includes('//') ? path.replace(/(:\/)?\/+/g, '$1/') : path;
+/** Of a URL that is normalized in all else. */
+export function collapseSlashes(url: string): string {
+  if (!url.includes('//', 'https://'.length)) return url;
+  const [origin, path] = [originOf(url), pathOf(url)];
+  return origin + path.replace(/(:\/)?\/+/g, '$1/') + url.slice(origin.length + path.length);
 }
 
 function normalizeParsed(input: string, base: string | undefined): Normalized {
@@ -97,9 +103,10 @@ function normalizeParsed(input: string, base: string | undefined): Normalized {
   if (hostname.length > MAX_HOSTNAME_LENGTH) return overlongHost();
   if (!HOSTNAME.test(hostname)) return invalid('The host is not a valid name or address.');
 
-  const path = collapseSlashes(normalizeEscapes(parsed.pathname));
-  const url = `${protocol}//${hostname}${port && `:${port}`}${path}${parsed.search}`;
-  return url.length > MAX_URL_LENGTH ? tooLong(url.length) : { url };
+  const asWritten = `${protocol}//${hostname}${port && `:${port}`}${normalizeEscapes(parsed.pathname)}${parsed.search}`;
+  const url = collapseSlashes(asWritten);
+  if (url.length > MAX_URL_LENGTH) return tooLong(url.length);
+  return url === asWritten || asWritten.length > MAX_URL_LENGTH ? { url } : { url, asWritten };
 }
 
 /** The one spelling under which a URL is requested, stored and shown. Normalizing twice changes nothing. */
@@ -107,6 +114,12 @@ export function normalizeUrl(input: string, base?: string): Normalized {
   const isShort = input.length + (base?.length ?? 0) <= MAX_URL_LENGTH;
   const url = isShort ? resolvePlain(input, base) : null;
   return url === null ? normalizeParsed(input, base) : { url };
+}
+
+/** As `normalizeUrl`, but repeated slashes stay until the link is admitted. */
+export function normalizeLink(input: string, base?: string): string | null {
+  const normalized = normalizeUrl(input, base);
+  return normalized.url && (normalized.asWritten ?? normalized.url);
 }
 
 /** As `normalizeUrl`, for text that a person typed: a missing scheme means https. */

@@ -7,6 +7,7 @@ import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { REPROCESS, SITEMAP_KEY_PREFIX, SITEMAP_SHAPE } from '../../../core/crawl/url-records.ts';
 import { folderShapeOf, SITE_SHAPE, shapeOf } from '../../../core/traps/shape.ts';
 import { dedupeKey } from '../../../core/url/key.ts';
+import { collapseSlashes } from '../../../core/url/normalize.ts';
 import { siteOf } from '../../../core/url/parts.ts';
 import { type Sighting, siftSightings } from '../../store/urls.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
@@ -15,7 +16,7 @@ const MAX_SHAPES_A_SITE = 200;
 const MAX_FOLDER_SHAPES = 50;
 const MAX_SITEMAPS = 50_000;
 
-/** A normalized URL that asks to join the crawl. */
+/** A normalized URL, perhaps with repeated slashes, that asks to join the crawl. */
 export interface Candidate {
   url: string;
   depth: number;
@@ -27,7 +28,7 @@ export interface Candidate {
   trail?: RedirectChain;
 }
 
-type Arrival = Sighting & { candidate: Candidate };
+type Arrival = Sighting & { candidate: Candidate; asWritten?: string };
 
 /** D1 must not fill with URLs that will never be fetched. */
 export const unfetchedLimitOf = (maxPages: number): number => Math.max(10 * maxPages, 10_000);
@@ -40,20 +41,24 @@ function isAllowed({ rules, roots }: CrawlTransaction, { url, seed, sitemap }: C
 /** One applicant for each key, with the best of what was seen. */
 function arrivalsOf(tx: CrawlTransaction, candidates: Candidate[]): Arrival[] {
   const byKey = new Map<string, Arrival>();
-  for (const candidate of candidates) {
+  for (const written of candidates) {
+    const url = collapseSlashes(written.url);
+    const asWritten = url === written.url ? undefined : written.url;
+    const candidate = asWritten ? { ...written, url } : written;
     if (!isAllowed(tx, candidate)) continue;
-    const { url, depth, level, sitemap } = candidate;
+    const { depth, level, sitemap } = candidate;
     const barren = candidate.barren === true;
     const key = sitemap ? SITEMAP_KEY_PREFIX + url : dedupeKey(url, tx.crawl.options.dedupe);
     const seen = byKey.get(key);
     if (!seen) {
-      byKey.set(key, { site: siteOf(url), key, depth, level, barren, candidate });
+      byKey.set(key, { site: siteOf(url), key, depth, level, barren, candidate, asWritten });
       continue;
     }
     if (depth < seen.depth || (candidate.seed && !seen.candidate.seed)) seen.candidate = candidate;
     seen.depth = Math.min(seen.depth, depth);
     seen.level = Math.min(seen.level, level);
     seen.barren &&= barren;
+    seen.asWritten ??= asWritten;
   }
   return [...byKey.values()];
 }
@@ -75,8 +80,9 @@ function hasRoom({ crawl }: CrawlTransaction, site: SiteRecord, shape: string): 
   return (own ? sum(own.waiting) + own.skipped : 0) < free;
 }
 
-function insert(tx: CrawlTransaction, { site: name, key, depth, level, barren, candidate }: Arrival): void {
+function insert(tx: CrawlTransaction, arrival: Arrival): void {
   const { crawl } = tx;
+  const { site: name, key, depth, level, barren, candidate, asWritten } = arrival;
   const { url, referrer, seed, trail, sitemap } = candidate;
   const site = tx.sites.get(name) as SiteRecord;
   const shape = sitemap ? SITEMAP_SHAPE : shapeOn(site, key);
@@ -100,6 +106,7 @@ function insert(tx: CrawlTransaction, { site: name, key, depth, level, barren, c
     round: null,
     page: {
       url: url === key ? undefined : url,
+      asWritten,
       referrer,
       seed,
       trail,
@@ -110,15 +117,17 @@ function insert(tx: CrawlTransaction, { site: name, key, depth, level, barren, c
 }
 
 /** A known URL, reached again by a shorter path, at a higher priority, or from a better page. */
-function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, candidate }: Arrival): void {
+function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, candidate, asWritten }: Arrival): void {
   const better = { ...row, page: { ...row.page } };
   const becomesSeed = candidate.seed === true && !row.page.seed;
   const isNearer = depth < row.depth;
   const isVouchedFor = !barren && row.page.stray === true;
   const isRaised = level < levelOf(row.tier) && (row.state === 'queued' || row.state === 'skipped');
   const isRetriedSeed = candidate.seed === true && (row.reason === 'page-limit' || row.reason === 'time-limit');
-  if (!becomesSeed && !isNearer && !isVouchedFor && !isRaised && !isRetriedSeed) return;
+  const isRespelled = asWritten !== undefined && row.page.asWritten === undefined && row.lease === null;
+  if (!becomesSeed && !isNearer && !isVouchedFor && !isRaised && !isRetriedSeed && !isRespelled) return;
 
+  if (isRespelled) better.page.asWritten = asWritten;
   if (becomesSeed) better.page.seed = true;
   // Where a seed redirects to is a seed too.
   if (becomesSeed && row.state === 'redirected') better.chores |= REPROCESS.relink;
@@ -133,6 +142,7 @@ function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, c
   }
   const reopens =
     isRetriedSeed ||
+    (isRespelled && row.state === 'failed' && row.page.response?.status === 404) ||
     (row.reason === 'depth-limit' && !tx.rules.refuseDepth(better.depth)) ||
     (row.reason === 'trap' && (isVouchedFor || becomesSeed)) ||
     (row.reason === 'excluded' && becomesSeed);
@@ -151,8 +161,8 @@ export async function admit(
 ): Promise<void> {
   await tx.loadRoots(candidates.map(({ url }) => url));
   const arrivals = arrivalsOf(tx, candidates);
-  // A seed may improve a row in ways that the sifting does not test, so it claims a depth that none has.
-  const sightings = arrivals.map((each) => (each.candidate.seed ? { ...each, depth: -1 } : each));
+  // A seed or a spelling may improve a row in ways that the sifting does not test, so it claims a depth that none has.
+  const sightings = arrivals.map((each) => (each.candidate.seed || each.asWritten ? { ...each, depth: -1 } : each));
   const [{ unseen, better }] = await Promise.all([
     siftSightings(tx.db, tx.crawl.id, sightings),
     tx.loadSites(arrivals.map(({ site }) => site)),

@@ -25,7 +25,7 @@ export async function admitSeeds(tx: CrawlTransaction, seeds: Seed[]): Promise<v
   const { lastSeq } = crawl.tally;
   await admit(
     tx,
-    seeds.map(({ url, level }) => ({ url, level, depth: 0, seed: true })),
+    seeds.map(({ url, asWritten = url, level }) => ({ url: asWritten, level, depth: 0, seed: true })),
   );
   crawl.seedCount += crawl.tally.lastSeq - lastSeq;
   crawl.seeds = [...new Set([...crawl.seeds, ...urls.slice(0, SEEDS_SHOWN)])].slice(0, SEEDS_SHOWN);

@@ -12,12 +12,13 @@ export const LEASE_ITEM_BYTES = MESSAGE_BYTES - 10_000;
 const LEASES_A_MESSAGE = 50;
 
 export function itemOf(row: UrlRecord, { maxBytes }: Options): Item {
-  const { url, seed, stray, referrer, barren, trail, stored, response } = row.page;
+  const { url, asWritten, seed, stray, referrer, barren, trail, stored, response } = row.page;
   const isWhole = stored?.body && !(stored.content.truncated && stored.content.bytes < maxBytes);
   const validators = isWhole ? (stored.response ?? response)?.headers : undefined;
   return {
     url: urlOf(row),
     key: url === undefined ? undefined : row.key,
+    asWritten,
     tier: row.tier,
     depth: row.depth,
     shape: row.shape,

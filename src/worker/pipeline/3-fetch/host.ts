@@ -97,6 +97,7 @@ export class Host extends DurableObject<Env> implements HostObject {
 
   async forget(crawl: string): Promise<void> {
     this.#context.jobs.forget(crawl);
+    this.#context.pace.forget(crawl);
     await this.#wake(0);
     await this.#emptyIfUnused();
   }

@@ -2,6 +2,7 @@ import type { RedirectChain, Result } from '../../../core/crawl/messages.ts';
 import { levelOf } from '../../../core/crawl/states.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { isSitemap, urlOf } from '../../../core/crawl/url-records.ts';
+import { collapseSlashes } from '../../../core/url/normalize.ts';
 import { rootOf } from '../../../core/url/scope.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 import type { Candidate } from '../1-admit/admit.ts';
@@ -12,7 +13,7 @@ const JOINED_SHOWN = 100;
 function joinScope(tx: CrawlTransaction, url: string): void {
   const { crawl, roots, rules } = tx;
   if ((roots.covers(url) && roots.isHome(url)) || rules.refuseAddress(url, roots)) return;
-  const root = rootOf(url, crawl.options.scope, false);
+  const root = rootOf(collapseSlashes(url), crawl.options.scope, false);
   if (!tx.addRoot(root)) return;
   crawl.scopeVersion++;
   if (crawl.joinedScope.length < JOINED_SHOWN) crawl.joinedScope.push(root.url);
@@ -34,12 +35,12 @@ export function closeCircle(tx: CrawlTransaction, row: UrlRecord, result: Result
   const { redirectTo, trail } = result;
   const target = redirectTo === undefined ? undefined : tx.get(tx.idOf(redirectTo).key);
   if (result.state !== 'redirected' || isSitemap(row) || target?.state !== 'redirected') return result;
-  const pointsBack = target.page.redirectTo === urlOf(row);
+  const pointsBack = collapseSlashes(target.page.redirectTo ?? '') === urlOf(row);
   // What the target answered in an earlier round proves nothing now.
   if (pointsBack && (target.page.fetchedAt ?? 0) < tx.crawl.roundStartedAt) tx.requeue(target);
   else if (result.revisit || (pointsBack && trail?.cookieAt !== undefined)) {
     tx.charge(target, -1);
-    tx.requeue({ ...target, page: { ...target.page, trail } });
+    tx.requeue({ ...target, page: { ...target.page, trail: trail && { ...trail, isGate: true } } });
     leaseAtOnce(tx, target.key);
   } else if (pointsBack) {
     return {

@@ -1,5 +1,6 @@
 import { Cookie, CookieJar, type SerializedCookieJar } from 'tough-cookie';
-import type { RedirectChain } from '../../../../core/crawl/messages.ts';
+import type { Item, RedirectChain } from '../../../../core/crawl/messages.ts';
+import { pathAndQueryOf } from '../../../../core/url/parts.ts';
 
 const MAX_COOKIES = 100;
 const MAX_COOKIE_CHARS = 4096;
@@ -7,7 +8,10 @@ const MAX_COOKIE_CHARS = 4096;
 const MAX_JAR_CHARS = 64 * 1024;
 const LENIENT = { ignoreError: true };
 
+const CHOICE_NAME = /lang|locale|i18n|l10n|culture|currenc|country|region/i;
+
 export type SavedCookies = SerializedCookieJar;
+type Carried = NonNullable<RedirectChain['cookies']>;
 
 /** One crawl's cookies on one site. Most sites set none, so the jar is made on first use. */
 export class Cookies {
@@ -21,6 +25,20 @@ export class Cookies {
 
   headerFor(url: string): string {
     return this.#jar?.getCookieStringSync(url) ?? '';
+  }
+
+  /** Whether the header sets a cookie that is kept already. */
+  holds(url: string, header: string): boolean {
+    const name = Cookie.parse(header, { loose: true })?.key;
+    return this.#jar?.getCookiesSync(url, { allPaths: true }).some(({ key }) => key === name) ?? false;
+  }
+
+  /** A jar for one request, which also holds the cookies that its redirects have set. */
+  along(carried: Carried | undefined): Cookies {
+    if (!carried) return this;
+    const both = new Cookies(this.save());
+    for (const { from, header } of carried) both.keep(from, [header]);
+    return both;
   }
 
   keep(url: string, headers: string[]): void {
@@ -51,10 +69,37 @@ export class Cookies {
   }
 }
 
-/** Those of a response's cookies that other hosts of the domain are meant to get. */
-export function domainCookies(from: string, headers: string[]): NonNullable<RedirectChain['cookies']> {
-  return headers
-    .slice(0, MAX_COOKIES)
-    .filter((header) => header.length <= MAX_COOKIE_CHARS && Cookie.parse(header)?.domain)
-    .map((header) => ({ from, header }));
+/** Whether the cookie records what the link chose, as `?lang=fi` or `/currency/EUR` do. */
+function isChoice(url: string, header: string): boolean {
+  const { key = '', value = '' } = Cookie.parse(header, { loose: true }) ?? {};
+  const words = pathAndQueryOf(url)
+    .toLowerCase()
+    .split(/[/?&=]/);
+  // A long value is a session's id, which the site may also write into its links.
+  const isEchoed = /^[a-z][\w-]{1,11}$/i.test(value) && words.includes(value.toLowerCase());
+  return isEchoed || CHOICE_NAME.test(key);
+}
+
+/**
+ * Keeps those of a response's cookies that a seed or a gate set, or that renew one of those. Others would let one link
+ * change every later page. Answers the ones that the rest of its redirects are to be sent.
+ */
+export function takeCookies(jar: Cookies, { seed, trail }: Item, from: string, headers: string[]): Carried {
+  const carried: Carried = [];
+  for (const header of headers.slice(0, MAX_COOKIES)) {
+    if (header.length > MAX_COOKIE_CHARS) continue;
+    const isChosen = !seed && isChoice(from, header);
+    const isKept = seed || (!isChosen && (trail?.isGate || jar.holds(from, header)));
+    if (isKept) jar.keep(from, [header]);
+    if (!isKept || Cookie.parse(header)?.domain) carried.push({ from, header, isChosen: isChosen || undefined });
+  }
+  return carried;
+}
+
+/** Answers the jar for a task's request. A choice is sent only if the site will not let us in without it. */
+export function cookiesFor(jar: Cookies, { seed, trail }: Item): Cookies {
+  const isLasting = ({ from, header, isChosen }: Carried[number]): boolean =>
+    !isChosen && (seed || trail?.isGate || jar.holds(from, header));
+  for (const each of trail?.cookies ?? []) if (isLasting(each)) jar.keep(each.from, [each.header]);
+  return jar.along(trail?.cookies?.filter(({ isChosen }) => !isChosen || trail.isGate));
 }

@@ -2,37 +2,36 @@
 
 import { messageOf } from '../../../../core/crawl/errors.ts';
 import type { Fault, Outcome, RedirectChain } from '../../../../core/crawl/messages.ts';
+import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import { agentTokenOf } from '../../../../core/robots/agent.ts';
+import { looksLikeSitemap } from '../../../../core/sitemap/sniff.ts';
 import { recognise } from '../../../../core/traps/apps.ts';
 import { dedupeKey } from '../../../../core/url/key.ts';
-import { normalizeUrl } from '../../../../core/url/normalize.ts';
+import { collapseSlashes, normalizeUrl } from '../../../../core/url/normalize.ts';
 import { compress } from '../../../store/bodies.ts';
 import type { HostContext } from '../context.ts';
 import { examine } from '../results/examine.ts';
 import type { Task } from '../schedule/frontier.ts';
 import type { Job } from '../schedule/job.ts';
-import { domainCookies } from './cookies.ts';
+import { cookiesFor, takeCookies } from './cookies.ts';
 import { type Answer, exchangeOf, locationOf, type Reader, request, upTo } from './http.ts';
 import { requestFor } from './outgoing.ts';
+import type { Hop } from './redirect-chain.ts';
 import { extendChain } from './redirect-chain.ts';
 
 export type FetchOutcome =
-  { outcome: Outcome; frame?: Uint8Array } | { fault: Fault } | { movedTo: string; trail: RedirectChain };
+  { outcome: Outcome; frame?: Uint8Array } | { fault: Fault } | { movedTo: string; trail?: RedirectChain };
 
 export const urlToRequest = (task: Task): string => task.movedTo ?? task.url;
 
-async function send<Read>(host: HostContext, job: Job, task: Task, read: Reader<Read>): Promise<Answer<Read>> {
-  const url = urlToRequest(task);
-  for (const { from, header } of task.trail?.cookies ?? []) job.cookies.keep(from, [header]);
-  const outgoing = requestFor(host, job, url);
+function send<Read>(host: HostContext, job: Job, task: Task, read: Reader<Read>): Promise<Answer<Read>> {
+  const outgoing = requestFor(host, job, urlToRequest(task), cookiesFor(job.cookies, task));
   if (task.known?.etag) outgoing.headers['if-none-match'] = task.known.etag;
   if (task.known?.lastModified) outgoing.headers['if-modified-since'] = task.known.lastModified;
-  const answer = await request(outgoing, read);
-  if (answer.response?.headers.has('set-cookie')) job.cookies.keep(url, answer.response.headers.getSetCookie());
-  return answer;
+  return request(outgoing, read);
 }
 
-function redirected(job: Job, task: Task, answer: Response, location: string): FetchOutcome {
+function redirected(job: Job, task: Task, answer: Response, location: string, cookies: Hop['cookies']): FetchOutcome {
   const from = urlToRequest(task);
   const response = exchangeOf(answer);
   const target = normalizeUrl(location, from);
@@ -46,20 +45,20 @@ function redirected(job: Job, task: Task, answer: Response, location: string): F
       },
     };
   }
-  const to = target.url;
-  const set = answer.headers.getSetCookie();
+  const to = target.asWritten ?? target.url;
   const hop = {
     from,
     to,
-    setsCookie: set.length > 0,
-    hasCookie: job.cookies.headerFor(to) !== '',
-    domainCookies: domainCookies(from, set),
+    setsCookie: answer.headers.has('set-cookie'),
+    hasCookie: job.cookies.along(task.trail?.cookies).headerFor(to) !== '',
+    cookies,
   };
   const next = extendChain(task.trail, hop);
   if ('loop' in next)
     return { outcome: { state: 'failed', reason: 'redirect-loop', detail: next.loop, response, redirectTo: to } };
   // Another spelling of the same URL has no row of its own to go to.
-  if (dedupeKey(to, job.snapshot.options.dedupe) === (task.key ?? task.url)) return { movedTo: to, trail: next.trail };
+  const key = isSitemap(task) ? collapseSlashes(to) : dedupeKey(to, job.snapshot.options.dedupe);
+  if (key === (isSitemap(task) ? task.url : (task.key ?? task.url))) return { movedTo: to, trail: next.trail };
   const detail = `It redirects to ${to}.`;
   return {
     outcome: {
@@ -82,6 +81,8 @@ export async function fetchWith<Read>(
   use: (response: Response, body: Read) => FetchOutcome,
 ): Promise<FetchOutcome> {
   const answer = await send(host, job, task, read);
+  const set = answer.response?.headers.has('set-cookie') ? answer.response.headers.getSetCookie() : [];
+  const cookies = takeCookies(job.cookies, task, urlToRequest(task), set);
   if ('fault' in answer) return { fault: answer.fault };
   const { response, body, undecodable } = answer;
   const failed = (reason: Outcome['reason'], detail: string): FetchOutcome => ({
@@ -97,10 +98,11 @@ export async function fetchWith<Read>(
   }
   if (response.status === 304 && task.known?.hash)
     return { outcome: { state: 'fetched', response: exchangeOf(response), redirectTo: task.movedTo } };
+  if (response.status === 404 && task.asWritten && !task.movedTo) return { movedTo: task.asWritten };
   const location = locationOf(response);
   return location === null
     ? failed('http-error', `The server answered ${response.status}.`)
-    : redirected(job, task, response, location);
+    : redirected(job, task, response, location, cookies);
 }
 
 export function fetchPage(host: HostContext, job: Job, task: Task): Promise<FetchOutcome> {
@@ -119,6 +121,7 @@ export function fetchPage(host: HostContext, job: Job, task: Task): Promise<Fetc
         redirectTo: task.movedTo,
         content,
         links,
+        sitemaps: task.seed && looksLikeSitemap(url, body.bytes) ? [url] : reading?.sitemaps,
         barren,
         app,
       },

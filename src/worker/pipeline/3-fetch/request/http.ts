@@ -57,8 +57,12 @@ export function upTo(maxBytes: number): Reader<Body> {
   };
 }
 
-export const locationOf = ({ status, headers }: Response): string | null =>
-  REDIRECTS.has(status) ? headers.get('location') : null;
+/** A header that was sent twice arrives joined by a comma and a space, and the first counts. */
+export function locationOf({ status, headers }: Response): string | null {
+  const joined = REDIRECTS.has(status) ? headers.get('location') : null;
+  const [first = null, second = ''] = joined?.split(', ') ?? [];
+  return second === first || /^(?:\/|https?:)/i.test(second) ? first : joined;
+}
 
 /** The status and headers to keep. Cookies are credentials, and are left out. */
 export function exchangeOf(response: Response): Exchange {

@@ -28,11 +28,10 @@ export function bareRequestFor(host: HostContext, job: Job, url: string): Outgoi
 }
 
 /** The crawl's own headers go to its seeds' origins and nowhere else. */
-export function requestFor(host: HostContext, job: Job, url: string): OutgoingRequest {
+export function requestFor(host: HostContext, job: Job, url: string, cookies = job.cookies): OutgoingRequest {
   const {
     snapshot: { options },
     seedOrigins,
-    cookies,
   } = job;
   const outgoing = bareRequestFor(host, job, url);
   const { headers } = outgoing;

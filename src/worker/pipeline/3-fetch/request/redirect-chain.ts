@@ -14,7 +14,8 @@ export interface Hop {
   setsCookie: boolean;
   /** Whether a request to the target would now carry a cookie. */
   hasCookie: boolean;
-  domainCookies: NonNullable<RedirectChain['cookies']>;
+  /** Those that it set, for the later hops. */
+  cookies: NonNullable<RedirectChain['cookies']>;
 }
 
 /** Extends a trail by one hop, or says why the chain ends here. */
@@ -35,7 +36,8 @@ export function extendChain(
       loop: hop.to === hop.from ? 'It redirects to itself.' : `It redirects back to ${hop.to}, which led here.`,
     };
   }
-  const cookies = [...(trail?.cookies ?? []), ...hop.domainCookies];
+  const cookies = [...(trail?.cookies ?? []), ...hop.cookies];
   while (JSON.stringify(cookies).length > CARRIED_COOKIE_CHARS) cookies.shift();
-  return { trail: { hops, cookieAt, cookies: cookies.length > 0 ? cookies : undefined }, revisit: visits > 0 };
+  const isGate = visits > 0 || undefined;
+  return { trail: { hops, cookieAt, cookies: cookies.length > 0 ? cookies : undefined, isGate }, revisit: visits > 0 };
 }

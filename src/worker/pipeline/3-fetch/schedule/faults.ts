@@ -7,6 +7,8 @@ import type { Task } from './frontier.ts';
 import { afterFailure } from './health.ts';
 import type { Job } from './job.ts';
 
+const MAX_429_STEPS = 5;
+
 export const backOffMs = (job: Job, failures: number): number =>
   job.snapshot.options.retryDelayMs * 2 ** (failures - 1);
 
@@ -19,9 +21,13 @@ export function noteFault(
   now: number,
 ): void {
   const cause = outcome.detail ?? '';
-  const failure = { cause, retryDelayMs: job.snapshot.options.retryDelayMs, holdMs: retryAfterMs ?? holdMs };
-  const { health, givenUp } = afterFailure(pace.healthOf(job.site), failure, now);
-  pace.noteFailure(job.site, health, retryAfterMs === undefined ? undefined : { until: now + retryAfterMs, cause });
+  const before = pace.healthOf(job.site);
+  // A 429 asks for a wait even if it names none.
+  const inARow = Math.min((before?.failures ?? 0) + 1, MAX_429_STEPS);
+  const askedMs = retryAfterMs ?? (outcome.response?.status === 429 ? backOffMs(job, inARow) : undefined);
+  const failure = { cause, retryDelayMs: job.snapshot.options.retryDelayMs, holdMs: askedMs ?? holdMs };
+  const { health, givenUp } = afterFailure(before, failure, now);
+  pace.noteFailure(job.site, health, askedMs === undefined ? undefined : { until: now + askedMs, cause });
   if (givenUp) log('warn', 'host-given-up', { crawl: job.snapshot.crawl, host: job.site, error: givenUp });
   for (const each of jobs.busy) {
     if (givenUp && each.site === job.site) each.givenUp = givenUp;

@@ -51,7 +51,7 @@ export class Job {
   readonly tasks: Set<Task>;
   /** Oldest first. New results join the last, unless it is being saved. */
   readonly batches: OpenBatch[] = [];
-  /** Origins whose sitemaps are in a result. It is not saved, since that result may not be. */
+  /** Sitemaps that are in a result, and origins whose own are. It is not saved, since that result may not be. */
   readonly announced = new Set<string>();
   object: string;
   snapshot: CrawlSnapshot;

@@ -95,6 +95,14 @@ export class Pace {
     if (mustSave) this.#save();
   }
 
+  /** Of a deleted crawl's gap, only what the site itself asked for still binds. */
+  forget(crawl: string): void {
+    const { last } = this.#saved;
+    if (last?.crawl !== crawl || last.gapMs === last.crawlDelayMs) return;
+    last.gapMs = last.crawlDelayMs;
+    this.#save();
+  }
+
   noteEnd(now: number): void {
     this.#lastEnd = now;
     this.#requestsSinceRestart++;
