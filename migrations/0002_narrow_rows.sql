@@ -45,3 +45,29 @@ CREATE TABLE completions (
   record TEXT NOT NULL,
   PRIMARY KEY (crawl, number)
 ) WITHOUT ROWID;
+
+-- URLs that wait for the end of their round to be judged.
+CREATE TABLE reviews (
+  crawl TEXT NOT NULL,
+  site TEXT NOT NULL,
+  key TEXT NOT NULL,
+  PRIMARY KEY (crawl, site, key)
+) WITHOUT ROWID;
+
+-- Pages that were read in full because they looked like copies. Those with one `print` are.
+CREATE TABLE copies (
+  crawl TEXT NOT NULL,
+  print TEXT NOT NULL,
+  seq INTEGER NOT NULL,
+  site TEXT NOT NULL,
+  key TEXT NOT NULL,
+  PRIMARY KEY (crawl, print, seq)
+) WITHOUT ROWID;
+
+-- Three bytes of hash for each URL that a pack's pages link to. A pack with no row here may link anywhere.
+CREATE TABLE pack_links (
+  crawl TEXT NOT NULL,
+  key TEXT NOT NULL,
+  hashes BLOB NOT NULL,
+  UNIQUE (crawl, key)
+);

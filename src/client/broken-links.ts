@@ -1,5 +1,5 @@
 // A failed URL's referrer may be a redirect. The page to mend is the one that links to the start of those redirects.
-import type { BrokenLink, Page } from './types.ts';
+import type { BrokenLink, Links, Page } from './types.ts';
 
 /** The referrer of each URL that redirects. */
 export type Redirects = Map<string, string | null>;
@@ -10,8 +10,8 @@ export async function indexRedirects(redirected: AsyncIterable<Page>): Promise<R
   return redirects;
 }
 
-export function traceLink(page: Page, redirects: Redirects): BrokenLink {
-  const link = { ...page, linkedFrom: page.referrer, linkedAs: page.url };
+export function traceLink(page: Page, redirects: Redirects, { links, hasMore }: Links): BrokenLink {
+  const link = { ...page, linkedFrom: page.referrer, linkedAs: page.url, links, hasMoreLinks: hasMore };
   const passed = new Set<string>();
   while (link.linkedFrom !== null && redirects.has(link.linkedFrom) && !passed.has(link.linkedFrom)) {
     passed.add(link.linkedFrom);

@@ -18,6 +18,7 @@ import type {
   ExportQuery,
   Health,
   HostStatus,
+  Links,
   Page,
   PageFilter,
   PageList,
@@ -128,8 +129,13 @@ export class Client {
     let redirects: Redirects | undefined;
     for await (const page of this.pages(id, { ...filter, state: 'failed' })) {
       redirects ??= await indexRedirects(this.pages(id, { state: 'redirected' }));
-      yield traceLink(page, redirects);
+      yield traceLink(page, redirects, await this.links(id, page.url));
     }
+  }
+
+  /** Up to 100 pages that link to a URL. */
+  links(id: string, to: string): Promise<Links> {
+    return this.#json('GET', `${crawlPath(id)}/links`, { query: { to } });
   }
 
   explain(id: string, url: string): Promise<Explanation> {

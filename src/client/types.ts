@@ -1,3 +1,4 @@
+import type { Links } from '../core/crawl/links.ts';
 import type { CreateRequest } from '../core/crawl/options.ts';
 import type { Change, Crawl, Page } from '../core/crawl/resources.ts';
 
@@ -45,11 +46,16 @@ export type ExportQuery = { format: 'jsonl' | 'csv' | 'warc'; content?: ContentF
 /** The content is null for a page that has no stored text. */
 export type PageWith<Form extends ContentForm> = Page & Record<Form, string | null>;
 
+export type { Links };
+
 export interface BrokenLink extends Page {
   /** The page or sitemap on which the crawl found it. Null for a seed. */
   linkedFrom: string | null;
   /** The URL as linked, which differs from `url` if redirects lie between them. */
   linkedAs: string;
+  /** The pages that link to it now. */
+  links: Links['links'];
+  hasMoreLinks: boolean;
 }
 
 export interface CrawlList {

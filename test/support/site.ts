@@ -48,9 +48,11 @@ export class Site {
     return this.origin + path;
   }
 
-  /** The paths requested, in order, without robots.txt and the default sitemap. */
+  /** The paths requested, in order, without robots.txt and the sitemaps that are guessed. */
   paths(): string[] {
-    return this.requests.map(({ path }) => path).filter((path) => path !== '/robots.txt' && path !== '/sitemap.xml');
+    return this.requests
+      .map(({ path }) => path)
+      .filter((path) => path !== '/robots.txt' && !path.endsWith('/sitemap.xml'));
   }
 
   hits(path: string): number {

@@ -39,7 +39,15 @@ export interface Item {
   /** Of a sitemap: when it was last read. */
   since?: number;
   /** What is stored already, which makes the request conditional. `hash` is empty if the body must come again. */
-  known?: { hash: string; fingerprint: string; barren?: true; etag?: string; lastModified?: string };
+  known?: {
+    hash: string;
+    fingerprint: string;
+    barren?: true;
+    etag?: string;
+    lastModified?: string;
+    /** What it takes to tell whether a new body says anything else. */
+    stored?: Pick<Content, 'digest' | 'type' | 'typeHeader' | 'bytes' | 'base'> & { body?: StoredBody };
+  };
 }
 
 /** URLs handed to a host. Ids count up for each crawl and site, and a resend keeps its id. */
@@ -74,8 +82,12 @@ export interface CrawlSnapshot {
 /** What was learned from a body. */
 export interface Content {
   hash: string;
-  /** Of the main content, or of the body if it has none. */
+  /** Of the fast pass's text, or of the body if it has none. Pages that share it may be copies. */
   fingerprint: string;
+  /** Of the full reading, which is made only once the bytes have changed. */
+  digest?: string;
+  /** The spelling of its URL that answered, if that is another. */
+  base?: string;
   bytes: number;
   type: string;
   /** The Content-Type header, which names the charset. */
@@ -88,11 +100,20 @@ export interface Content {
   linksTruncated?: true;
   noindex?: true;
   nofollow?: true;
+  isBlank?: true;
+  /** The site's own "not found" page. */
+  isNotFound?: true;
+  /** The target of its instant refresh. */
+  forwardsTo?: string;
 }
 
 export interface Span {
   offset: number;
   length: number;
+}
+
+export interface StoredBody extends Span {
+  pack: string;
 }
 
 export interface Exchange {
@@ -112,6 +133,8 @@ export interface Outcome {
   revisit?: true;
   /** Absent after a 304. */
   content?: Content;
+  /** Whether it says anything else than what is stored. Absent in version 1. */
+  isModified?: boolean;
   signals?: ContentSignals;
   links?: string[];
   /** Sitemaps that robots.txt or a sitemap index names. */
@@ -156,8 +179,8 @@ export interface ResultBatch {
   site: string;
   object: string;
   id: string;
-  /** The R2 key of the bodies, and its size. */
-  pack?: { key: string; bytes: number };
+  /** The R2 key of the bodies, its size, and the hashes of their links. */
+  pack?: { key: string; bytes: number; links?: string };
   /** The results, or where they lie in the pack if a message cannot hold them, with their size uncompressed. */
   results: Result[] | (Span & { bytes: number });
   usage: Partial<Usage>;

@@ -17,8 +17,9 @@ import type { Completion, WebhookState } from './webhook.ts';
 
 export const RECORD_VERSION = 2;
 
-/** The known URLs that a round has budget for: all that rank before `rank`, and `quota` of that rank, sampled at `share`. */
+/** Known URLs that a round has budget for: all that rank from `from` to before `rank`, and `quota` of that rank, sampled at `share`. */
 export interface Cutoff {
+  from: number;
   rank: number;
   quota: number;
   share: number;
@@ -29,10 +30,37 @@ export type Scan =
   | { type: 'due'; by: number }
   | { type: 'index'; after: UrlId | null }
   | { type: 'count'; after: UrlId | null; wanted: number; ranks: [rank: number, count: number][] }
-  | { type: 'round'; after: UrlId | null; cutoff?: Cutoff }
+  | { type: 'round'; after: UrlId | null; cutoffs?: Cutoff[] }
   | { type: 'reopen'; after: UrlId | null; reasons: Reason[]; relink: boolean; sites?: string[] };
 
-export type MaintenanceStep = 'garbage' | 'round' | 'bodies' | 'scan' | 'reprocess' | 'dispatch' | 'purge' | 'drop';
+/** How a round shares its budget among the URLs that it knows. */
+export interface Revisits {
+  /** It has known URLs that it has not queued, and the best of those are in `nextGroup`. */
+  hasUnvisited: boolean;
+  nextGroup: number;
+  /** How often it has queued some. */
+  scans: number;
+  /** What the last round spent. */
+  lastSpent: number;
+  /** The last `seq` before this round began, and before the last one did. */
+  lastSeq: number;
+  freshAfter: number;
+  /** What is left of the tenth of the budget that fresh URLs may always have. */
+  owed: number;
+}
+
+export const noRevisits = (): Revisits => ({
+  hasUnvisited: false,
+  nextGroup: 0,
+  scans: 0,
+  lastSpent: 0,
+  lastSeq: 0,
+  freshAfter: 0,
+  owed: 0,
+});
+
+export type MaintenanceStep =
+  'garbage' | 'round' | 'bodies' | 'scan' | 'reprocess' | 'review' | 'dispatch' | 'purge' | 'drop';
 
 /** Background work that keeps failing. */
 export interface Problem {
@@ -52,6 +80,8 @@ export interface Tally {
   spent: number;
   activeSites: number;
   chores: number;
+  /** Rows that wait for the end of the round to be judged. */
+  reviews: number;
   /** Links that there was no room for: in this round, and the most in any before it. */
   droppedLinks: number;
   droppedBefore: number;
@@ -98,8 +128,7 @@ export interface CrawlRecord {
   repairsAfter?: 'page-limit' | 'time-limit';
   /** The scans still to do, in order. */
   sweeps: Scan[];
-  /** Whether this round has known URLs that it has not queued, how often it has queued some, and what the last one spent. */
-  revisits: { hasUnvisited: boolean; scans: number; lastSpent: number };
+  revisits: Revisits;
   /** Pages given to the search index, and those that it has done. Unless it reports, it is prompted again at `promptAt`. */
   index: { queued: number; done: number; promptAt: number; prompts: number; isUsed: boolean };
   /** When the bucket was last checked for lost packs, and how far a check that is under way has come. */
@@ -189,7 +218,7 @@ export function newCrawl(id: string, options: Options, requestHash: string, now:
     resumedAt: now,
     ending: null,
     sweeps: [],
-    revisits: { hasUnvisited: false, scans: 0, lastSpent: 0 },
+    revisits: noRevisits(),
     index: { queued: 0, done: 0, promptAt: 0, prompts: 0, isUsed: false },
     bodyAudit: { at: now, after: null },
     problems: {},
@@ -207,6 +236,7 @@ export function newCrawl(id: string, options: Options, requestHash: string, now:
       spent: 0,
       activeSites: 0,
       chores: 0,
+      reviews: 0,
       droppedLinks: 0,
       droppedBefore: 0,
       lostBodies: 0,

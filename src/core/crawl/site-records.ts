@@ -1,7 +1,7 @@
 // A crawl's counts and leases on one site.
 
 import { sum } from './slices.ts';
-import { TIERS } from './states.ts';
+import { LEVELS, TIERS } from './tiers.ts';
 import { SITEMAP_SHAPE } from './url-records.ts';
 
 export interface ShapeTally {
@@ -27,13 +27,16 @@ export interface SiteRecord {
   nextLease: number;
   round: number;
   shapes: Record<string, ShapeTally>;
+  /** How its stored pages have answered in that round. */
+  answers?: { good: number; bad: number };
   /** By origin: the robots.txt that last refused a URL there, and the one URL that shows when that changes. */
   refusals?: Record<string, { robotsHash: string; probe: string }>;
   /** The dictionary that its rows are compressed with, how many it has had, and the bytes that a better one might have saved. */
   compression?: { dictionary: number; count: number; excess: number };
 }
 
-export const noTiers = (): number[] => new Array<number>(TIERS).fill(0);
+/** Counts by tier grow as later tiers come into use. */
+export const noTiers = (): number[] => new Array<number>(LEVELS).fill(0);
 
 export const newShapeTally = (): ShapeTally => ({
   waiting: noTiers(),
@@ -48,6 +51,9 @@ export function newSite(site: string, round: number): SiteRecord {
   return { site, object: null, seedOrigins: [], floor: 0, nextLease: 0, round, shapes: {} };
 }
 
+/** Most of at least three pages failing is the site's trouble, and says nothing of any one of them. */
+export const isWell = ({ answers }: SiteRecord): boolean => !answers || answers.bad < 3 || answers.bad <= answers.good;
+
 export interface SiteSummary {
   waiting: number;
   leased: number;
@@ -57,8 +63,8 @@ export interface SiteSummary {
 }
 
 export function openTierOf(shape: ShapeTally): number {
-  const tier = shape.waiting.findIndex((waiting, each) => waiting > 0 || (shape.leased[each] ?? 0) > 0);
-  return tier < 0 ? TIERS : tier;
+  const firsts = [shape.waiting, shape.leased].map((counts) => counts.findIndex((count) => count > 0));
+  return Math.min(...firsts.map((tier) => (tier < 0 ? TIERS : tier)));
 }
 
 export function summarize(site: SiteRecord): SiteSummary {

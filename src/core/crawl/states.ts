@@ -29,6 +29,7 @@ export const REASONS = [
   'redirect-loop',
   'undecodable',
   'challenge',
+  'soft-404',
   'not-discovered',
 ] as const;
 export type Reason = (typeof REASONS)[number];
@@ -46,14 +47,6 @@ export interface Refusal {
 
 export const PRIORITIES = ['high', 'normal', 'low'] as const;
 export type Priority = (typeof PRIORITIES)[number];
-
-/**
- * Budget goes to the lowest tier first. Tiers 0-2 are the priorities; 3-5 are the same priorities
- * for URLs that a later round has never requested, which wait behind the known pages.
- */
-export const TIERS = 6;
-export const levelOf = (tier: number): number => tier % PRIORITIES.length;
-export const newcomerTier = (level: number, round: number): number => level + (round > 1 ? PRIORITIES.length : 0);
 
 export const CHANGE_TYPES = ['added', 'modified', 'removed'] as const;
 export type ChangeType = (typeof CHANGE_TYPES)[number];

@@ -5,7 +5,7 @@ import { RequestError } from './errors.ts';
 import type { CrawlSnapshot } from './messages.ts';
 import type { Options } from './options.ts';
 import type { CrawlRecord } from './records.ts';
-import { RECORD_VERSION } from './records.ts';
+import { noRevisits, RECORD_VERSION } from './records.ts';
 import type { Seed } from './seeds.ts';
 
 /** The defaults of version 1, in its order. They are frozen: its requests were hashed with them. */
@@ -53,8 +53,8 @@ export function upgradeCrawl(stored: CrawlRecord): CrawlRecord {
     ...stored,
     v: RECORD_VERSION,
     options: { ...OPTIONS_SINCE_1, ...stored.options },
-    tally: { ...stored.tally, lostBodies: 0, droppedBefore: 0 },
-    revisits: { hasUnvisited: false, scans: 0, lastSpent: 0 },
+    tally: { ...stored.tally, reviews: 0, lostBodies: 0, droppedBefore: 0 },
+    revisits: noRevisits(),
     // Search may have been on once, and left documents. A deleted crawl's one task is to take them out.
     index: { queued: Number(stored.status === 'deleted'), done: 0, promptAt: 0, prompts: 0, isUsed: true },
     bodyAudit: { at: 0, after: null },

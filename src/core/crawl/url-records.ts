@@ -1,8 +1,9 @@
 // What a crawl knows of one URL.
 
+import type { StoredPage } from '../extract/main-content.ts';
 import type { Visits } from '../freshness/adaptive.ts';
 import type { ContentSignals } from '../robots/signals.ts';
-import type { Content, Exchange, RedirectChain, Span } from './messages.ts';
+import type { Content, Exchange, RedirectChain, StoredBody } from './messages.ts';
 import type { PageState, Reason } from './states.ts';
 
 /** Sitemaps are rows too, under this shape and key prefix, but are neither pages nor charged to the budget. */
@@ -17,9 +18,7 @@ export interface UrlId {
   key: string;
 }
 
-export interface StoredBody extends Span {
-  pack: string;
-}
+export type ReviewTask = 'answer' | 'copies';
 
 export interface PageRecord {
   /** Absent when it equals the key. */
@@ -48,6 +47,14 @@ export interface PageRecord {
   /** The last good response, which outlives later failures. It has no `body` if its pack was lost. */
   stored?: { content: Content; body?: StoredBody; at: number; response?: Exchange };
   duplicateOf?: string;
+  /** It has been taken for a copy or an original, and is in the table `copies` under this print of its full reading. */
+  print?: string;
+  /** It waits for the review at the end of the round: of its answer, or of whose copy it is. */
+  review?: ReviewTask[];
+  /** Visits in a row that the site refused or answered blank while it was otherwise well, and the round of the last. */
+  strikes?: { count: number; round: number };
+  /** The options or robots.txt rule it out, so its stored content is no longer kept fresh. */
+  isWithheld?: true;
   visits?: Visits;
   /** Whether a sitemap's lastmod has brought its next visit forward, or once did so for nothing. */
   hint?: 'followed' | 'misled';
@@ -73,5 +80,21 @@ export interface UrlRecord extends UrlId {
 }
 
 export const urlOf = (row: UrlRecord): string => row.page.url ?? row.key;
+export const withReview = (page: PageRecord, task: ReviewTask): PageRecord =>
+  page.review?.includes(task) ? page : { ...page, review: [...(page.review ?? []), task] };
+
+export function withoutReview(page: PageRecord, task: ReviewTask): PageRecord {
+  const left = page.review?.filter((each) => each !== task);
+  return { ...page, review: left?.length ? left : undefined };
+}
+
+/** What a stored page's links are relative to. Version 1 kept no `base`. */
+export const baseOf = (row: UrlRecord, { base }: Content): string =>
+  base ?? (row.state === 'fetched' ? row.page.redirectTo : undefined) ?? urlOf(row);
+
+export function storedPageOf(row: UrlRecord, content: Content, body: Uint8Array): StoredPage {
+  return { url: baseOf(row, content), body, type: content.type, typeHeader: content.typeHeader };
+}
+
 export const isSitemap = (row: { shape: string }): boolean => row.shape === SITEMAP_SHAPE;
 export const isWaiting = (row: UrlRecord): boolean => row.state === 'queued' && row.lease === null;

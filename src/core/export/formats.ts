@@ -5,7 +5,7 @@ import { VERSION } from '../crawl/options.ts';
 import type { CrawlRecord } from '../crawl/records.ts';
 import type { Page } from '../crawl/resources.ts';
 import type { UrlRecord } from '../crawl/url-records.ts';
-import { urlOf } from '../crawl/url-records.ts';
+import { storedPageOf } from '../crawl/url-records.ts';
 import { type ContentForm, mainContent } from '../extract/main-content.ts';
 import { gzipMember, type Piece } from './chunks.ts';
 import { CSV_HEADER, csvRow } from './csv.ts';
@@ -38,7 +38,7 @@ export function jsonlFormat(present: Present, form?: ContentForm): Format {
     readsBody: isText,
     write(row, body) {
       const content = row.page.stored?.content;
-      const text = body && content ? mainContent({ ...content, url: urlOf(row), body }, form) : null;
+      const text = body && content ? mainContent(storedPageOf(row, content, body), form) : null;
       return jsonLineWith(present(row), form, text);
     },
   };

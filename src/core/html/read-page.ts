@@ -30,11 +30,13 @@ export interface PageReading {
   linksTruncated: boolean;
   /** The main content without relative times, a block element each. Split on first use. */
   readonly blocks: string[];
+  textChars: number;
   /** Of the whole main content, even past the limits on `blocks`. Null when there is none. */
   fingerprint: string | null;
 }
 
-/** Reads a page in one pass. `encoding` is the one that `decodeText` reported. */
+/** The fast pass, for links, traps and likely copies. What a page says is for `extract/` to decide.
+ * `encoding` is the one that `decodeText` reported. */
 export function readPage(html: string, pageUrl: string, encoding: string, agentToken: string): PageReading {
   const links = new LinkList(pageUrl, encoding);
   const facts = new PageFacts(links, agentToken);
@@ -55,6 +57,7 @@ export function readPage(html: string, pageUrl: string, encoding: string, agentT
       blocks ??= mainText ? clip(mainText, MAX_BLOCK_TEXT_CHARS).split('\n', MAX_BLOCKS).filter(Boolean) : [];
       return blocks;
     },
+    textChars: mainText.length,
     fingerprint: mainText ? fingerprintOf(mainText) : null,
   };
 }

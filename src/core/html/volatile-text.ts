@@ -32,6 +32,7 @@ const SPANISH = duration(
   '(?:segundo|minuto|hora|día|semana|año|momento|instante)s?|mes(?:es)?|min|h',
   'y',
 );
+const COUNTDOWN = `(?:due in ${ENGLISH}|${ENGLISH} late)`;
 const CJK_UNITS = '秒[钟鐘]?|分[钟鐘]?|[个個]?小[时時]|時間|天|日|[周週]間?|[个個]?星期|[个個ヶかカヵケ]月|年';
 const CJK_AMOUNT = `(?:\\d{1,3}|[一二两兩三四五六七八九十半几幾数數]{1,3}) ?(?:${CJK_UNITS})`;
 const CJK_HEDGES = '大[约約]|[约約]|不到|少[于於]|超[过過]|[将將接]近';
@@ -45,11 +46,11 @@ const STAMP_VERBS =
 
 const WORDS = [
   `(?:${ENGLISH}|${NUMBER} ?[smhdwy]|moments|seconds) ago`,
-  `(?:due )?in ${ENGLISH}`,
-  `${ENGLISH} (?:from now|late)`,
-  `(?:vor|in) ${GERMAN}`,
-  `(?:il y a|dans) ${FRENCH}`,
-  `(?:hace|dentro de) ${SPANISH}`,
+  // A time to come is usually a term, as in "paid in 30 days". A tracker's countdown stands in brackets, or before its date.
+  `(?<=\\()${COUNTDOWN}(?=\\))|(?<=^)${COUNTDOWN}(?= \\(\\d)`,
+  `vor ${GERMAN}`,
+  `il y a ${FRENCH}`,
+  `hace ${SPANISH}`,
   "just now|gerade eben|soeben|à l['’]instant|ahora mismo|justo ahora",
   // A day's name is a time stamp only with a clock time, after a verb like "posted", or alone.
   `(?:${DAY}),? (?:at |um |à |a las? )?${CLOCK}`,
@@ -69,8 +70,8 @@ const VOLATILE = new RegExp(`(?<!${LETTER})(?:${WORDS.join('|')})(?!${LETTER})|$
 
 const WORD_HINTS = [
   '(?:ago|now|late|eben|mismo|token)\\b|id:? [\\w+/=-]{12}',
-  `in (?:\\d[\\d.,]{0,18} ?[mµs]|${ENGLISH}|${GERMAN})`,
-  `vor |hace |dans |dentro de|il y a|soeben|l['’]instant|${DAY}`,
+  'in \\d[\\d.,]{0,18} ?[mµs]|due in ',
+  `vor |hace |il y a|soeben|l['’]instant|${DAY}`,
 ];
 /** Found in every line that VOLATILE matches, and far cheaper to look for, as most characters rule each one out. */
 const HINTS = [new RegExp(`\\b(?:${WORD_HINTS.join('|')})`, 'gi'), /[前刚剛昨今]/g];

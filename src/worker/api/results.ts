@@ -2,10 +2,12 @@
 
 import { z } from 'zod';
 import { explanationSchema } from '../../core/crawl/explanation.ts';
+import { linksSchema } from '../../core/crawl/links.ts';
 import { changeSchema, pageSchema, searchHitSchema } from '../../core/crawl/resources.ts';
 import { changesQuerySchema, listChanges } from '../operations/changes.ts';
 import { contentQuerySchema, readContent } from '../operations/content.ts';
 import { exportPart, exportQuerySchema } from '../operations/export.ts';
+import { linksQuerySchema, listLinks } from '../operations/links.ts';
 import { explain, listPages, pagesQuerySchema } from '../operations/pages.ts';
 import { searchCrawl, searchQuerySchema } from '../operations/search.ts';
 import type { App } from './route.ts';
@@ -38,6 +40,12 @@ export function addResultRoutes(app: App): void {
       answer: explanationSchema,
     },
     ({ caller, id, query }) => explain(caller, id, query.url),
+  );
+
+  route(
+    app,
+    { ...get('links', 'List the pages that link to a URL'), query: linksQuerySchema, answer: linksSchema },
+    ({ caller, id, query }) => listLinks(caller, id, query),
   );
 
   route(

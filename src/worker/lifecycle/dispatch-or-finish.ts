@@ -1,7 +1,7 @@
 import { adaptiveOf, type CrawlRecord, deadlineOf, maxPagesOf, waitingIn } from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import type { Refusal } from '../../core/crawl/states.ts';
-import { PRIORITIES, TIERS } from '../../core/crawl/states.ts';
+import { LEVELS, TIERS } from '../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { isWaiting } from '../../core/crawl/url-records.ts';
 import { dispatch } from '../pipeline/2-dispatch/dispatch.ts';
@@ -70,7 +70,7 @@ async function dispatchOrStop(tx: CrawlTransaction): Promise<void> {
   // Priorities hold over a whole list only if all of it is queued before any is dispatched.
   if (crawl.loadingUntil !== null || queueing === 'due' || queueing === 'count') return;
   // What a round's scan queues all has budget, but new URLs must not take that of the known ones still to come.
-  await dispatch(tx, queueing ? PRIORITIES.length : TIERS);
+  await dispatch(tx, queueing ? LEVELS : TIERS);
   if (queueing) return;
   if (needsMoreRevisits(crawl)) planRevisits(crawl);
   // A leased URL may yet be refused, and refund its budget.

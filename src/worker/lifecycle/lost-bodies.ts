@@ -1,8 +1,9 @@
 // Pages whose pack is missing from the bucket are fetched again, whatever their validators say.
 
+import type { StoredBody } from '../../core/crawl/messages.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
-import { levelOf } from '../../core/crawl/states.ts';
-import type { StoredBody, UrlRecord } from '../../core/crawl/url-records.ts';
+import { levelOf } from '../../core/crawl/tiers.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { log } from '../platform/log.ts';
 import { listPacks } from '../store/bodies.ts';
 import type { Pack } from '../store/packs.ts';

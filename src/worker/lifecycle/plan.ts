@@ -1,10 +1,11 @@
 // Which scans a crawl is to make. Pure: these edit its record and nothing else.
 
-import type { CrawlRecord, Cutoff, Scan } from '../../core/crawl/records.ts';
+import type { CrawlRecord, Scan } from '../../core/crawl/records.ts';
 import { adaptiveOf, maxPagesOf } from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import type { Reason } from '../../core/crawl/states.ts';
-import { PRIORITIES, ROBOTS_REASONS, SETTLED_REASONS } from '../../core/crawl/states.ts';
+import { ROBOTS_REASONS, SETTLED_REASONS } from '../../core/crawl/states.ts';
+import { GROUP, upToGroup } from '../../core/crawl/tiers.ts';
 
 /** Under `maxSeconds`, a round first queues half as much again as the last one got through, and at least this many. */
 const LEAST_INSTALMENT = 100;
@@ -15,9 +16,15 @@ export const isRevisitScan = ({ type }: Scan): boolean => type === 'count' || ty
 /** How many more known URLs the round can expect to get to. It doubles each time that it proves too few. */
 export function revisitsWanted(crawl: CrawlRecord): number {
   const { tally, revisits, options } = crawl;
-  const budget = maxPagesOf(crawl) - tally.spent - sum(tally.waiting.slice(0, PRIORITIES.length));
+  const budget = maxPagesOf(crawl) - tally.spent - upToGroup(tally.waiting, GROUP.known);
   const inTime = options.maxSeconds === null ? budget : Math.max(LEAST_INSTALMENT, Math.ceil(revisits.lastSpent * 1.5));
   return Math.max(0, Math.min(budget, inTime)) * 2 ** revisits.scans;
+}
+
+/** How much of `wanted` the known pages must leave to fresh URLs. Once those pages are all in, no more fresh ones can come. */
+export function owedIn({ revisits, tally }: CrawlRecord, wanted: number): number {
+  const isOpen = tally.spent === 0 || upToGroup(tally.waiting, GROUP.fresh) + sum(tally.leased) > 0;
+  return isOpen ? Math.max(0, Math.min(revisits.owed, tally.spent === 0 ? Math.floor(wanted / 10) : wanted)) : 0;
 }
 
 /** Has the round queue as many known URLs as it can fetch. The rest are not written, so a round costs what it fetches. */
@@ -27,8 +34,8 @@ export function planRevisits(crawl: CrawlRecord): void {
   const wanted = adaptiveOf(crawl) ? Number.POSITIVE_INFINITY : revisitsWanted(crawl);
   const most = sum(Object.values(counts)) - counts.queued - sum(SETTLED_REASONS.map((reason) => reasons[reason] ?? 0));
   crawl.sweeps = crawl.sweeps.filter((scan) => !isRevisitScan(scan));
-  crawl.revisits.hasUnvisited = most > wanted;
-  if (most <= wanted) crawl.sweeps.unshift({ type: 'round', after: null });
+  crawl.revisits.hasUnvisited = most + owedIn(crawl, wanted) > wanted;
+  if (most + owedIn(crawl, wanted) <= wanted) crawl.sweeps.unshift({ type: 'round', after: null });
   else if (wanted > 0) crawl.sweeps.unshift({ type: 'count', after: null, wanted, ranks: [] });
   crawl.revisits.scans++;
 }
@@ -36,27 +43,10 @@ export function planRevisits(crawl: CrawlRecord): void {
 /** What was queued is nearly done, and budget is left: some were refused, or the time has lasted. */
 export function needsMoreRevisits(crawl: CrawlRecord): boolean {
   const { waiting, leased, spent } = crawl.tally;
-  const known = (tiers: number[]): number => sum(tiers.slice(0, PRIORITIES.length));
-  const isNearlyDone = known(waiting) + known(leased) <= spent / 8;
-  return crawl.revisits.hasUnvisited && !crawl.repairsAfter && isNearlyDone && spent + sum(waiting) < maxPagesOf(crawl);
-}
-
-/** Adds counts by rank, and keeps only the best `wanted` and one rank more. `cutoff` is absent if all of them are wanted. */
-export function tallyRanks(counts: [number, number][], wanted: number): { ranks: [number, number][]; cutoff?: Cutoff } {
-  const merged = new Map<number, number>();
-  for (const [rank, count] of counts) merged.set(rank, (merged.get(rank) ?? 0) + count);
-  const ranks = [...merged].sort(([a], [b]) => a - b);
-  let quota = wanted;
-  for (const [place, [rank, count]] of ranks.entries()) {
-    // More are sampled than are needed, since a sample may come out small.
-    if (count > quota)
-      return {
-        ranks: ranks.slice(0, place + 1),
-        cutoff: { rank, quota, share: Math.min(1, (quota * 1.25 + 16) / count) },
-      };
-    quota -= count;
-  }
-  return { ranks };
+  const { hasUnvisited, nextGroup } = crawl.revisits;
+  const isNearlyDone = upToGroup(waiting, GROUP.known) + upToGroup(leased, GROUP.known) <= spent / 8;
+  const promised = upToGroup(waiting, nextGroup) + (nextGroup === GROUP.known ? owedIn(crawl, maxPagesOf(crawl)) : 0);
+  return hasUnvisited && !crawl.repairsAfter && isNearlyDone && spent + promised < maxPagesOf(crawl);
 }
 
 type Reopen = Extract<Scan, { type: 'reopen' }>;

@@ -1,6 +1,7 @@
 // When the next round is due, and starting it.
+
 import type { CrawlRecord } from '../../core/crawl/records.ts';
-import { adaptiveOf } from '../../core/crawl/records.ts';
+import { adaptiveOf, maxPagesOf, noRevisits } from '../../core/crawl/records.ts';
 import { nextRoundTime } from '../../core/freshness/schedule.ts';
 import { readFirstDue } from '../store/urls.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
@@ -36,7 +37,13 @@ export function startRound(crawl: CrawlRecord, now: number, takes: 'all' | 'due'
   crawl.elapsedMs = 0;
   crawl.ending = null;
   crawl.hasUnplannedPages = false;
-  crawl.revisits = { hasUnvisited: false, scans: 0, lastSpent: tally.spent };
+  crawl.revisits = {
+    ...noRevisits(),
+    lastSpent: tally.spent,
+    lastSeq: tally.lastSeq,
+    freshAfter: crawl.revisits.lastSeq,
+  };
+  crawl.revisits.owed = Math.max(0, Math.min(Math.floor(maxPagesOf(crawl) / 10), maxPagesOf(crawl) - crawl.seedCount));
   tally.spent = 0;
   tally.droppedBefore = Math.max(tally.droppedBefore, tally.droppedLinks);
   tally.droppedLinks = 0;

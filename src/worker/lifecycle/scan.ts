@@ -1,41 +1,29 @@
 // Takes a crawl's scans forward, a slice a commit.
 
-import type { Scan } from '../../core/crawl/records.ts';
+import { cutoffsFor, groupOfRank, mergeRanks, revisitRankOf, seedsAmong } from '../../core/crawl/ranks.ts';
+import type { CrawlRecord, Scan } from '../../core/crawl/records.ts';
+import { maxPagesOf } from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
-import { levelOf, newcomerTier } from '../../core/crawl/states.ts';
+import { inTurn } from '../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { isSitemap, REPROCESS, SITEMAP_SHAPE } from '../../core/crawl/url-records.ts';
 import type { Condition } from '../store/scans.ts';
-import {
-  countUnvisited,
-  isKnown,
-  ROWS_A_RANGE,
-  readSlice,
-  revisitRankOf,
-  startingAfter,
-  toReopen,
-  toRevisit,
-} from '../store/scans.ts';
+import { countUnvisited, ROWS_A_RANGE, readSlice, startingAfter, toReopen, toRevisit } from '../store/scans.ts';
 import { WAS_REQUESTED } from '../store/url-rows.ts';
 import { readDue } from '../store/urls.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
-import { revisitsWanted, tallyRanks } from './plan.ts';
+import { owedIn, revisitsWanted } from './plan.ts';
 
 const ROWS_A_COMMIT = 2000;
 
 type ScanOf<Type> = Extract<Scan, { type: Type }>;
 
-/** A URL that no round has requested waits behind the known ones. */
-function requeueInTurn(tx: CrawlTransaction, row: UrlRecord): void {
-  const level = levelOf(row.tier);
-  tx.requeue({ ...row, tier: isKnown(row) ? level : newcomerTier(level, tx.crawl.round) });
-}
+const requeueInTurn = (tx: CrawlTransaction, row: UrlRecord): void => tx.requeue(inTurn(row, tx.crawl));
 
-function revisit(tx: CrawlTransaction, row: UrlRecord, { cutoff }: ScanOf<'round'>): void {
-  if (cutoff && revisitRankOf(row, tx.crawl.round) === cutoff.rank) {
-    if (cutoff.quota === 0) return;
-    cutoff.quota--;
-  }
+function revisit(tx: CrawlTransaction, row: UrlRecord, { cutoffs }: ScanOf<'round'>): void {
+  const cutoff = cutoffs?.find(({ rank }) => rank === revisitRankOf(row, tx.crawl));
+  if (cutoff?.quota === 0) return;
+  if (cutoff) cutoff.quota--;
   requeueInTurn(tx, row);
 }
 
@@ -56,29 +44,34 @@ function reopenRow(tx: CrawlTransaction, found: UrlRecord, { reasons, relink, si
 /** Finds out which known URLs the budget reaches, and hands over to the scan that queues them. */
 async function count(tx: CrawlTransaction, scan: ScanOf<'count'>): Promise<void> {
   const { crawl } = tx;
-  const slice = await countUnvisited(tx.db, crawl.id, crawl.round, scan.after, tx.sized(ROWS_A_RANGE));
-  const { ranks, cutoff } = tallyRanks([...scan.ranks, ...slice.ranks], scan.wanted);
-  crawl.sweeps[0] = slice.next ? { ...scan, ranks, after: slice.next } : { type: 'round', after: null, cutoff };
-  if (!slice.next) crawl.revisits.hasUnvisited = cutoff !== undefined;
+  const slice = await countUnvisited(tx.db, crawl, scan.after, tx.sized(ROWS_A_RANGE));
+  const ranks = mergeRanks([...scan.ranks, ...slice.ranks], scan.wanted);
+  if (slice.next) {
+    crawl.sweeps[0] = { ...scan, ranks, after: slice.next };
+    return;
+  }
+  const cutoffs = cutoffsFor(ranks, scan.wanted, owedIn(crawl, scan.wanted));
+  crawl.sweeps[0] = { type: 'round', after: null, cutoffs };
+  crawl.revisits.hasUnvisited = cutoffs !== undefined;
+  crawl.revisits.nextGroup = groupOfRank(cutoffs?.[0]?.rank ?? 0);
+  crawl.revisits.owed = Math.min(crawl.revisits.owed, maxPagesOf(crawl) - seedsAmong(ranks));
 }
 
 /** Takes the pages that have waited longest past their time, as many as the round can fetch. */
 async function takeDuePages(tx: CrawlTransaction, by: number): Promise<void> {
   const { crawl } = tx;
   const size = tx.sized(ROWS_A_COMMIT);
-  const wanted = Math.min(
-    size,
-    revisitsWanted({ ...crawl, tally: { ...crawl.tally, waiting: [] } }) - sum(crawl.tally.waiting),
-  );
+  const all = revisitsWanted({ ...crawl, tally: { ...crawl.tally, waiting: [] } });
+  const wanted = Math.min(size, all - owedIn(crawl, all) - sum(crawl.tally.waiting));
   const rows = await tx.adopt(await readDue(tx.db, crawl.id, by, Math.max(0, wanted)));
   for (const row of rows) requeueInTurn(tx, row);
   if (rows.length < size) crawl.sweeps.shift();
 }
 
-function wantedBy(scan: ScanOf<'round' | 'reopen' | 'index'>, round: number): Condition | null {
+function wantedBy(scan: ScanOf<'round' | 'reopen' | 'index'>, crawl: CrawlRecord): Condition | null {
   // A page that has gone may be in the index still, if search was on once before.
   if (scan.type === 'index') return [`${WAS_REQUESTED} AND shape != ?`, SITEMAP_SHAPE];
-  return scan.type === 'round' ? toRevisit(round, scan.cutoff) : toReopen(round, scan);
+  return scan.type === 'round' ? toRevisit(crawl, scan.cutoffs) : toReopen(crawl.round, scan);
 }
 
 /** Takes the next slice of the crawl's first scan. */
@@ -92,7 +85,7 @@ export async function scan(tx: CrawlTransaction): Promise<void> {
   const range: Condition = sites
     ? ['site = ? AND key > ?', sites[0] ?? '', current.after?.key ?? '']
     : startingAfter(current.after);
-  const wanted = wantedBy(current, crawl.round);
+  const wanted = wantedBy(current, crawl);
   const { rows, next } = await readSlice(
     tx.db,
     crawl.id,

@@ -57,8 +57,12 @@ export const isIndexBehind = ({ index }: CrawlRecord): boolean => index.done < i
 export function hasOpenWork(crawl: CrawlRecord): boolean {
   const { tally, sweeps, loadingUntil, bodyAudit } = crawl;
   const isUnderWay = loadingUntil !== null || bodyAudit.after !== null || isIndexBehind(crawl);
-  return isUnderWay || waitingIn(tally) + leasedIn(tally) + tally.chores + sweeps.length > 0;
+  return isUnderWay || waitingIn(tally) + leasedIn(tally) + tally.chores + tally.reviews + sweeps.length > 0;
 }
+
+/** Every answer of the round is in. */
+export const isReviewDue = ({ tally, sweeps, loadingUntil }: CrawlRecord): boolean =>
+  tally.reviews > 0 && loadingUntil === null && waitingIn(tally) + leasedIn(tally) + tally.chores + sweeps.length === 0;
 
 export function noteProblem(
   crawl: CrawlRecord,

@@ -1,8 +1,11 @@
 // Collects the garbage in R2, and changes past their retention. It runs only while nothing is leased, when every pack is either recorded or abandoned.
 
+import { isHtml } from '../../core/body/media-type.ts';
 import { slicesOf, sum } from '../../core/crawl/slices.ts';
+import { linksOfStored } from '../../core/crawl/stored-links.ts';
+import { LinkHashes, MAX_HASHES_A_PACK } from '../../core/url/link-hashes.ts';
 import { loseBodies, rowsStoredIn } from '../lifecycle/lost-bodies.ts';
-import { deletePacks, listPacks, newPackKey, readFrames, writePack } from '../store/bodies.ts';
+import { decompress, deletePacks, listPacks, newPackKey, readFrames, writePack } from '../store/bodies.ts';
 import { deleteChanges, readLastExpired } from '../store/changes.ts';
 import type { Pack } from '../store/packs.ts';
 import { forgetEmptyPacks, readSparsePacks, unusedAmong } from '../store/packs.ts';
@@ -29,17 +32,19 @@ async function repack(tx: CrawlTransaction, site: string, packs: Pack[]): Promis
   if (frames.size === 0) return;
   const pack = newPackKey(crawl.id);
   const parts: Uint8Array[] = [];
+  const links = new LinkHashes(MAX_HASHES_A_PACK, crawl.options.dedupe);
   let offset = 0;
   for (const { row, body } of stored) {
     const frame = frames.get(body);
     if (!frame || !row.page.stored) continue;
     const moved = { ...row.page.stored, body: { pack, offset, length: frame.length } };
     tx.put({ ...row, page: { ...row.page, stored: moved } });
+    links.add(linksOfStored(row, isHtml(moved.content.type) ? decompress(frame) : null, crawl.options.userAgent));
     parts.push(frame);
     offset += frame.length;
   }
   await writePack(context.env.BODIES, pack, parts);
-  tx.addPack(pack, sum(parts.map(({ length }) => length)), site);
+  tx.addPack(pack, sum(parts.map(({ length }) => length)), site, links.encode());
   crawl.usage.r2Writes++;
 }
 

@@ -1,15 +1,12 @@
 // Reads stored pages' links again, after an edit or a shorter path has made more of them wanted.
 
-import { decodeText } from '../../core/body/charset.ts';
 import { isHtml } from '../../core/body/media-type.ts';
+import type { StoredBody } from '../../core/crawl/messages.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
-import { levelOf } from '../../core/crawl/states.ts';
-import type { StoredBody, UrlRecord } from '../../core/crawl/url-records.ts';
+import { linksOfStored } from '../../core/crawl/stored-links.ts';
+import { levelOf } from '../../core/crawl/tiers.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { REPROCESS, urlOf } from '../../core/crawl/url-records.ts';
-import { readPage } from '../../core/html/read-page.ts';
-import { refreshTarget } from '../../core/html/refresh.ts';
-import { agentTokenOf } from '../../core/robots/agent.ts';
-import { normalizeUrl } from '../../core/url/normalize.ts';
 import { loseBodies } from '../lifecycle/lost-bodies.ts';
 import { admit, type Candidate } from '../pipeline/1-admit/admit.ts';
 import { LINKS_A_COMMIT } from '../pipeline/4-record/record.ts';
@@ -22,16 +19,9 @@ const ROWS_A_COMMIT = 200;
 const BODY_BYTES_A_COMMIT = 6 * 1024 * 1024;
 
 function linksOf(tx: CrawlTransaction, row: UrlRecord, frame: Uint8Array | undefined): Candidate[] {
-  const { redirectTo, stored, response } = row.page;
+  const { redirectTo } = row.page;
   if (row.state === 'redirected' && redirectTo) return [followRedirect(tx, row, redirectTo)];
-  if (!stored || stored.content.nofollow) return [];
-  const base = redirectTo ?? urlOf(row);
-  const refresh = refreshTarget((stored.response ?? response)?.headers.refresh ?? '');
-  let links = refresh ? [normalizeUrl(refresh, base).url].filter((url) => url !== null) : [];
-  if (frame && isHtml(stored.content.type)) {
-    const { text, encoding } = decodeText(decompress(frame), stored.content.typeHeader ?? null);
-    links = links.concat(readPage(text, base, encoding, agentTokenOf(tx.crawl.options.userAgent)).links);
-  }
+  const links = linksOfStored(row, frame ? decompress(frame) : null, tx.crawl.options.userAgent);
   return links.map((url) => ({
     url,
     depth: row.depth + 1,

@@ -15,6 +15,7 @@ import type { CrawlTransaction, Transactor, Work } from '../transaction/transact
 import { collectGarbage } from './garbage.ts';
 import { purge } from './purge.ts';
 import { reprocess } from './reprocess.ts';
+import { review } from './review/review.ts';
 import { dueSteps } from './schedule.ts';
 
 const USUAL_FRAME_BYTES = 20_000;
@@ -36,6 +37,7 @@ const STEPS: Record<Exclude<MaintenanceStep, 'drop'>, Work> = {
   bodies: auditBodies,
   scan,
   reprocess,
+  review,
   dispatch: auditIfDue,
   purge,
 };
@@ -68,7 +70,12 @@ export async function runStep(context: Context, writer: Transactor, step: Mainte
 
 /** About how much memory a slice of the step takes, in rows or stored bodies. */
 export function memoryOf(step: MaintenanceStep, { round, tally }: CrawlRecord): number {
-  const bodies = step === 'reprocess' ? tally.chores : step === 'garbage' && round > 1 ? tally.counts.fetched : 0;
+  const bodies =
+    step === 'reprocess' || step === 'review'
+      ? tally.chores + tally.reviews
+      : step === 'garbage' && round > 1
+        ? tally.counts.fetched
+        : 0;
   const rows = step === 'scan' || step === 'round' ? tally.lastSeq : step === 'dispatch' ? waitingIn(tally) : 0;
   return Math.min(bodies * USUAL_FRAME_BYTES + rows * USUAL_ROW_BYTES, 8 * 1024 * 1024);
 }

@@ -3,7 +3,7 @@
 import type { CrawlRecord, MaintenanceStep } from '../../core/crawl/records.ts';
 import { deadlineOf, leasedIn, waitingIn } from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
-import { hasOpenWork, isIndexBehind } from '../lifecycle/status.ts';
+import { hasOpenWork, isIndexBehind, isReviewDue } from '../lifecycle/status.ts';
 import type { Settings } from '../platform/env.ts';
 
 type Times = Partial<Record<MaintenanceStep, number | null | false>>;
@@ -28,6 +28,7 @@ function timesOf(crawl: CrawlRecord, { auditMs }: Settings): Times {
     bodies: crawl.bodyAudit.after !== null && 0,
     scan: status !== 'paused' && sweeps.length > 0 && 0,
     reprocess: status !== 'paused' && sweeps.length === 0 && tally.chores > 0 && 0,
+    review: status !== 'paused' && isReviewDue(crawl) && 0,
     dispatch: Math.min(...times.filter((time) => time !== null)),
   };
 }

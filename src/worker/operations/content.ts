@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { invalid, RequestError } from '../../core/crawl/errors.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
-import { urlOf } from '../../core/crawl/url-records.ts';
+import { storedPageOf } from '../../core/crawl/url-records.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
 import { normalizeSeed } from '../../core/url/normalize.ts';
 import { callCoordinator } from '../platform/objects.ts';
@@ -65,7 +65,7 @@ export async function readContent(
     throw new RequestError('not-found', `url: no content is stored for it. ${whyNoContent(row)}`.trim());
   const { type, typeHeader = '' } = row.page.stored.content;
   if (format !== 'raw') {
-    const content = mainContent({ url: urlOf(row), body, type, typeHeader }, format);
+    const content = mainContent(storedPageOf(row, row.page.stored.content, body), format);
     if (content === null) invalid(`format: this page is ${type}, which has no text. Ask for format=raw.`);
     return { body: content, mediaType: FORM_TYPES[format] };
   }

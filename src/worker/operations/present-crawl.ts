@@ -25,6 +25,7 @@ const PROBLEMS: Record<keyof CrawlRecord['problems'], string> = {
   bodies: 'Checking the bucket for lost bodies',
   scan: 'Going through the known URLs',
   reprocess: "Reading the stored pages' links again",
+  review: 'Judging copies and refused pages',
   dispatch: 'Handing URLs to the hosts',
   purge: 'Deleting the crawl',
   drop: 'Deleting the crawl',

@@ -3,7 +3,8 @@
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { Page } from '../../core/crawl/resources.ts';
 import type { Refusal } from '../../core/crawl/states.ts';
-import { levelOf, PRIORITIES } from '../../core/crawl/states.ts';
+import { PRIORITIES } from '../../core/crawl/states.ts';
+import { levelOf } from '../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { urlOf } from '../../core/crawl/url-records.ts';
 import { changesPerDay } from '../../core/freshness/adaptive.ts';

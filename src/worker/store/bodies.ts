@@ -1,8 +1,8 @@
 // A pack is one R2 object: zstd frames end to end, one a body, each read back by its range.
 
 import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib';
+import type { StoredBody } from '../../core/crawl/messages.ts';
 import { inParallel } from '../../core/crawl/slices.ts';
-import type { StoredBody } from '../../core/crawl/url-records.ts';
 import { throwStorageError } from './failures.ts';
 
 const PACK_FORMAT = 'p1';

@@ -61,11 +61,24 @@ export async function readLivePackKeys(db: Database, crawl: string, after: strin
 }
 
 export function forgetEmptyPacks(crawl: string, keys: string[]): Statement[] {
-  return forEachOf(
-    'DELETE FROM packs WHERE crawl = ?1 AND live = 0 AND key IN (SELECT value FROM json_each(?2))',
-    crawl,
-    keys,
+  const listed = 'crawl = ?1 AND key IN (SELECT value FROM json_each(?2))';
+  return [`DELETE FROM packs WHERE live = 0 AND ${listed}`, `DELETE FROM pack_links WHERE ${listed}`].flatMap((sql) =>
+    forEachOf(sql, crawl, keys),
   );
+}
+
+export function savePackLinks(crawl: string, key: string, hashes: string): Statement {
+  const hex = Buffer.from(hashes, 'base64').toString('hex');
+  return statement('INSERT OR IGNORE INTO pack_links VALUES (?, ?, unhex(?))', crawl, key, hex);
+}
+
+/** The packs that may link to a URL with one of these hashes. Those whose links are not known come last. */
+export function readPacksLinkingTo(db: Database, crawl: string, hashes: string[], limit: number): Promise<Pack[]> {
+  const sql = `SELECT p.key, p.live, p.site, p.pages FROM packs p LEFT JOIN pack_links l ON l.crawl = p.crawl AND l.key = p.key
+    WHERE p.crawl = ?1 AND p.live > 0
+      AND (l.key IS NULL OR EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(l.hashes, unhex(value))))
+    ORDER BY l.key IS NULL LIMIT ?3`;
+  return read(db, statement(sql, crawl, JSON.stringify(hashes), limit));
 }
 
 export async function unusedAmong(db: Database, crawl: string, keys: string[]): Promise<string[]> {

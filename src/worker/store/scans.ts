@@ -1,18 +1,19 @@
 // Passes over all of a crawl's URLs. Each call reads a bounded range of them, and answers only those that are wanted.
 
-import type { Cutoff, Scan } from '../../core/crawl/records.ts';
+import type { RankCounts } from '../../core/crawl/ranks.ts';
+import { AGES, RANKS_A_GROUP } from '../../core/crawl/ranks.ts';
+import type { CrawlRecord, Cutoff, Scan } from '../../core/crawl/records.ts';
 import type { Reason } from '../../core/crawl/states.ts';
-import { levelOf, ROBOTS_REASONS, SETTLED_REASONS } from '../../core/crawl/states.ts';
+import { ROBOTS_REASONS, SETTLED_REASONS } from '../../core/crawl/states.ts';
+import { GROUP, LEVELS } from '../../core/crawl/tiers.ts';
 import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
-import { isSitemap, SITEMAP_SHAPE } from '../../core/crawl/url-records.ts';
+import { SITEMAP_SHAPE } from '../../core/crawl/url-records.ts';
 import type { Parameter } from './database.ts';
 import { type Database, statement } from './database.ts';
 import type { UrlRow } from './url-rows.ts';
-import { decodeUrls, URL_COLUMNS, WAS_REQUESTED } from './url-rows.ts';
+import { decodeUrls, IS_INDEXABLE, URL_COLUMNS, WAS_REQUESTED } from './url-rows.ts';
 
 export const ROWS_A_RANGE = 20_000;
-/** Rounds further back than this count as equally old, and greater depths as equally deep. */
-const AGES = 1000;
 
 /** A condition on `urls`, with its parameters. */
 export type Condition = [sql: string, ...parameters: Parameter[]];
@@ -76,49 +77,40 @@ const unvisitedIn = (round: number): Condition => [
   round,
 ];
 
-/**
- * The order in which a round's budget goes to them: known URLs before those never requested, then by priority, then seeds,
- * then the longest unvisited or else the shallowest. Sitemaps take no budget, and rank -1. `revisitRankOf` is its twin.
- */
-function rankIn(round: number): Condition {
+type Ranking = Pick<CrawlRecord, 'id' | 'round' | 'revisits'>;
+
+/** The twin of `revisitRankOf`. It knows media by the tier that they were last given. */
+function rankIn({ round, revisits }: Ranking): string {
   const isKnown = `(${WAS_REQUESTED} OR page->>'seed' NOT NULL OR coalesce(reason, '') IN (${listOf(ROBOTS_REASONS)}))`;
-  const sql = `iif(shape = '${SITEMAP_SHAPE}', -1, ((NOT ${isKnown}) * 6 + tier % 3 * 2 + (page->>'seed' IS NULL)) * ${AGES}
-    + iif(${isKnown}, max(0, coalesce(round, 0) - ? + ${AGES}), min(depth, ${AGES - 1})))`;
-  return [sql, round];
-}
-
-export const isKnown = ({ page, reason }: UrlRecord): boolean =>
-  page.fetchedAt !== undefined || page.seed === true || (reason !== null && ROBOTS_REASONS.includes(reason));
-
-export function revisitRankOf(row: UrlRecord, round: number): number {
-  if (isSitemap(row)) return -1;
-  const group = Number(!isKnown(row)) * 6 + levelOf(row.tier) * 2 + Number(!row.page.seed);
-  return group * AGES + (isKnown(row) ? Math.max(0, (row.round ?? 0) - round + AGES) : Math.min(row.depth, AGES - 1));
+  const group = `CASE WHEN page->>'seed' NOT NULL OR ${IS_INDEXABLE} THEN ${GROUP.known}
+    WHEN tier / ${LEVELS} = ${GROUP.media} THEN ${GROUP.media} WHEN ${round} = 1 THEN ${GROUP.known} WHEN ${isKnown} THEN ${GROUP.idle}
+    WHEN seq > ${revisits.freshAfter} THEN ${GROUP.fresh} ELSE ${GROUP.backlog} END`;
+  return `iif(shape = '${SITEMAP_SHAPE}', -1, ${group} * ${RANKS_A_GROUP} + ((page->>'seed' IS NULL) * ${LEVELS} + tier % ${LEVELS}) * ${AGES}
+    + iif(${isKnown}, max(0, coalesce(round, 0) - ${round} + ${AGES}), min(depth, ${AGES - 1})))`;
 }
 
 /** How many unvisited pages of each rank the next range holds. */
 export async function countUnvisited(
   db: Database,
-  crawl: string,
-  round: number,
+  crawl: Ranking,
   after: UrlId | null,
   size: number,
-): Promise<{ ranks: [rank: number, count: number][]; next: UrlId | null }> {
-  const next = await endOfRange(db, crawl, startingAfter(after), size);
-  const [rank, ...rankParameters] = rankIn(round);
-  const [where, ...parameters] = allOf([...within(startingAfter(after), next), unvisitedIn(round)]);
-  const sql = `SELECT ${rank} AS rank, count(*) AS count FROM urls WHERE crawl = ? AND ${where} GROUP BY 1 HAVING rank >= 0`;
-  const rows = await db.rows<{ rank: number; count: number }>(statement(sql, ...rankParameters, crawl, ...parameters));
+): Promise<{ ranks: RankCounts; next: UrlId | null }> {
+  const next = await endOfRange(db, crawl.id, startingAfter(after), size);
+  const [where, ...parameters] = allOf([...within(startingAfter(after), next), unvisitedIn(crawl.round)]);
+  const sql = `SELECT ${rankIn(crawl)} AS rank, count(*) AS count FROM urls WHERE crawl = ? AND ${where} GROUP BY 1 HAVING rank >= 0`;
+  const rows = await db.rows<{ rank: number; count: number }>(statement(sql, crawl.id, ...parameters));
   return { ranks: rows.map(({ rank, count }) => [rank, count]), next };
 }
 
-/** The unvisited URLs up to a cutoff. Those of its own rank are sampled evenly, so that every site and shape has its share. */
-export function toRevisit(round: number, cutoff: Cutoff | undefined): Condition {
-  if (!cutoff) return unvisitedIn(round);
-  const [rank, ...parameters] = rankIn(round);
-  const isSampled = '((seq + ?) * 40503) % 65536 < ?';
-  const sampled = cutoff.quota > 0 ? Math.ceil(cutoff.share * 65_536) : 0;
-  return allOf([unvisitedIn(round), [`${rank} < ? + (${isSampled})`, ...parameters, cutoff.rank, round, sampled]]);
+/** The unvisited URLs within the cutoffs. Those of a cutoff's own rank are sampled evenly, so that every site and shape has its share. */
+export function toRevisit(crawl: Ranking, cutoffs: Cutoff[] | undefined): Condition {
+  if (!cutoffs) return unvisitedIn(crawl.round);
+  const ranges = cutoffs.map(({ from, rank, quota, share }) => {
+    const isSampled = `((seq + ${crawl.round}) * 40503) % 65536 < ${quota > 0 ? Math.ceil(share * 65_536) : 0}`;
+    return `${rankIn(crawl)} BETWEEN ${from} AND ${rank - 1} + (${isSampled})`;
+  });
+  return allOf([unvisitedIn(crawl.round), [ranges.join(' OR ')]]);
 }
 
 export function toReopen(

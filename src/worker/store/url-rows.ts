@@ -2,6 +2,7 @@
 // all of its record that no query looks at is deflated into `details`.
 
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { isIndexable } from '../../core/crawl/indexable.ts';
 import type { SiteRecord } from '../../core/crawl/site-records.ts';
 import type { PageRecord, UrlRecord } from '../../core/crawl/url-records.ts';
 import type { Statement } from './database.ts';
@@ -21,6 +22,8 @@ export const URL_COLUMNS = `u.site, u.key, u.state, u.reason, u.tier, u.shape, u
 /** For queries. A row that was last written by version 1 has these in `page`. */
 export const HTTP_STATUS = `coalesce(status, page->>'$.response.status')`;
 export const BODY_BYTES = `coalesce(bytes, page->>'$.stored.content.bytes')`;
+export const IS_INDEXABLE = `iif(details NOT NULL, page->>'indexable' NOT NULL,
+  page->>'$.stored.content.type' LIKE 'text/%' IS 1 AND page->>'$.stored.content.noindex' IS NULL AND page->>'duplicateOf' IS NULL)`;
 export const WAS_REQUESTED = `(details NOT NULL OR page->>'fetchedAt' NOT NULL)`;
 
 export async function decodeUrls(db: Database, crawl: string, rows: UrlRow[]): Promise<UrlRecord[]> {
@@ -30,7 +33,7 @@ export async function decodeUrls(db: Database, crawl: string, rows: UrlRow[]): P
     rows.flatMap(({ dictionary }) => dictionary ?? []),
   );
   return rows.flatMap(({ dictionary: id, details, ...row }) => {
-    const page = JSON.parse(row.page) as PageRecord;
+    const { indexable: _derived, ...page } = JSON.parse(row.page) as PageRecord & { indexable?: 1 };
     if (id === null) return { ...row, page };
     const dictionary = dictionaries.get(id);
     // Dictionaries go only with their crawl, which was then deleted between the two reads.
@@ -70,7 +73,7 @@ export class UrlEncoder {
     const dictionary = this.#dictionaries.get(id);
     const details = deflateRawSync(JSON.stringify(rest), { dictionary, chunkSize: CHUNK_BYTES });
     const queried = [
-      { url, seed, stray, missedRound, staysRefused },
+      { url, seed, stray, missedRound, staysRefused, indexable: isIndexable(page) ? 1 : undefined },
       page.response?.status,
       page.stored?.content.bytes,
     ];

@@ -1,7 +1,8 @@
 // Joins rows to their stored bodies, a few megabytes at a time.
 
+import type { StoredBody } from '../../core/crawl/messages.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
-import type { StoredBody, UrlRecord } from '../../core/crawl/url-records.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { urlOf } from '../../core/crawl/url-records.ts';
 import type { Usage } from '../../core/crawl/usage.ts';
 import { decompressSized, readFrames } from './bodies.ts';

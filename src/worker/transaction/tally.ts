@@ -10,6 +10,7 @@ export function shapeTallyOf(site: SiteRecord, shape: string): ShapeTally {
 }
 
 function bump(tiers: number[], tier: number, by: number): void {
+  while (tiers.length < tier) tiers.push(0);
   tiers[tier] = (tiers[tier] ?? 0) + by;
 }
 
@@ -19,6 +20,7 @@ export function countRow(tally: Tally, site: SiteRecord, row: UrlRecord, by: 1 |
   const queue = row.state !== 'queued' ? null : row.lease === null ? 'waiting' : 'leased';
   if (queue) bump(shape[queue], row.tier, by);
   if (row.chores > 0) tally.chores += by;
+  if (row.page.review) tally.reviews += by;
   if (row.page.stored && !row.page.stored.body) tally.lostBodies += by;
   if (isSitemap(row)) {
     tally.sitemaps.known += by;

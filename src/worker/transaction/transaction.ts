@@ -1,10 +1,12 @@
 import { addReading } from '../../core/crawl/history.ts';
-import type { Lease } from '../../core/crawl/messages.ts';
+import { isIndexable } from '../../core/crawl/indexable.ts';
+import type { Lease, StoredBody } from '../../core/crawl/messages.ts';
 import { type CrawlRecord, idOf } from '../../core/crawl/records.ts';
 import { UrlRules } from '../../core/crawl/rules.ts';
 import type { SiteRecord } from '../../core/crawl/site-records.ts';
 import { newSite, summarize } from '../../core/crawl/site-records.ts';
-import type { StoredBody, UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
+import { GROUP, groupOf } from '../../core/crawl/tiers.ts';
+import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
 import { isSitemap, isWaiting } from '../../core/crawl/url-records.ts';
 import { areaOf, type Root, Roots } from '../../core/url/scope.ts';
 import { type ChangeEvent, changeRowsOf, saveChanges } from '../store/changes.ts';
@@ -14,11 +16,13 @@ import { databaseOf } from '../store/databases.ts';
 import { readDictionaries } from '../store/dictionaries.ts';
 import { saveIndexTasks } from '../store/index-tasks.ts';
 import { saveOriginals } from '../store/originals.ts';
-import { type PackUse, savePackUse } from '../store/packs.ts';
+import { type PackUse, savePackLinks, savePackUse } from '../store/packs.ts';
 import { readRoots, saveRoots } from '../store/roots.ts';
+import { saveLists } from '../store/row-lists.ts';
 import { readSites, saveSites } from '../store/sites.ts';
 import { UrlEncoder } from '../store/url-rows.ts';
 import { readUrls } from '../store/urls.ts';
+import { withConsequences } from './derive.ts';
 import { countRow, shapeTallyOf } from './tally.ts';
 
 const indexEntriesOf = (row: UrlRecord): number =>
@@ -67,7 +71,7 @@ export class CrawlTransaction {
   readonly #areas = new Set<string>();
   readonly #newRoots: Root[] = [];
   readonly #packs = new Map<string, PackUse>();
-  readonly #toIndex: UrlId[] = [];
+  readonly #toIndex = new Map<string, UrlId>();
   #rules: UrlRules | undefined;
 
   constructor(context: Context, crawl: CrawlRecord, now: number, sized: Transactor['sized']) {
@@ -119,6 +123,7 @@ export class CrawlTransaction {
     if (!site) throw new Error(`The site ${name} was changed before it was loaded.`);
     if (site.round !== this.crawl.round) {
       site.round = this.crawl.round;
+      site.answers = undefined;
       for (const shape of Object.values(site.shapes)) shape.spent = 0;
     }
     this.#changedSites.add(site);
@@ -159,9 +164,10 @@ export class CrawlTransaction {
   }
 
   /** Replaces a loaded row, or adds one that is known to be new. */
-  put(row: UrlRecord): void {
+  put(given: UrlRecord): void {
     const { tally } = this.crawl;
-    const old = this.#rows.get(row.key);
+    const old = this.#rows.get(given.key);
+    const row = withConsequences(old, given);
     const site = this.editSite(row.site);
     if (!this.#before.has(row.key)) this.#before.set(row.key, old ?? null);
     this.#rows.set(row.key, row);
@@ -176,6 +182,7 @@ export class CrawlTransaction {
 
     const [oldBody, body] = [old?.page.stored?.body, row.page.stored?.body];
     if (oldBody !== body) this.#moveBody(row, oldBody, body);
+    if ((old !== undefined && isIndexable(old.page)) !== isIndexable(row.page)) this.index(row);
   }
 
   requeue(row: UrlRecord): void {
@@ -198,23 +205,27 @@ export class CrawlTransaction {
 
   /** Asks the search index to look at the row as it then stands. */
   index({ site, key }: UrlId): void {
-    if (this.crawl.options.search) this.#toIndex.push({ site, key });
+    if (this.crawl.options.search) this.#toIndex.set(key, { site, key });
   }
 
   get hasPagesToIndex(): boolean {
-    return this.#toIndex.length > 0;
+    return this.#toIndex.size > 0;
   }
 
   /** Reserves budget for a row, or refunds it. */
   charge(row: UrlRecord, pages: 1 | -1): void {
     if (isSitemap(row)) return;
     this.crawl.tally.spent += pages;
+    if (groupOf(row.tier) === GROUP.fresh) this.crawl.revisits.owed -= pages;
     shapeTallyOf(this.editSite(row.site), row.shape).spent += pages;
   }
 
   /** Announces a new pack, whose bodies rows may then point to. */
-  addPack(key: string, bytes: number, site: string): void {
+  addPack(key: string, bytes: number, site: string, linkHashes?: string): void {
     this.#packUse(key, site).bytes = Math.max(1, bytes);
+    if (linkHashes === undefined || bytes === 0) return;
+    this.statements.push(savePackLinks(this.crawl.id, key, linkHashes));
+    this.crawl.usage.rowsWritten++;
   }
 
   #packUse(key: string, site: string): PackUse {
@@ -239,10 +250,14 @@ export class CrawlTransaction {
     const wanted = sites.flatMap(({ compression }) => compression?.dictionary ?? []);
     const encoder = new UrlEncoder(id, await readDictionaries(this.db, id, wanted));
     for (const row of rows) encoder.add(row, this.sites.get(row.site) as SiteRecord);
+    const lists = saveLists(
+      id,
+      rows.map((row) => [this.#before.get(row.key) ?? undefined, row]),
+    );
     const changes = saveChanges(id, tally.lastChange, this.now, this.events);
     tally.lastChange += this.events.length;
-    const indexTasks = saveIndexTasks(id, index.queued, this.#toIndex);
-    index.queued += this.#toIndex.length;
+    const indexTasks = saveIndexTasks(id, index.queued, [...this.#toIndex.values()]);
+    index.queued += this.#toIndex.size;
     index.isUsed ||= index.queued > 0;
     if (rows.length > 0) {
       this.crawl.progressAt = this.now;
@@ -253,13 +268,15 @@ export class CrawlTransaction {
     for (const row of rows) usage.rowsWritten += 1 + indexEntriesOf(row);
     for (const { waiting, leased } of sites.map(summarize)) usage.rowsWritten += 1 + Number(waiting + leased > 0);
     usage.rowsWritten += this.#newRoots.length + this.originals.size + this.#packs.size + this.statements.length;
-    usage.rowsWritten += changeRowsOf(this.events) + indexTasks.length + 2 * encoder.newDictionaries.length;
+    usage.rowsWritten +=
+      changeRowsOf(this.events) + indexTasks.length + 2 * encoder.newDictionaries.length + lists.rows;
     return [
       ...saveRoots(id, this.#newRoots),
       ...saveSites(id, sites),
       ...encoder.statements(),
       ...saveOriginals(id, this.originals),
       ...savePackUse(id, this.#packs),
+      ...lists.statements,
       ...changes,
       ...indexTasks,
       ...this.statements,

@@ -23,7 +23,7 @@ export function addReportCommands(program: Command): void {
     .argument('[crawl]', OPTIONAL_CRAWL_ARGUMENT)
     .action(why);
   addSessionFlags(program.command('broken'))
-    .description('list the failed URLs, each with the page that links to it')
+    .description('list the failed URLs, each with the pages that link to it')
     .argument('[crawl]', OPTIONAL_CRAWL_ARGUMENT)
     .option('--status <code>', 'only this HTTP status', number)
     .option('--reason <reason>', 'only this reason, such as timeout')
@@ -73,10 +73,17 @@ function broken(idPrefix: string | undefined, flags: SessionFlags & PageFilter):
   });
 }
 
-function describeBroken({ url, reason, detail, linkedFrom, linkedAs }: BrokenLink): string[] {
-  const source = linkedFrom === null ? 'Given as a seed' : `Linked from ${linkedFrom}`;
-  const detour = linkedAs === url ? '' : `, by way of ${linkedAs}`;
-  return [url, `  ${reason}${detail ? `: ${detail}` : ''}`, `  ${source}${detour}`];
+function describeSources({ url, linkedFrom, linkedAs, links, hasMoreLinks }: BrokenLink): string[] {
+  const detour = (by: string): string => (by === url ? '' : `, by way of ${by}`);
+  const pages = links.map((link) => `Linked from ${link.url}${detour(link.linkedAs)}`);
+  if (hasMoreLinks) pages.push('Other pages may link to it too');
+  if (linkedFrom === null) return [`Given as a seed${detour(linkedAs)}`, ...pages];
+  return pages.length > 0 ? pages : [`No page links to it now. It was found on ${linkedFrom}${detour(linkedAs)}`];
+}
+
+function describeBroken(link: BrokenLink): string[] {
+  const lines = [`${link.reason}${link.detail ? `: ${link.detail}` : ''}`, ...describeSources(link)];
+  return [link.url, ...lines.map((line) => `  ${line}`)];
 }
 
 /** A JSON array with an item a line, printed as the items arrive. */

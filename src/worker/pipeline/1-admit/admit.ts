@@ -2,7 +2,7 @@ import type { RedirectChain } from '../../../core/crawl/messages.ts';
 import { maxPagesOf } from '../../../core/crawl/records.ts';
 import type { SiteRecord } from '../../../core/crawl/site-records.ts';
 import { sum } from '../../../core/crawl/slices.ts';
-import { levelOf, newcomerTier } from '../../../core/crawl/states.ts';
+import { inTurn, levelOf } from '../../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { REPROCESS, SITEMAP_KEY_PREFIX, SITEMAP_SHAPE } from '../../../core/crawl/url-records.ts';
 import { folderShapeOf, SITE_SHAPE, shapeOf } from '../../../core/traps/shape.ts';
@@ -91,12 +91,12 @@ function insert(tx: CrawlTransaction, arrival: Arrival): void {
     return;
   }
   const refusal = sitemap ? null : tx.rules.refuseDepth(depth);
-  tx.put({
+  const row: UrlRecord = {
     site: name,
     key,
     state: refusal ? 'skipped' : 'queued',
     reason: refusal?.reason ?? null,
-    tier: seed ? level : newcomerTier(level, crawl.round),
+    tier: level,
     shape,
     depth,
     seq: ++crawl.tally.lastSeq,
@@ -113,7 +113,8 @@ function insert(tx: CrawlTransaction, arrival: Arrival): void {
       stray: barren || undefined,
       detail: refusal?.detail,
     },
-  });
+  };
+  tx.put(inTurn(row, crawl));
 }
 
 /** A known URL, reached again by a shorter path, at a higher priority, or from a better page. */
@@ -133,6 +134,7 @@ function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, c
   if (becomesSeed && row.state === 'redirected') better.chores |= REPROCESS.relink;
   if (isVouchedFor) better.page.stray = undefined;
   if (isRaised) better.tier += level - levelOf(row.tier);
+  if (becomesSeed && row.lease === null) better.tier = levelOf(better.tier);
   if (isNearer) {
     better.depth = depth;
     better.page.referrer = candidate.referrer;

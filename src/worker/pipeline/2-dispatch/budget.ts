@@ -4,7 +4,7 @@ import type { Tally } from '../../../core/crawl/records.ts';
 import type { SiteRecord } from '../../../core/crawl/site-records.ts';
 import { openTierOf } from '../../../core/crawl/site-records.ts';
 import { sum } from '../../../core/crawl/slices.ts';
-import { TIERS } from '../../../core/crawl/states.ts';
+import { GROUP, groupOf, LEVELS, TIERS, upToGroup } from '../../../core/crawl/tiers.ts';
 import { SITEMAP_SHAPE } from '../../../core/crawl/url-records.ts';
 import type { Lane } from '../../store/urls.ts';
 
@@ -28,6 +28,8 @@ export interface Demand {
   limit: number;
   /** Only tiers below this one are granted. */
   tiers?: number;
+  /** How many fresh URLs may go before all else. */
+  owed?: number;
 }
 
 export type Grant = Lane & { count: number };
@@ -86,19 +88,32 @@ class Allocation {
   grants(): Grant[] {
     const { tally, maxPages, tiers = TIERS } = this.#demand;
     // More entries are of no use while the pages already found outnumber the budget.
-    const sitemapsAreWanted = sum(tally.waiting) <= Math.max(0, this.#remaining);
+    const sitemapsAreWanted = upToGroup(tally.waiting, GROUP.fresh) <= Math.max(0, this.#remaining);
+    const arePagesOpen =
+      upToGroup(tally.waiting, GROUP.idle) +
+        upToGroup(tally.leased, GROUP.idle) +
+        tally.sitemaps.waiting +
+        tally.sitemaps.leased >
+      0;
+    if (tiers === TIERS) this.#shareOwed();
     let kept = 0;
     let reserve = 0;
-    for (let tier = 0; tier < tiers; tier++) {
-      const before = this.#remaining;
+    for (let tier = 0; tier < tiers && !(arePagesOpen && groupOf(tier) === GROUP.media); tier++) {
       if (sitemapsAreWanted) this.#shareSitemaps(tier);
-      this.#sharePages(tier, kept + reserve);
-      kept += (tally.waiting[tier] ?? 0) - (before - this.#remaining);
+      if (tally.waiting[tier]) this.#sharePages(tier, kept + reserve);
+      kept += (tally.waiting[tier] ?? 0) - sum(this.#pages.map(({ granted }) => granted[tier] ?? 0));
       if (tally.waiting[tier] || tally.leased[tier]) reserve = Math.min(maxPages, KEPT_FOR_BETTER_TIERS);
     }
     return [...this.#sitemaps, ...this.#pages].flatMap(({ site, shape, granted }) =>
       granted.flatMap((count, tier) => (count > 0 ? [{ site, shape, tier, count }] : [])),
     );
+  }
+
+  #shareOwed(): void {
+    const { owed = 0, tally } = this.#demand;
+    const kept = Math.max(0, this.#remaining - owed);
+    for (let tier = GROUP.fresh * LEVELS; groupOf(tier) === GROUP.fresh; tier++)
+      if (tally.waiting[tier]) this.#share(tier, kept, () => true);
   }
 
   #shareSitemaps(tier: number): void {

@@ -41,7 +41,7 @@ async function grantsFor(tx: CrawlTransaction, tiers: number): Promise<Grant[]> 
 
   const sites = [...tx.sites.values()].filter(({ lookup }) => (lookup?.retryAt ?? 0) <= tx.now);
   const limit = tx.sized(URLS_A_COMMIT);
-  const grants = allocateBudget({ sites, tally, maxPages, rivals, freeSites, limit, tiers });
+  const grants = allocateBudget({ sites, tally, maxPages, rivals, freeSites, limit, tiers, owed: crawl.revisits.owed });
   const granted = sum(grants.map(({ count }) => count));
   const isCutShort =
     idle.length === SITES_A_COMMIT || (freeSites < room && new Set(grants.map(({ site }) => site)).size >= freeSites);

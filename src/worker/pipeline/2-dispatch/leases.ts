@@ -2,7 +2,7 @@ import { type Item, type Lease, MESSAGE_BYTES, type ReadyMessage } from '../../.
 import type { Options } from '../../../core/crawl/options.ts';
 import type { SiteRecord } from '../../../core/crawl/site-records.ts';
 import { jsonBytes, slicesOf } from '../../../core/crawl/slices.ts';
-import type { UrlRecord } from '../../../core/crawl/url-records.ts';
+import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
 import { isSitemap, urlOf } from '../../../core/crawl/url-records.ts';
 import { shapeOf } from '../../../core/traps/shape.ts';
 
@@ -10,6 +10,11 @@ import { shapeOf } from '../../../core/traps/shape.ts';
 export const LEASE_ITEM_BYTES = MESSAGE_BYTES - 10_000;
 /** Each is a call to an object, and a consumer takes ten messages at once. */
 const LEASES_A_MESSAGE = 50;
+
+function comparableOf({ content, body }: NonNullable<PageRecord['stored']>): NonNullable<Item['known']>['stored'] {
+  const { digest, type, typeHeader, bytes, base } = content;
+  return { digest, type, typeHeader, bytes, base, body };
+}
 
 export function itemOf(row: UrlRecord, { maxBytes }: Options): Item {
   const { url, asWritten, seed, stray, referrer, barren, trail, stored, response } = row.page;
@@ -32,6 +37,7 @@ export function itemOf(row: UrlRecord, { maxBytes }: Options): Item {
       barren,
       etag: validators?.etag,
       lastModified: validators?.['last-modified'],
+      stored: comparableOf(stored),
     },
   };
 }

@@ -15,6 +15,8 @@ const LONGEST_UNSAVED_WAIT_MS = 5000;
 const POLL_MS = 500;
 /** A sitemap's size is not kept, so each counts as a large one. */
 const SITEMAP_BYTES = 10 * 1024 * 1024;
+/** Reading a changed page and its stored body in full, against the fast pass. */
+const FULL_READING = 10;
 /** One alarm stays far inside its limits on subrequests, wall time and CPU. The clock does not see CPU, so bytes stand for it. */
 export const LOOP_LIMITS = { requests: 800, ms: 240_000, bytes: 200 * 1024 * 1024 };
 
@@ -150,7 +152,9 @@ export class FetchLoop {
 
   #close(job: Job, batch: OpenBatch): Promise<void> {
     for (const { task, result } of batch.finished)
-      this.#bytes += result.content?.bytes ?? (isSitemap(task) ? SITEMAP_BYTES : 0);
+      this.#bytes +=
+        (result.content?.bytes ?? (isSitemap(task) ? SITEMAP_BYTES : 0)) *
+        (result.content?.digest && task.known?.hash !== result.content.hash ? FULL_READING : 1);
     this.#countTime();
     return closeBatch(this.#host, job, batch);
   }

@@ -2,7 +2,7 @@
 
 import type { Result } from '../../../core/crawl/messages.ts';
 import { appsOf } from '../../../core/crawl/records.ts';
-import { levelOf } from '../../../core/crawl/states.ts';
+import { levelOf } from '../../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { urlOf } from '../../../core/crawl/url-records.ts';
 import { appAt, companionsOf, entriesOf } from '../../../core/traps/apps.ts';

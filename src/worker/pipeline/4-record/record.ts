@@ -1,7 +1,7 @@
 import type { Result, ResultBatch } from '../../../core/crawl/messages.ts';
 import type { CrawlRecord } from '../../../core/crawl/records.ts';
 import { slicesOf, sum } from '../../../core/crawl/slices.ts';
-import { levelOf } from '../../../core/crawl/states.ts';
+import { levelOf } from '../../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { isSitemap, urlOf } from '../../../core/crawl/url-records.ts';
 import { addUsage } from '../../../core/crawl/usage.ts';
@@ -11,8 +11,8 @@ import { readOriginals } from '../../store/originals.ts';
 import type { CrawlTransaction, Transactor } from '../../transaction/transaction.ts';
 import { admit, type Candidate } from '../1-admit/admit.ts';
 import { followHints } from '../2-dispatch/next-visit.ts';
-import type { Originals } from './apply-result.ts';
 import { applyResult } from './apply-result.ts';
+import type { Originals } from './likely-copies.ts';
 import { applyPreset } from './presets.ts';
 import { closeCircle, followRedirect } from './redirects.ts';
 
@@ -87,7 +87,7 @@ async function admitFinds(tx: CrawlTransaction, entries: Entry[], alongside?: ()
 
 function noteBatch(tx: CrawlTransaction, batch: ResultBatch): void {
   addUsage(tx.crawl.usage, batch.usage);
-  if (batch.pack) tx.addPack(batch.pack.key, batch.pack.bytes, batch.site);
+  if (batch.pack) tx.addPack(batch.pack.key, batch.pack.bytes, batch.site, batch.pack.links);
 }
 
 async function recordEntries(tx: CrawlTransaction, all: Entry[]): Promise<void> {

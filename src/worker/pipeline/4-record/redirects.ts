@@ -1,5 +1,5 @@
 import type { RedirectChain, Result } from '../../../core/crawl/messages.ts';
-import { levelOf } from '../../../core/crawl/states.ts';
+import { levelOf } from '../../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { isSitemap, urlOf } from '../../../core/crawl/url-records.ts';
 import { collapseSlashes } from '../../../core/url/normalize.ts';

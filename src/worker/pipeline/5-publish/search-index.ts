@@ -1,12 +1,12 @@
 // Keeps the search index true to the stored pages, from a queue of its own. A round is not complete until it is.
 
-import { isText } from '../../../core/body/media-type.ts';
 import type { Report } from '../../../core/crawl/commands.ts';
 import { messageOf } from '../../../core/crawl/errors.ts';
+import { isIndexable } from '../../../core/crawl/indexable.ts';
 import type { CrawlRecord } from '../../../core/crawl/records.ts';
 import { slicesOf, sum } from '../../../core/crawl/slices.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
-import { urlOf } from '../../../core/crawl/url-records.ts';
+import { storedPageOf, urlOf } from '../../../core/crawl/url-records.ts';
 import { noUsage } from '../../../core/crawl/usage.ts';
 import { mainContent } from '../../../core/extract/main-content.ts';
 import { isIndexBehind } from '../../lifecycle/status.ts';
@@ -30,16 +30,14 @@ const PURGES_AN_INVOCATION = 20;
 /** The document, its key, and its entries in the full-text tables. */
 const ROWS_A_DOCUMENT = 4;
 
-const bytesToRead = ({ page: { stored } }: UrlRecord): number =>
-  stored && isText(stored.content.type) ? stored.content.bytes : 0;
+const bytesToRead = ({ page }: UrlRecord): number => (isIndexable(page) && page.stored?.content.bytes) || 0;
 
 /** With no title and no text, it takes the page out of the index. */
 function documentOf(row: UrlRecord, body: Uint8Array | null): Document {
   const url = urlOf(row);
   const content = row.page.stored?.content;
-  if (!content || content.noindex || !body) return { url, title: '', text: '' };
-  const { type, typeHeader, title = '' } = content;
-  return { url, title, text: mainContent({ url, body, type, typeHeader }, 'text') ?? '' };
+  if (!content || !body || !isIndexable(row.page)) return { url, title: '', text: '' };
+  return { url, title: content.title ?? '', text: mainContent(storedPageOf(row, content, body), 'index') ?? '' };
 }
 
 /** It is written before it is reported, and writing it again does no harm. */
@@ -57,15 +55,16 @@ async function indexSlice(context: Context, crawl: CrawlRecord, maxBytes: number
   );
   // A page whose body is lost keeps its text until it is fetched again.
   const rows = [...new Set(slice)].filter(
-    (row): row is UrlRecord => !!row && (!row.page.stored || !!row.page.stored.body),
+    (row): row is UrlRecord => !!row && (!isIndexable(row.page) || !!row.page.stored?.body),
   );
 
   const isFull = size > FULL_BYTES;
   const usage = noUsage();
-  const documents: Document[] = [];
-  const source = { db, bucket: context.env.BODIES, crawl: id, wants: (type: string) => !isFull && isText(type), usage };
+  const documents = rows.filter(({ page }) => !isIndexable(page)).map((row) => documentOf(row, null));
+  const toRead = rows.filter(({ page }) => isIndexable(page));
+  const source = { db, bucket: context.env.BODIES, crawl: id, wants: () => !isFull, usage };
   await withRoom(sum(rows.map(bytesToRead)), async () => {
-    for await (const { row, body } of withBodies(source, rows)) documents.push(documentOf(row, body));
+    for await (const { row, body } of withBodies(source, toRead)) documents.push(documentOf(row, body));
     await saveDocuments(search, id, (dated ?? crawl).version, documents);
   });
   usage.rowsWritten = documents.length * ROWS_A_DOCUMENT;

@@ -10,6 +10,7 @@ import { dedupeKey } from '../../../../core/url/key.ts';
 import { collapseSlashes, normalizeUrl } from '../../../../core/url/normalize.ts';
 import { compress } from '../../../store/bodies.ts';
 import type { HostContext } from '../context.ts';
+import { compare } from '../results/compare.ts';
 import { examine } from '../results/examine.ts';
 import type { Task } from '../schedule/frontier.ts';
 import type { Job } from '../schedule/job.ts';
@@ -78,7 +79,7 @@ export async function fetchWith<Read>(
   job: Job,
   task: Task,
   read: Reader<Read>,
-  use: (response: Response, body: Read) => FetchOutcome,
+  use: (response: Response, body: Read) => FetchOutcome | Promise<FetchOutcome>,
 ): Promise<FetchOutcome> {
   const answer = await send(host, job, task, read);
   const set = answer.response?.headers.has('set-cookie') ? answer.response.headers.getSetCookie() : [];
@@ -91,7 +92,7 @@ export async function fetchWith<Read>(
   if (undecodable) return failed('undecodable', undecodable);
   if (body !== undefined) {
     try {
-      return use(response, body);
+      return await use(response, body);
     } catch (error) {
       return failed('undecodable', `Its body could not be read: ${messageOf(error).slice(0, 200)}`);
     }
@@ -106,10 +107,11 @@ export async function fetchWith<Read>(
 }
 
 export function fetchPage(host: HostContext, job: Job, task: Task): Promise<FetchOutcome> {
-  const { maxBytes, userAgent, preset } = job.snapshot.options;
-  return fetchWith(host, job, task, upTo(maxBytes), (response, body) => {
+  const { maxBytes, userAgent, preset, dedupe } = job.snapshot.options;
+  return fetchWith(host, job, task, upTo(maxBytes), async (response, body) => {
     const url = urlToRequest(task);
     const { content, links, reading } = examine(url, response.headers, body, agentTokenOf(userAgent));
+    content.base = url === task.url ? undefined : url;
     const barren = host.traps.learn(job, task, content, reading) || undefined;
     const app = recognise(preset, url, content.description, links) ?? undefined;
     const detail = content.truncated ? `The body was cut at maxBytes, ${maxBytes}.` : undefined;
@@ -119,7 +121,7 @@ export function fetchPage(host: HostContext, job: Job, task: Task): Promise<Fetc
         detail,
         response: exchangeOf(response),
         redirectTo: task.movedTo,
-        content,
+        ...(await compare(host, task, url, body.bytes, content, dedupe.ignoreParams)),
         links,
         sitemaps: task.seed && looksLikeSitemap(url, body.bytes) ? [url] : reading?.sitemaps,
         barren,

@@ -38,7 +38,8 @@ async function pack(
   });
   let results: ResultBatch['results'] = inline;
   const json = Buffer.from(JSON.stringify(inline));
-  if (json.length > INLINE_BYTES) {
+  const links = frames.length > 0 ? open.linkHashes.encode() : '';
+  if (json.length + (links?.length ?? 0) > INLINE_BYTES) {
     const frame = compress(json);
     frames.push(frame);
     results = { offset: bytes, length: frame.length, bytes: json.length };
@@ -46,7 +47,7 @@ async function pack(
   if (frames.length === 0) return { results };
   const key = newPackKey(crawl);
   await writePack(env.BODIES, key, frames);
-  return { pack: { key, bytes }, results };
+  return { pack: { key, bytes, links }, results };
 }
 
 /** A batch that cannot be sent is safe in storage, and the next audit sends it. */

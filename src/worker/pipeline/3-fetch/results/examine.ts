@@ -1,13 +1,20 @@
 // What a body holds. No I/O.
+
 import { hash } from 'node:crypto';
 import { decodeText } from '../../../../core/body/charset.ts';
 import { isHtml, mediaTypeOf } from '../../../../core/body/media-type.ts';
 import type { Body } from '../../../../core/body/read.ts';
+import { isNotFoundPage } from '../../../../core/changes/not-found.ts';
 import type { Content } from '../../../../core/crawl/messages.ts';
+import type { StoredPage } from '../../../../core/extract/main-content.ts';
+import { mainContent } from '../../../../core/extract/main-content.ts';
 import { type PageReading, readPage } from '../../../../core/html/read-page.ts';
-import { refreshTarget } from '../../../../core/html/refresh.ts';
+import { isInstantRefresh, refreshTarget } from '../../../../core/html/refresh.ts';
 import { readRobotsHeader } from '../../../../core/html/robots-directives.ts';
 import { normalizeUrl } from '../../../../core/url/normalize.ts';
+
+/** With no more text than this, only the full reading can say whether a page has any. */
+const FEW_CHARS = 40;
 
 export interface Examined {
   content: Content;
@@ -16,24 +23,31 @@ export interface Examined {
   reading: PageReading | null;
 }
 
+function isBlank(page: StoredPage, reading: PageReading | null): boolean {
+  const isInDoubt = (reading?.textChars ?? page.body.length) <= FEW_CHARS;
+  return page.body.length === 0 || (isInDoubt && mainContent(page, 'markdown')?.trim() === '');
+}
+
 export function examine(url: string, headers: Headers, { bytes, truncated }: Body, agentToken: string): Examined {
-  const typeHeader = headers.get('content-type');
-  const type = mediaTypeOf(typeHeader, bytes);
-  const decoded = isHtml(type) ? decodeText(bytes, typeHeader) : null;
+  const typeHeader = headers.get('content-type')?.slice(0, 200);
+  const type = mediaTypeOf(headers.get('content-type'), bytes).slice(0, 100);
+  const decoded = isHtml(type) ? decodeText(bytes, typeHeader ?? null) : null;
   const reading = decoded && readPage(decoded.text, url, decoded.encoding, agentToken);
   const directives = readRobotsHeader(headers.get('x-robots-tag'), agentToken);
   const nofollow = directives.nofollow || reading?.nofollow;
-  const digest = hash('sha256', bytes, 'hex');
+  const bodyHash = hash('sha256', bytes, 'hex');
 
-  const refresh = refreshTarget(headers.get('refresh') ?? '');
-  const refreshUrl = refresh ? normalizeUrl(refresh, url).url : null;
+  const refresh = headers.get('refresh') ?? '';
+  const refreshHref = refreshTarget(refresh);
+  const refreshUrl = refreshHref ? normalizeUrl(refreshHref, url).url : null;
+  const forwardsTo = (isInstantRefresh(refresh) && refreshUrl) || reading?.forwardsTo;
   const links = reading?.links ?? [];
   const content: Content = {
-    hash: digest,
-    fingerprint: reading?.fingerprint ?? digest.slice(0, 32),
+    hash: bodyHash,
+    fingerprint: reading?.fingerprint ?? bodyHash.slice(0, 32),
     bytes: bytes.length,
-    type: type.slice(0, 100),
-    typeHeader: typeHeader?.slice(0, 200),
+    type,
+    typeHeader,
     title: reading?.title ?? undefined,
     description: reading?.description ?? undefined,
     language: reading?.language ?? undefined,
@@ -42,6 +56,11 @@ export function examine(url: string, headers: Headers, { bytes, truncated }: Bod
     linksTruncated: reading?.linksTruncated || undefined,
     noindex: directives.noindex || reading?.noindex || undefined,
     nofollow: nofollow || undefined,
+    isBlank: isBlank({ url, body: bytes, type, typeHeader }, reading) || undefined,
+    isNotFound: (reading && isNotFoundPage(reading.title ?? '', reading.textChars, () => reading.blocks)) || undefined,
+    forwardsTo: forwardsTo && forwardsTo !== url ? forwardsTo : undefined,
   };
-  return { content, reading, links: nofollow ? [] : refreshUrl ? [refreshUrl, ...links] : links };
+  // Even under nofollow, a stub's target is where the page now is.
+  const followed = nofollow ? (content.forwardsTo ? [content.forwardsTo] : []) : links;
+  return { content, reading, links: refreshUrl && !nofollow ? [refreshUrl, ...followed] : followed };
 }

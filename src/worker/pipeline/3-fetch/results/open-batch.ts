@@ -1,6 +1,8 @@
 import type { Outcome, Result } from '../../../../core/crawl/messages.ts';
-import { levelOf } from '../../../../core/crawl/states.ts';
+import { levelOf } from '../../../../core/crawl/tiers.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
+import type { DedupeOptions } from '../../../../core/url/key.ts';
+import { LinkHashes, MAX_HASHES_A_BATCH } from '../../../../core/url/link-hashes.ts';
 import { Hold } from '../../../platform/allowance.ts';
 import type { Task } from '../schedule/frontier.ts';
 import { type Ranks, rankOf, unreported } from './link-cache.ts';
@@ -22,12 +24,14 @@ export class OpenBatch {
   readonly finished: Finished[] = [];
   readonly links: Ranks = new Map();
   readonly hold = new Hold('batch');
+  readonly linkHashes: LinkHashes;
   readonly cacheKey: string;
   readonly openedAt: number;
   requests = 0;
   bytes = 0;
 
-  constructor(cacheKey: string, now: number) {
+  constructor(cacheKey: string, dedupe: DedupeOptions, now: number) {
+    this.linkHashes = new LinkHashes(MAX_HASHES_A_BATCH, dedupe);
     this.cacheKey = cacheKey;
     this.openedAt = now;
   }
@@ -35,6 +39,7 @@ export class OpenBatch {
   add(task: Task, outcome: Outcome, robotsHash: string | undefined, frame: Uint8Array | undefined, now: number): void {
     const rank = rankOf(isSitemap(task) ? 1 : task.depth + 1, levelOf(task.tier), outcome.barren === true);
     const links = outcome.links ? unreported(this.cacheKey, this.links, outcome.links, rank) : [];
+    if (frame) this.linkHashes.add(outcome.links ?? []);
     const { key = task.url, lease, epoch, depth, at } = task;
     this.finished.push({
       task,

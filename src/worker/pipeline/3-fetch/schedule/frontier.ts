@@ -1,5 +1,5 @@
 import type { Item, Outcome, RobotsHop } from '../../../../core/crawl/messages.ts';
-import { levelOf } from '../../../../core/crawl/states.ts';
+import { levelOf } from '../../../../core/crawl/tiers.ts';
 
 /** A leased URL, and how it has fared so far. */
 export interface Task extends Item {

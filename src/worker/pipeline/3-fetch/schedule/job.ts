@@ -186,7 +186,7 @@ export class Job {
     const cacheKey = cacheKeyOf(this.snapshot);
     let batch = this.batches.at(-1);
     if (!batch || batch === this.#sealed || batch.cacheKey !== cacheKey) {
-      batch = new OpenBatch(cacheKey, now);
+      batch = new OpenBatch(cacheKey, this.snapshot.options.dedupe, now);
       this.batches.push(batch);
     }
     batch.add(task, outcome, this.origins[originOf(task.url)]?.robotsHash, frame, now);

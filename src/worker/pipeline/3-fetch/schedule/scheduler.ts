@@ -1,5 +1,6 @@
 import { refuseByRobots } from '../../../../core/crawl/robots-gate.ts';
-import { levelOf, type Refusal } from '../../../../core/crawl/states.ts';
+import type { Refusal } from '../../../../core/crawl/states.ts';
+import { levelOf } from '../../../../core/crawl/tiers.ts';
 import type { RobotsRules } from '../../../../core/robots/rules.ts';
 import { originOf } from '../../../../core/url/parts.ts';
 import type { HostContext } from '../context.ts';

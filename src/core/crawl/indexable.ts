@@ -1,0 +1,23 @@
+// Which pages belong in an index.
+
+import { isText } from '../body/media-type.ts';
+import type { Content } from './messages.ts';
+import type { Reason } from './states.ts';
+import type { PageRecord } from './url-records.ts';
+
+/** One bad answer may be an accident. */
+export const STRIKES = 2;
+export const WITHHOLDING_REASONS: (Reason | null)[] = ['excluded', 'depth-limit', 'robots', 'content-signal'];
+
+/** It stands in for a page that is not here. */
+export const isStub = ({ isNotFound, forwardsTo }: Content): boolean => isNotFound === true || forwardsTo !== undefined;
+
+export const hasText = ({ type, isBlank }: Content): boolean => isText(type) && !type.startsWith('image/') && !isBlank;
+
+/** Indexable, unless it is a copy. */
+export function isEligible({ stored, isWithheld, strikes }: PageRecord): boolean {
+  if (!stored || isWithheld || (strikes?.count ?? 0) >= STRIKES) return false;
+  return hasText(stored.content) && !stored.content.noindex && !isStub(stored.content);
+}
+
+export const isIndexable = (page: PageRecord): boolean => page.duplicateOf === undefined && isEligible(page);

@@ -1,0 +1,61 @@
+// Whether a page that has come again says anything else.
+
+import { decodeText } from '../../../../core/body/charset.ts';
+import { isHtml } from '../../../../core/body/media-type.ts';
+import { digestOf } from '../../../../core/changes/digest.ts';
+import type { Content, Item } from '../../../../core/crawl/messages.ts';
+import type { StoredPage } from '../../../../core/extract/main-content.ts';
+import { readPage } from '../../../../core/html/read-page.ts';
+import { withRoom } from '../../../platform/allowance.ts';
+import { decompressSized, readFrame } from '../../../store/bodies.ts';
+import type { HostContext } from '../context.ts';
+
+type Stored = NonNullable<NonNullable<Item['known']>['stored']>;
+
+export interface Comparison {
+  content: Content;
+  isModified?: boolean;
+}
+
+/** Null if the body cannot be had. */
+function digestOfStored(
+  { env, usage }: HostContext,
+  stored: Stored,
+  url: string,
+  ignoreParams: string[],
+): Promise<string | null> {
+  return withRoom(stored.bytes, async () => {
+    const frame = stored.body && (await readFrame(env.BODIES, stored.body).catch(() => null));
+    if (!frame) return null;
+    usage.r2Reads++;
+    const page = { ...stored, url: stored.base ?? url, body: decompressSized(frame, stored.bytes) };
+    return digestOf(page, titleOf(page), ignoreParams).digest;
+  });
+}
+
+function titleOf({ url, body, type, typeHeader }: StoredPage): string {
+  if (!isHtml(type)) return '';
+  const { text, encoding } = decodeText(body, typeHeader ?? null);
+  return readPage(text, url, encoding, '').title ?? '';
+}
+
+/**
+ * The same bytes need no reading. A stored digest can only show that nothing changed, since an older reader may have made it:
+ * if it differs, the stored body is read again by today's.
+ */
+export async function compare(
+  host: HostContext,
+  { known }: Item,
+  url: string,
+  body: Uint8Array,
+  content: Content,
+  ignoreParams: string[],
+): Promise<Comparison> {
+  const stored = known?.stored;
+  if (!stored) return { content };
+  if (known.hash === content.hash && stored.typeHeader === content.typeHeader)
+    return { content: { ...content, digest: stored.digest }, isModified: false };
+  const { digest, isBlank } = digestOf({ ...content, url, body }, content.title ?? '', ignoreParams);
+  const isModified = digest !== stored.digest && digest !== (await digestOfStored(host, stored, url, ignoreParams));
+  return { content: { ...content, digest, isBlank: isBlank || undefined }, isModified };
+}
