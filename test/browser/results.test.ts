@@ -72,7 +72,7 @@ test('search is turned on later, and finds pages', async () => {
     await tab.getByLabel('Words to find').fill(words);
     await button(tab, 'Search').click();
   };
-  await search('volcano (');
+  await search('volcanoes (');
   await shows(tab.locator('mark'), 'volcano');
   await link(tab, 'Guide').waitFor();
   await search('item');

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { expressionsOf, toIndexed } from '../../src/core/search/terms.ts';
+import { toReadable } from '../../src/core/search/indexed-text.ts';
+import { parseQuery } from '../../src/core/search/query.ts';
 import { type App, page, startApp, until } from '../support/runtime.ts';
 import type { Site } from '../support/site.ts';
 
@@ -13,7 +14,7 @@ const PAGES = {
   '/ja': article('案内', '東京の天気は晴れです。サーバーを再起動します。'),
   '/hidden': article('Backup secrets', 'Nobody may find this.', '<meta name="robots" content="noindex">'),
   '/plain.txt': 'A walrus in plain text',
-  '/zeros': article('Zeros', `${'0 '.repeat(200_000)} The Ospreys were fishing. ${'0 '.repeat(1000)}`),
+  '/zeros': article('Zeros', `${'0 '.repeat(245_000)} The Ospreys were fishing. ${'0 '.repeat(1000)}`),
   '/long': article('Long', `${'字'.repeat(600_000)}`),
 };
 
@@ -54,23 +55,34 @@ test.each([
 
 test('a hit has its title, and a snippet as the page spelled it', async () => {
   expect(await app.client.search(id, '爬虫')).toEqual([
-    { url: site.url('/zh'), title: '说明', snippet: expect.stringContaining('网络爬虫需要') },
+    {
+      url: site.url('/zh'),
+      title: '说明',
+      snippet: '网络爬虫需要进行正规化，并支持HTTP协议。',
+      matches: [{ start: 2, end: 4 }],
+    },
   ]);
   expect((await app.client.search(id, 'page'))[0].snippet).toMatch(/^A long page\. Other.{180,210}\w…$/);
   expect(await find(id)).toEqual([]);
 });
 
-test.each(['OSPREYS', 'fished', '"were fishing" 0'])(
-  'a page too long to highlight has a snippet at %s',
-  async (query) => {
-    expect((await app.client.search(id, query))[0].snippet).toMatch(/^….*The Ospreys were fishing.*…$/);
-  },
+test.each(['OSPREYS', 'fished', '"were fishing" 0'])('a long page has a snippet at %s', async (query) => {
+  expect((await app.client.search(id, query))[0].snippet).toMatch(/^….*The Ospreys were fishing.*…$/);
+});
+
+test.each([
+  ['/zeros', Array.from({ length: 10 }, (_, count) => `"${'0 '.repeat(count + 1)}"`).join(' ')],
+  ['/zeros', `zeros ${Array.from({ length: 31 }, (_, count) => `0${'.'.repeat(count)},0`).join(' ')}`],
+  ['/long', Array.from({ length: 10 }, (_, count) => '字'.repeat(count + 1)).join(' ')],
+  ['/long', '字'.repeat(64)],
+])('overlapping phrases find %s, a page of equal words', async (path, query) =>
+  expect(await find(query)).toEqual([path]),
 );
 
 test('a repeated term counts once, and a long phrase and a pile of accents are cut', () => {
-  expect(expressionsOf('0 0 0')).toEqual(['"0"']);
-  expect(expressionsOf(`"${'0 '.repeat(400)}"`)[0].match(/0/g)).toHaveLength(64);
-  expect(toIndexed(`x${'\u0301\u0316'.repeat(1000)}`)).toHaveLength(31);
+  expect(parseQuery('0 0 0').asTyped).toEqual([['0']]);
+  expect(parseQuery(`"${'0 '.repeat(400)}"`).asTyped[0][0].match(/0/g)).toHaveLength(64);
+  expect(toReadable(`x${'\u0301\u0316'.repeat(1000)}`)).toHaveLength(31);
 });
 
 test('any text is a query', async () => {

@@ -60,6 +60,17 @@ test('its webhook gets what it had missed', async () => {
   expect(events.at(-1)).toMatchObject({ type: 'crawl.completed', data: { round: 1 } });
 });
 
+/** Gives a page's document a text that the page does not have, as the release would have stored it. */
+async function plantVowelledWord(): Promise<void> {
+  const index = await app.miniflare.getD1Database('SEARCH');
+  await index.prepare(`UPDATE documents SET body = 'كَتَبَ' WHERE url = ?`).bind(sites.done.url('/p/5')).run();
+}
+
+test('its index still finds a word by its vowel marks', async () => {
+  await plantVowelledWord();
+  expect(await app.client.search(ids.done, 'كَتَبَ')).toMatchObject([{ matches: [{ start: 0, end: 6 }] }]);
+});
+
 test('its next round reports the one edit, though an older reader made the fingerprints, and narrows the rows', async () => {
   const aged = `UPDATE urls SET page = json_set(page, '$.stored.content.fingerprint', 'old') WHERE crawl = ? AND key = ?`;
   await app.probe.sql(aged, ids.done, 'https://done.test/p/0');
@@ -72,6 +83,14 @@ test('its next round reports the one edit, though an older reader made the finge
   expect(await app.probe.sql(`SELECT key FROM urls WHERE crawl = ? AND page->>'fetchedAt' NOT NULL`, ids.done)).toEqual(
     [],
   );
+});
+
+test('that round indexed its unchanged pages again, and a later one does not', async () => {
+  expect(await app.client.search(ids.done, 'كَتَبَ')).toEqual([]);
+  await plantVowelledWord();
+  await app.client.recrawl(ids.done);
+  await finished(app, ids.done);
+  expect(await app.client.search(ids.done, 'كَتَبَ')).toHaveLength(1);
 });
 
 test("the release's own code can no longer commit to it", async () => {

@@ -1,6 +1,7 @@
 // A crawl's own state, as D1 holds it.
 
 import type { AdaptiveSettings, Plan } from '../freshness/adaptive.ts';
+import { INDEX_VERSION } from '../search/indexed-text.ts';
 import type { App } from '../traps/apps.ts';
 import { dedupeKey } from '../url/key.ts';
 import { siteOf } from '../url/parts.ts';
@@ -100,6 +101,8 @@ export interface CrawlRecord {
   revisits: { hasUnvisited: boolean; scans: number; lastSpent: number };
   /** Pages given to the search index, and those that it has done. Unless it reports, it is prompted again at `promptAt`. */
   index: { queued: number; done: number; promptAt: number; prompts: number; isUsed: boolean };
+  /** The INDEX_VERSION under which its pages are indexed, or are being. Absent for version 1. */
+  indexVersion?: number;
   /** When the bucket was last checked for lost packs, and how far a check that is under way has come. */
   bodyAudit: { at: number; after: string | null };
   problems: Partial<Record<MaintenanceStep | 'index', Problem>>;
@@ -189,6 +192,7 @@ export function newCrawl(id: string, options: Options, requestHash: string, now:
     sweeps: [],
     revisits: { hasUnvisited: false, scans: 0, lastSpent: 0 },
     index: { queued: 0, done: 0, promptAt: 0, prompts: 0, isUsed: false },
+    indexVersion: INDEX_VERSION,
     bodyAudit: { at: now, after: null },
     problems: {},
     commands: [],

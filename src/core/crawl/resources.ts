@@ -144,7 +144,14 @@ export const shapeSchema = z
 export type Shape = z.infer<typeof shapeSchema>;
 
 export const searchHitSchema = z
-  .object({ url: z.string(), title: text, snippet: z.string() })
+  .object({
+    url: z.string(),
+    title: text,
+    snippet: z.string().describe("Plain text, in the page's own spelling."),
+    matches: z
+      .array(z.object({ start: count, end: count }))
+      .describe('Where `snippet` matches, in order: offsets in UTF-16 code units, with `end` just past the match.'),
+  })
   .meta({ id: 'SearchHit' });
 export type SearchHit = z.infer<typeof searchHitSchema>;
 

@@ -1,5 +1,7 @@
 // All output goes through here, because titles, URLs and error messages come from strangers.
+import { styleText } from 'node:util';
 import { formatCount } from '../../client/format.ts';
+import type { Piece } from '../../client/snippet.ts';
 
 /** Controls, line separators, and the marks that reorder text. */
 const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
@@ -11,6 +13,14 @@ export function printable(text: string): string {
 
 export function print(...lines: string[]): void {
   for (const line of lines) process.stdout.write(`${printable(line)}\n`);
+}
+
+/** One line, whose matches stand out where the output takes colour. */
+export function printMarked(indent: string, pieces: Piece[]): void {
+  const shown = pieces.map(({ text, isMatch }) =>
+    isMatch ? styleText(['bold', 'underline'], printable(text)) : printable(text),
+  );
+  process.stdout.write(`${indent}${shown.join('')}\n`);
 }
 
 /** For progress, warnings and errors: everything that is not the command's result. */

@@ -7,7 +7,7 @@ import type { Reason } from '../../core/crawl/states.ts';
 import { newWebhookState } from '../../core/crawl/webhook.ts';
 import { addWebhook, removeWebhook, resumeWebhook } from '../store/webhooks.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
-import { planRevisits, reopenSkipped } from './plan.ts';
+import { planIndexing, planRevisits, reopenSkipped } from './plan.ts';
 import { markIndexed } from './reports.ts';
 import { limitReached, reopen, requireStatus } from './status.ts';
 
@@ -38,7 +38,7 @@ function editSearch(tx: CrawlTransaction): void {
   const { crawl, now } = tx;
   crawl.sweeps = crawl.sweeps.filter(({ type }) => type !== 'index');
   if (crawl.options.search) {
-    crawl.sweeps.push({ type: 'index', after: null });
+    planIndexing(crawl);
     reopen(crawl, now);
   } else markIndexed(tx, crawl.index.queued);
 }

@@ -5,6 +5,7 @@ import { maxPagesOf } from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import type { Reason } from '../../core/crawl/states.ts';
 import { PRIORITIES, ROBOTS_REASONS, SETTLED_REASONS } from '../../core/crawl/states.ts';
+import { INDEX_VERSION } from '../../core/search/indexed-text.ts';
 
 /** Under `maxSeconds`, a round first queues half as much again as the last one got through, and at least this many. */
 const LEAST_INSTALMENT = 100;
@@ -55,6 +56,12 @@ export function tallyRanks(counts: [number, number][], wanted: number): { ranks:
     quota -= count;
   }
   return { ranks };
+}
+
+/** Has every stored page indexed, as this release does it. */
+export function planIndexing(crawl: CrawlRecord): void {
+  crawl.sweeps.push({ type: 'index', after: null });
+  crawl.indexVersion = INDEX_VERSION;
 }
 
 type Reopen = Extract<Scan, { type: 'reopen' }>;

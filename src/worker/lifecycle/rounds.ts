@@ -2,10 +2,11 @@
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { adaptiveOf } from '../../core/crawl/records.ts';
 import { nextRoundTime } from '../../core/freshness/schedule.ts';
+import { INDEX_VERSION } from '../../core/search/indexed-text.ts';
 import { readFirstDue } from '../store/urls.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { askForBodyAudit } from './lost-bodies.ts';
-import { planRevisits } from './plan.ts';
+import { planIndexing, planRevisits } from './plan.ts';
 import { run } from './status.ts';
 
 const BETWEEN_BODY_AUDITS_MS = 86_400_000;
@@ -43,6 +44,7 @@ export function startRound(crawl: CrawlRecord, now: number, takes: 'all' | 'due'
   crawl.sweeps = [];
   if (takes === 'due') crawl.sweeps.push({ type: 'due', by: now });
   else planRevisits(crawl);
+  if (crawl.options.search && crawl.indexVersion !== INDEX_VERSION) planIndexing(crawl);
   // A page that answers 304 would otherwise never show that its body is gone.
   if (now - crawl.bodyAudit.at >= BETWEEN_BODY_AUDITS_MS) askForBodyAudit(crawl);
 }

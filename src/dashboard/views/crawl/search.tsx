@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import type { Crawl } from '../../../client/index.ts';
+import type { Crawl, SearchHit } from '../../../client/index.ts';
+import { piecesOf } from '../../../client/snippet.ts';
 import { useAction } from '../../state/action.ts';
 import { following, isLive } from '../../state/pace.ts';
 import { useQuery } from '../../state/query.ts';
@@ -13,11 +14,12 @@ import type { ViewProps } from './props.ts';
 
 const HITS_SHOWN = 20;
 
-function Highlighted({ text, q }: { text: string; q: string }): VNode {
-  // Letters and digits only, so nothing in the pattern is an operator.
-  const words = q.match(/[\p{L}\p{N}]+/gu)?.slice(0, 32) ?? [];
-  const pieces = words.length > 0 ? text.split(new RegExp(`((?<![a-z])(?:${words.join('|')}))`, 'iu')) : [text];
-  return <p dir="auto">{pieces.map((piece, place) => (place % 2 ? <mark key={place}>{piece}</mark> : piece))}</p>;
+function Snippet({ hit }: { hit: SearchHit }): VNode {
+  return (
+    <p dir="auto">
+      {piecesOf(hit).map(({ text, isMatch }, place) => (isMatch ? <mark key={place}>{text}</mark> : text))}
+    </p>
+  );
 }
 
 function Results({ crawl, q, cursor }: { crawl: Crawl; q: string; cursor: string | undefined }): VNode {
@@ -37,10 +39,10 @@ function Results({ crawl, q, cursor }: { crawl: Crawl; q: string; cursor: string
         ) : (
           <>
             <ol class="hits">
-              {found.slice(0, HITS_SHOWN).map(({ url, title, snippet }) => (
-                <li key={url}>
-                  <PageLink id={id} url={url} title={title} />
-                  <Highlighted text={snippet} q={q} />
+              {found.slice(0, HITS_SHOWN).map((hit) => (
+                <li key={hit.url}>
+                  <PageLink id={id} url={hit.url} title={hit.title} />
+                  <Snippet hit={hit} />
                 </li>
               ))}
             </ol>

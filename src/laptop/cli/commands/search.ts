@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { piecesOf } from '../../../client/snippet.ts';
 import { findCrawl, OPTIONAL_CRAWL_ARGUMENT } from '../find-crawl.ts';
 import { follow } from '../follow.ts';
 import { numberBetween } from '../parse.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
-import { print, printJson, warn } from '../terminal.ts';
+import { print, printJson, printMarked, warn } from '../terminal.ts';
 
 const CRAWL_ID = /^[a-z\d]{12}$/;
 
@@ -41,7 +42,10 @@ function runSearch(first: string, second: string | undefined, flags: SearchFlags
     const hits = await client.search(id, query, { limit: flags.limit });
     if (flags.json) return printJson(hits);
     if (hits.length === 0) warn('No page matches.');
-    for (const [place, { url, title, snippet }] of hits.entries())
-      print(`${place + 1}. ${title ?? url}`, `   ${url}`, `   ${snippet}`, '');
+    for (const [place, hit] of hits.entries()) {
+      print(`${place + 1}. ${hit.title ?? hit.url}`, `   ${hit.url}`);
+      printMarked('   ', piecesOf(hit));
+      print('');
+    }
   });
 }
