@@ -86,7 +86,7 @@ test('any URL is explained', async () => {
   const tab = await dashboard.open(`crawls/${id}/why`);
   for (const [url, answer] of [
     [site.url('/private'), /Forbidden by robots.txt.*Disallow: \/private/],
-    [site.url('/unlinked'), 'Not discovered'],
+    ['</unlinked>', /Not discovered.*What to do: Add it as a seed/],
     ['https://elsewhere.test/', 'Out of scope'],
     [site.url('/guide'), /It was fetched.*Read the page/],
   ] as const) {

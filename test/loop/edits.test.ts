@@ -50,7 +50,10 @@ test.concurrent('links that found no room are still found after a round of 304s'
   await app.client.recrawl(id);
   expect((await app.completed(id)).notes.join()).toContain('200 links were not kept');
   await app.client.updateCrawl(id, { maxPages: 10_000 });
-  expect(await app.completed(id)).toMatchObject({ counts: { skipped: 5200 }, notes: [] });
+  expect(await app.completed(id)).toMatchObject({
+    counts: { skipped: 5200 },
+    notes: [expect.stringMatching(/^robots.txt forbids 5200 more URLs/)],
+  });
 });
 
 test.concurrent('a page that was cut is downloaded whole once maxBytes is raised, though it would answer 304', async () => {

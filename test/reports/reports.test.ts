@@ -90,6 +90,12 @@ test('why prints the chain', async () => {
   expect(stdout).toMatch(/from the seed:\n +seed +\S+\/start\n +redirects to +\S+\/\n +links to +\S+\/docs\/\n$/);
 });
 
+test('why takes a path, and says what to do', async () => {
+  expect((await cli('why', '/unlinked', id)).stdout).toMatch(
+    /^http\S+\/unlinked\nunknown.*\nWhat to do: Add it as a seed/,
+  );
+});
+
 test('broken names the page that holds each link, before any redirects', async () => {
   const links = JSON.parse((await cli('broken', id, '--json')).stdout);
   expect(links.map(({ url, linkedAs, linkedFrom }) => [url, linkedAs, linkedFrom ?? 'none'].map(pathOf))).toEqual([

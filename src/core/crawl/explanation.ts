@@ -12,6 +12,7 @@ export type ChainStep = z.infer<typeof stepSchema>;
 
 export const explanationSchema = pageSchema
   .extend({
+    advice: z.string().nullable().describe('What to do to get this URL, naming the option. Null if it needs nothing.'),
     chain: z
       .array(stepSchema)
       .describe(

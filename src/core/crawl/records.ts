@@ -106,6 +106,8 @@ export interface CrawlRecord {
   /** When the bucket was last checked for lost packs, and how far a check that is under way has come. */
   bodyAudit: { at: number; after: string | null };
   problems: Partial<Record<MaintenanceStep | 'index', Problem>>;
+  /** Why the last round to complete ended with almost no pages, if it did. */
+  shortfall?: string[];
   /** The ids of the last few commands, so that one whose reply was lost is not carried out twice. */
   commands: string[];
   /** Of a deleted crawl: only its own row and its search index are left. */

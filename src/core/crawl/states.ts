@@ -29,6 +29,7 @@ export const REASONS = [
   'redirect-loop',
   'undecodable',
   'challenge',
+  'soft-404',
   'not-discovered',
 ] as const;
 export type Reason = (typeof REASONS)[number];

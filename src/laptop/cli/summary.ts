@@ -1,13 +1,21 @@
 import { resolve } from 'node:path';
 import { formatCount, formatDuration } from '../../client/format.ts';
-import type { Client, Crawl, Page, Shape } from '../../client/index.ts';
+import type { Client, Crawl, Explanation, Shape } from '../../client/index.ts';
 import { DEFAULT_DATA_DIR, type SessionFlags, serverUrl } from './session.ts';
 import { table } from './terminal.ts';
 
 const EXAMPLES = 5;
 const SHAPES_SHOWN = 10;
 /** Every other reason is a reason for skipping. */
-const FAILURES = new Set(['http-error', 'network-error', 'timeout', 'redirect-loop', 'undecodable', 'challenge']);
+const FAILURES = new Set([
+  'http-error',
+  'network-error',
+  'timeout',
+  'redirect-loop',
+  'undecodable',
+  'challenge',
+  'soft-404',
+]);
 const ENDINGS: Record<string, string> = {
   exhausted: 'nothing was left to fetch',
   'page-limit': 'it reached the page limit',
@@ -90,7 +98,7 @@ function shellWord(text: string): string {
   return /^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-export function describePage(page: Page): string[] {
+export function describePage(page: Explanation): string[] {
   const facts: [string, string | number | null][] = [
     ['HTTP status', page.httpStatus],
     ['Title', page.title],
@@ -108,6 +116,7 @@ export function describePage(page: Page): string[] {
   return [
     page.url,
     page.state + (page.reason ? ` (${page.reason})` : '') + (page.detail ? `: ${page.detail}` : ''),
+    ...(page.advice ? [`What to do: ${page.advice}`] : []),
     ...table(facts.filter(([, value]) => value !== null).map(([name, value]) => ['', name, String(value)])),
   ];
 }

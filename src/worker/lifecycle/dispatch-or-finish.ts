@@ -10,6 +10,7 @@ import { addCompletion } from '../store/webhooks.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { isRevisitScan, needsMoreRevisits, planRevisits } from './plan.ts';
 import { scheduleRound } from './rounds.ts';
+import { noteShortfall } from './shortfall.ts';
 import { complete, hasOpenWork } from './status.ts';
 
 const ROWS_A_COMMIT = 2000;
@@ -81,6 +82,7 @@ async function dispatchOrStop(tx: CrawlTransaction): Promise<void> {
 async function finishRound(tx: CrawlTransaction): Promise<void> {
   const { crawl, now } = tx;
   complete(crawl, now);
+  await noteShortfall(tx);
   await scheduleRound(tx);
   if (!crawl.options.webhook) return;
   const { id, round, stopReason, version, tally } = crawl;

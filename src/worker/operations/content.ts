@@ -4,7 +4,6 @@ import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { urlOf } from '../../core/crawl/url-records.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
-import { normalizeSeed } from '../../core/url/normalize.ts';
 import { callCoordinator } from '../platform/objects.ts';
 import type { Context } from '../store/context.ts';
 import { databaseOf } from '../store/databases.ts';
@@ -12,7 +11,7 @@ import type { RowWithBody } from '../store/with-bodies.ts';
 import { LostBodyError, withBodies } from '../store/with-bodies.ts';
 import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
-import { findRow } from './pages.ts';
+import { findPasted } from './find-pasted.ts';
 
 const FORM_TYPES = { text: 'text/plain; charset=utf-8', markdown: 'text/markdown; charset=utf-8' };
 
@@ -54,10 +53,10 @@ export async function readContent(
   id: string,
   { url, format }: z.output<typeof contentQuerySchema>,
 ): Promise<{ body: Uint8Array | string; mediaType: string }> {
-  const normalized = normalizeSeed(url);
-  if (normalized.url === null) invalid(`url: ${normalized.detail}`);
   const crawl = await crawlFor(caller, id);
-  const found = await findRow(caller.context, crawl, normalized.url);
+  const { likeliest, row: exact, twin } = await findPasted(caller.context, crawl, url);
+  const found = exact ?? twin;
+  if (!found && likeliest.url === null) invalid(`url: ${likeliest.detail}`);
   const [{ row, body } = {}] = await Array.fromAsync(
     readBodies(caller.context, crawl, found ? [found] : [], () => true),
   );

@@ -71,6 +71,29 @@ function problemNotesOf({ problems, tally: { lostBodies } }: CrawlRecord): (stri
   return [...failing, lostBodies > 0 ? lost : null];
 }
 
+function limitNotesOf(crawl: CrawlRecord): (string | null)[] {
+  const limits = [
+    ['page-limit', 'maxPages', maxPagesOf(crawl)],
+    ['time-limit', 'maxSeconds', crawl.options.maxSeconds],
+  ] as const;
+  return limits.map(([reason, option, value]) => {
+    const skipped = crawl.tally.reasons[reason];
+    if (!skipped && crawl.stopReason !== reason) return null;
+    // Known pages that a round does not get to stay `fetched`, so no count has them.
+    const counted = `${crawl.revisits.hasUnvisited ? 'at least ' : ''}${skipped} ${skipped === 1 ? 'URL' : 'URLs'}`;
+    const left = skipped ? counted : 'some known URLs';
+    return `${option}${value === null ? '' : ` (${value})`} left out ${left}. Raise it to fetch more.`;
+  });
+}
+
+/** While the next round runs, these would be about the last one. */
+function outcomeNotesOf(crawl: CrawlRecord): (string | null)[] {
+  if (crawl.status !== 'completed') return [];
+  const empty =
+    crawl.tally.counts.fetched === 0 ? 'No page could be fetched. The failed and skipped URLs say why.' : null;
+  return [empty, ...(crawl.shortfall ?? []), ...limitNotesOf(crawl)];
+}
+
 function notesOf(crawl: CrawlRecord, webhook: Webhook | null): string[] {
   const { concurrency, delayMs } = crawl.options;
   const idleLanes =
@@ -81,11 +104,9 @@ function notesOf(crawl: CrawlRecord, webhook: Webhook | null): string[] {
     `Nothing has been recorded since ${stalledSince}. Its hosts may be blocked; if not, look at its dead letters and /healthz.`;
   const { unindexed } = crawl.tally;
   const full = unindexed > 0 ? `${unindexed} pages are missing from search, because its database is full.` : null;
-  const isEmpty = crawl.status === 'completed' && crawl.tally.counts.fetched === 0;
-  const empty = isEmpty ? 'No page could be fetched. The failed and skipped URLs say why.' : null;
   return [
     stalled,
-    empty,
+    ...outcomeNotesOf(crawl),
     idleLanes,
     ...problemNotesOf(crawl),
     ...webhookNotesOf(crawl, webhook),

@@ -14,6 +14,7 @@ import type {
   WebhookMessage,
 } from '../../core/crawl/messages.ts';
 import type { Seed } from '../../core/crawl/seeds.ts';
+import type { Refusal } from '../../core/crawl/states.ts';
 
 export interface HostReport {
   cause: string | null;
@@ -34,6 +35,8 @@ export interface HostObject extends Rpc.DurableObjectBranded {
   acknowledge(batchIds: string[]): Promise<void>;
   forget(crawl: string): Promise<void>;
   report(site: string): Promise<HostReport>;
+  /** What the stored robots.txt, of whatever age, has against a URL. It requests nothing and stores nothing. */
+  checkRobots(snapshot: CrawlSnapshot, seedOrigins: string[], url: string): Promise<Refusal | null>;
 }
 
 /** The calls that a crawl's coordinator answers. Each is safe to repeat. */

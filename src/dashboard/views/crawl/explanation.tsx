@@ -34,7 +34,7 @@ interface Props {
 export const useExplanation = (crawl: Crawl, url: string): Query<Explanation> =>
   useQuery(url, () => api().explain(crawl.id, url), { revision: following(crawl).revision });
 
-export function Verdict({ id, page: { state, reason, detail, redirectTo } }: Props): VNode {
+export function Verdict({ id, page: { state, reason, detail, advice, redirectTo } }: Props): VNode {
   return (
     <div class="verdict">
       <div class="title">
@@ -42,6 +42,11 @@ export function Verdict({ id, page: { state, reason, detail, redirectTo } }: Pro
         <Badge name={state} />
       </div>
       {detail && <p>{detail}</p>}
+      {advice && (
+        <p>
+          <strong>What to do:</strong> {advice}
+        </p>
+      )}
       {redirectTo && <PageLink id={id} url={redirectTo} />}
     </div>
   );

@@ -19,7 +19,7 @@ const STEP_NAMES: Record<ChainStep['via'], string> = {
 export function addReportCommands(program: Command): void {
   addSessionFlags(program.command('why'))
     .description('explain what became of a URL, and how the crawl came to it')
-    .argument('<url>', 'any URL, whether or not the crawl met it')
+    .argument('<url>', 'any URL or path, whether or not the crawl met it')
     .argument('[crawl]', OPTIONAL_CRAWL_ARGUMENT)
     .action(why);
   addSessionFlags(program.command('broken'))

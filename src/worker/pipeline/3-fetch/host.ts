@@ -1,7 +1,9 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { CrawlSnapshot, Lease, LeaseRange, RobotsHop, RobotsOutcome } from '../../../core/crawl/messages.ts';
+import { refuseByRobots } from '../../../core/crawl/robots-gate.ts';
+import type { Refusal } from '../../../core/crawl/states.ts';
 import { noUsage } from '../../../core/crawl/usage.ts';
-import { siteOf } from '../../../core/url/parts.ts';
+import { originOf, siteOf } from '../../../core/url/parts.ts';
 import { type Env, type HostObject, type HostReport, settingsOf } from '../../platform/env.ts';
 import { log } from '../../platform/log.ts';
 import { notePresence } from '../../platform/presence.ts';
@@ -112,6 +114,11 @@ export class Host extends DurableObject<Env> implements HostObject {
       delayMs: busy.length > 0 ? pace.gapMs(busy) : pace.lastGapMs,
       held: busy.reduce((total, job) => total + (job.site === site ? job.tasks.size : 0), 0),
     };
+  }
+
+  async checkRobots(snapshot: CrawlSnapshot, seedOrigins: string[], url: string): Promise<Refusal | null> {
+    const known = this.#context.robots.get({ snapshot, seedOrigins }, originOf(url));
+    return known ? refuseByRobots(known.rules, url, snapshot.options) : null;
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {

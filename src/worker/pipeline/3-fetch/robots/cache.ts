@@ -8,6 +8,8 @@ const PARSED_KEPT = 8;
 
 const hashOf = (text: string): string => hash('sha256', text.replace(/#.*/g, ''), 'base64url').slice(0, 11);
 
+type Reader = Pick<Job, 'snapshot' | 'seedOrigins'>;
+
 interface SavedRobots {
   text: string;
   fetchedAt: number;
@@ -29,7 +31,7 @@ export class RobotsCache {
     this.#storage = storage;
   }
 
-  get(job: Job, origin: string): KnownRobots | undefined {
+  get(job: Reader, origin: string): KnownRobots | undefined {
     const name = this.#nameOf(job, origin);
     const { userAgent } = job.snapshot.options;
     const key = `${name} ${userAgent}`;
@@ -58,7 +60,7 @@ export class RobotsCache {
   }
 
   /** Behind a login, the file that one crawl is shown says nothing of what another would be. */
-  #nameOf({ snapshot: { options }, seedOrigins }: Job, origin: string): string {
+  #nameOf({ snapshot: { options }, seedOrigins }: Reader, origin: string): string {
     return options.headers && seedOrigins.includes(origin)
       ? `${origin} ${hash('sha256', JSON.stringify(options.headers), 'base64url')}`
       : origin;

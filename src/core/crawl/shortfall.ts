@@ -1,0 +1,108 @@
+// Why a round ended with almost nothing, in sentences.
+import { isHtml } from '../body/media-type.ts';
+import { siteOf } from '../url/parts.ts';
+import { adviceFor } from './advice.ts';
+import type { Content } from './messages.ts';
+import { type CrawlRecord, maxPagesOf } from './records.ts';
+import type { Reason, Refusal } from './states.ts';
+import { type UrlRecord, urlOf } from './url-records.ts';
+
+const HANDFUL = 5;
+/** A page that scripts fill in shows no more than a line such as "Loading…". */
+const LEAST_TEXT_CHARS = 50;
+const PASSWORD_FIELD = /<input\b[^<>]{0,1000}\btype\s*=\s*["']?password\b/i;
+
+/** Where a seed led, after any redirects. */
+export interface Landing {
+  seed: string;
+  row: UrlRecord;
+  /** Why the row's own redirect was not followed. */
+  refusal?: Refusal | null;
+  /** Absent unless its HTML was read. `links` are those to other pages, each with what the options have against it. */
+  body?: { html: string; text: string; links: { url: string; refusal: Refusal | null }[] };
+}
+
+/** A crawl that got as much as it was allowed is not short of anything. */
+export function hasShortfall(crawl: CrawlRecord): boolean {
+  const { options, tally, stopReason } = crawl;
+  const isAsAsked = options.maxDepth === 0 || stopReason !== 'exhausted' || tally.spent >= maxPagesOf(crawl);
+  return tally.counts.fetched <= (isAsAsked ? 0 : HANDFUL);
+}
+
+const adviceOn = (crawl: CrawlRecord, reason: Reason | null, httpStatus: number | null = null): string =>
+  adviceFor({ state: 'skipped', reason, httpStatus, truncated: false }, crawl) ?? '';
+
+/** It speaks when no link could be followed, or when most of the site's own were ruled out. */
+function ruledOutLinksOf(crawl: CrawlRecord, url: string, links: NonNullable<Landing['body']>['links']): string | null {
+  const refused = links.flatMap(({ url: link, refusal }) => (refusal ? { link, ...refusal } : []));
+  const own = refused.filter(({ link }) => siteOf(link) === siteOf(url));
+  const followed = links.length - refused.length;
+  const example = own[0] ?? refused[0];
+  if (!example || (followed > 0 && own.length <= followed)) return null;
+  const share = followed === 0 ? 'only' : 'mostly';
+  return `has ${share} links that are out of scope or excluded, such as ${example.link}. ${example.detail} ${adviceOn(crawl, example.reason)}`;
+}
+
+function faultOfBody(
+  crawl: CrawlRecord,
+  url: string,
+  { html, text, links }: NonNullable<Landing['body']>,
+): string | null {
+  if (PASSWORD_FIELD.test(html))
+    return 'shows a sign-in form. If the pages lie behind it, send a Cookie or Authorization in headers.';
+  const length = text.trim().length;
+  const isShell = /<script\b/i.test(html) && length < (links.length === 0 ? LEAST_TEXT_CHARS : 1);
+  if (isShell || (length === 0 && links.length === 0))
+    return `has ${length === 0 ? 'no' : 'almost no'} text${links.length === 0 ? ' and no links' : ''}. It probably needs JavaScript, which the crawler does not run.`;
+  if (links.length > 0) return ruledOutLinksOf(crawl, url, links);
+  const isAllThereIs = crawl.tally.counts.fetched <= crawl.seedCount;
+  return isAllThereIs ? 'has no links to other pages. If JavaScript makes them, add those pages as seeds.' : null;
+}
+
+function faultsOfPage(crawl: CrawlRecord, { row, body }: Landing, content: Content): (string | null)[] {
+  const noindex = content.noindex ? 'is marked noindex, so search leaves it out.' : null;
+  if (!isHtml(content.type)) return [`is ${content.type}, not HTML, so it has no links to follow.`, noindex];
+  const nofollow = content.nofollow
+    ? 'is marked nofollow, so its links were not followed. Add the pages that you want as seeds.'
+    : null;
+  return [nofollow, noindex, body ? faultOfBody(crawl, urlOf(row), body) : null];
+}
+
+function faultsOf(crawl: CrawlRecord, landing: Landing): (string | null)[] {
+  const { state, reason, page } = landing.row;
+  if (state === 'fetched') return page.stored ? faultsOfPage(crawl, landing, page.stored.content) : [];
+  if (state !== 'redirected')
+    return [
+      `${state === 'failed' ? 'failed' : 'was skipped'} (${reason}). ${page.detail ?? ''} ${adviceOn(crawl, reason, page.response?.status)}`,
+    ];
+  const { refusal } = landing;
+  const why = refusal
+    ? `which is ruled out. ${refusal.detail} ${adviceOn(crawl, refusal.reason)}`
+    : 'which led to no page.';
+  return [`redirects to ${page.redirectTo}, ${why}`];
+}
+
+/** The commonest reason among the URLs that the seeds led to, if it cost as many pages as were fetched. */
+function commonestLossOf(crawl: CrawlRecord, landings: Landing[]): string[] {
+  const { counts, reasons } = crawl.tally;
+  const [[reason, count] = [null, 0]] = (Object.entries(reasons) as [Reason, number][])
+    .map(([name, all]): [Reason, number] => [name, all - landings.filter(({ row }) => row.reason === name).length])
+    .sort(([, a], [, b]) => b - a);
+  // A round that reached its limit has a note of its own.
+  if (count === 0 || reason === 'page-limit' || reason === 'time-limit') return [];
+  if (count < counts.fetched && reason !== 'depth-limit') return [];
+  const urls = `${count} more ${count === 1 ? 'URL' : 'URLs'}`;
+  if (reason === 'http-error') return [`${urls} answered with an HTTP error. The failed URLs say which.`];
+  return [
+    `${reason === 'robots' ? `robots.txt forbids ${urls}` : `${urls} ended as "${reason}"`}. ${adviceOn(crawl, reason)}`,
+  ];
+}
+
+export function describeShortfall(crawl: CrawlRecord, landings: Landing[]): string[] {
+  const ofSeeds = landings.flatMap((landing) => {
+    const url = urlOf(landing.row);
+    const subject = `The seed ${landing.seed}${url === landing.seed ? '' : ` redirects to ${url}, which`}`;
+    return faultsOf(crawl, landing).flatMap((fault) => (fault ? `${subject} ${fault}` : []));
+  });
+  return [...ofSeeds, ...commonestLossOf(crawl, landings)];
+}
