@@ -15,8 +15,11 @@ const MAX_INDEXED_CHARS = 500_000;
 const LONGEST_WORD = 100;
 /** Normalizing sorts a run of marks, in time by its square. Unicode's stream-safe form has 30 at most. */
 const MARK_RUN = /([\p{M}\uFF9E\uFF9F]{30})[\p{M}\uFF9E\uFF9F]+/gu;
+/** Where one could be, which is quicker to look for. */
+const LONG_RUN = /[\u0300-\u1fff\u20d0-\u4dff\ua000-\uffff]{31,}/g;
 /** Punctuation is no part of a token, so its width can stay, and most pages then need no second spelling. */
 const FOLDABLE_RUN = /[a-zA-Z]?[^\p{ASCII}\p{P}]+/gu;
+const USUAL_WIDE_PUNCTUATION = /[…！（），：；？]/g;
 const HEBREW_OR_ARABIC = /[\u0591-\u08ff]/;
 /** Hebrew points and accents, Arabic vowel and recitation marks, and the tatweel. */
 const VOWEL_MARKS = /[[\p{Mn}&&[\u0591-\u05c7\u0610-\u06ed\u0897-\u08ff]]\u0640]+/gv;
@@ -35,12 +38,16 @@ function withinLimit(text: string): string {
 export const toReadable = (text: string): string =>
   withinLimit(text)
     .replace(/\u00ad|\u200b/g, '')
-    .replace(MARK_RUN, '$1')
+    .replace(LONG_RUN, (run) => run.replace(MARK_RUN, '$1'))
     .replace(/[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu, ' ')
     .toWellFormed();
 
-const foldWidth = (text: string): string =>
-  text.normalize('NFKC') === text ? text : withinLimit(text.replace(FOLDABLE_RUN, (run) => run.normalize('NFKC')));
+function foldWidth(text: string): string {
+  // Most pages have nothing else to fold, and one call that finds so is quicker than one a word.
+  const rest = text.replace(USUAL_WIDE_PUNCTUATION, ' ');
+  if (rest.normalize('NFKC') === rest) return text;
+  return withinLimit(text.replace(FOLDABLE_RUN, (run) => run.normalize('NFKC')));
+}
 
 const foldVowels = (text: string): string =>
   HEBREW_OR_ARABIC.test(text)
