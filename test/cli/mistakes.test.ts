@@ -25,7 +25,7 @@ test('mistakes are named in the words that the user typed', async () => {
   expect(await run('search', 'a', 'walrus')).toMatchObject(saying(1, 'needs quotes'));
   expect(await run('search', 'walrus')).toMatchObject(saying(1, '--index'));
   expect((await run('search', 'walrus', '--index')).stdout).toContain(site.url());
-  const inColour = await start(['search', 'walruses'], { FORCE_COLOR: '1' }).ended;
+  const inColour = await start(['search', 'WALRUS'], { FORCE_COLOR: '1' }).ended;
   expect(inColour.stdout).toContain('\x1b[1m\x1b[4mwalrus\x1b[24m\x1b[22m');
   const listed = await start(['list', '--data', '.edgecrawl'], { EDGECRAWL_URL: site.url() }).ended;
   expect(listed.stdout).toContain('completed');

@@ -26,6 +26,12 @@ describe.concurrent("a host's storage", () => {
     expect(await stored('old.test')).toEqual(NOTHING);
   });
 
+  test('is never begun by a question about its robots.txt', async () => {
+    const { id } = await app.crawl({ seeds: [app.site({ '/': page('home') }).url()], scope: 'any' });
+    expect((await app.client.explain(id, 'http://asked.test/page')).state).toBe('unknown');
+    expect(await stored('asked.test')).toEqual(NOTHING);
+  });
+
   test('goes with its last crawl, and the same instance works afterwards', async () => {
     const site = app.site({ '/': page('home', '/a'), '/a': page('a') });
     const [first, second] = [await app.crawl({ seeds: [site.url()] }), await app.crawl({ seeds: [site.url()] })];
