@@ -72,7 +72,7 @@ test('search is turned on later, and finds pages', async () => {
     await tab.getByLabel('Words to find').fill(words);
     await button(tab, 'Search').click();
   };
-  await search('volcano (');
+  await search('volcanoes (');
   await shows(tab.locator('mark'), 'volcano');
   await link(tab, 'Guide').waitFor();
   await search('item');
@@ -86,7 +86,7 @@ test('any URL is explained', async () => {
   const tab = await dashboard.open(`crawls/${id}/why`);
   for (const [url, answer] of [
     [site.url('/private'), /Forbidden by robots.txt.*Disallow: \/private/],
-    [site.url('/unlinked'), 'Not discovered'],
+    ['</unlinked>', /Not discovered.*What to do: Add it as a seed/],
     ['https://elsewhere.test/', 'Out of scope'],
     [site.url('/guide'), /It was fetched.*Read the page/],
   ] as const) {

@@ -1,6 +1,7 @@
 // A crawl's own state, as D1 holds it.
 
 import type { AdaptiveSettings, Plan } from '../freshness/adaptive.ts';
+import { INDEX_VERSION } from '../search/indexed-text.ts';
 import type { App } from '../traps/apps.ts';
 import { dedupeKey } from '../url/key.ts';
 import { siteOf } from '../url/parts.ts';
@@ -131,9 +132,13 @@ export interface CrawlRecord {
   revisits: Revisits;
   /** Pages given to the search index, and those that it has done. Unless it reports, it is prompted again at `promptAt`. */
   index: { queued: number; done: number; promptAt: number; prompts: number; isUsed: boolean };
+  /** The INDEX_VERSION under which its pages are indexed, or are being. Absent for version 1. */
+  indexVersion?: number;
   /** When the bucket was last checked for lost packs, and how far a check that is under way has come. */
   bodyAudit: { at: number; after: string | null };
   problems: Partial<Record<MaintenanceStep | 'index', Problem>>;
+  /** Why the last round to complete ended with almost no pages, if it did. */
+  shortfall?: string[];
   /** The ids of the last few commands, so that one whose reply was lost is not carried out twice. */
   commands: string[];
   /** Of a deleted crawl: only its own row and its search index are left. */
@@ -220,6 +225,7 @@ export function newCrawl(id: string, options: Options, requestHash: string, now:
     sweeps: [],
     revisits: noRevisits(),
     index: { queued: 0, done: 0, promptAt: 0, prompts: 0, isUsed: false },
+    indexVersion: INDEX_VERSION,
     bodyAudit: { at: now, after: null },
     problems: {},
     commands: [],

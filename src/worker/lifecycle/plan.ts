@@ -6,6 +6,7 @@ import { sum } from '../../core/crawl/slices.ts';
 import type { Reason } from '../../core/crawl/states.ts';
 import { ROBOTS_REASONS, SETTLED_REASONS } from '../../core/crawl/states.ts';
 import { GROUP, upToGroup } from '../../core/crawl/tiers.ts';
+import { INDEX_VERSION } from '../../core/search/indexed-text.ts';
 
 /** Under `maxSeconds`, a round first queues half as much again as the last one got through, and at least this many. */
 const LEAST_INSTALMENT = 100;
@@ -47,6 +48,12 @@ export function needsMoreRevisits(crawl: CrawlRecord): boolean {
   const isNearlyDone = upToGroup(waiting, GROUP.known) + upToGroup(leased, GROUP.known) <= spent / 8;
   const promised = upToGroup(waiting, nextGroup) + (nextGroup === GROUP.known ? owedIn(crawl, maxPagesOf(crawl)) : 0);
   return hasUnvisited && !crawl.repairsAfter && isNearlyDone && spent + promised < maxPagesOf(crawl);
+}
+
+/** Has every stored page indexed, as this release does it. */
+export function planIndexing(crawl: CrawlRecord): void {
+  crawl.sweeps.push({ type: 'index', after: null });
+  crawl.indexVersion = INDEX_VERSION;
 }
 
 type Reopen = Extract<Scan, { type: 'reopen' }>;

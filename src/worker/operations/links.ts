@@ -12,7 +12,6 @@ import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { urlOf } from '../../core/crawl/url-records.ts';
 import { dedupeKey } from '../../core/url/key.ts';
 import { linkHashOf } from '../../core/url/link-hashes.ts';
-import { normalizeSeed } from '../../core/url/normalize.ts';
 import type { Context } from '../store/context.ts';
 import type { Database } from '../store/database.ts';
 import { databaseOf } from '../store/databases.ts';
@@ -22,7 +21,7 @@ import { readUrls } from '../store/urls.ts';
 import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
 import { readBodies } from './content.ts';
-import { findRow } from './pages.ts';
+import { findPasted } from './find-pasted.ts';
 
 const MAX_LINKS = 100;
 const MAX_REDIRECTS = 20;
@@ -37,11 +36,12 @@ async function waysTo(
   context: Context,
   crawl: CrawlRecord,
   url: string,
+  last: UrlRecord | undefined,
 ): Promise<{ keys: Set<string>; first: UrlRecord[] }> {
   const keys = new Set([idOf(crawl, url).key]);
-  let row = await findRow(context, crawl, url);
+  let row = last;
   while (row?.page.referrer !== undefined && keys.size <= MAX_REDIRECTS) {
-    const from = await findRow(context, crawl, row.page.referrer);
+    const [from] = await readUrls(databaseOf(context, crawl), crawl.id, [idOf(crawl, row.page.referrer)]);
     const target = from?.state === 'redirected' ? from.page.redirectTo : undefined;
     if (!from || !target || idOf(crawl, target).key !== row.key || keys.has(from.key))
       return { keys, first: from ? [from] : [] };
@@ -62,11 +62,11 @@ async function* rowsOf(db: Database, crawl: string, packs: Pack[], first: UrlRec
 
 export async function listLinks(caller: Caller, id: string, { to }: z.output<typeof linksQuerySchema>): Promise<Links> {
   const { context } = caller;
-  const target = normalizeSeed(to);
-  if (target.url === null) invalid(`to: ${target.detail}`);
   const crawl = await crawlFor(caller, id);
+  const { likeliest, row: last } = await findPasted(context, crawl, to);
+  if (likeliest.url === null) invalid(`to: ${likeliest.detail}`);
   const db = databaseOf(context, crawl);
-  const { keys, first } = await waysTo(context, crawl, target.url);
+  const { keys, first } = await waysTo(context, crawl, last ? urlOf(last) : likeliest.url, last);
   const packs = await readPacksLinkingTo(db, id, [...keys].map(linkHashOf), PACKS_A_REQUEST);
   const links: Links['links'] = [];
   let bytes = 0;

@@ -76,8 +76,6 @@ async function regroup(tx: CrawlTransaction, rows: UrlRecord[]): Promise<Set<str
     const body = bodyToRead(row);
     const print = printOf(tx, row, body && frames.get(body));
     prints.add(row.page.print).add(print);
-    // Version 1 indexed copies too.
-    if (row.page.duplicateOf && !row.page.print && tx.crawl.round > 1) tx.index(row);
     tx.put({ ...row, page: { ...withoutReview(row.page, 'copies'), print } });
   }
   await loseBodies(
