@@ -13,6 +13,7 @@ const read = (html, form) =>
 
 export const markdown = (html) => read(html, 'markdown');
 export const text = (html) => read(html, 'text');
+export const index = (html) => read(html, 'index');
 
 /** A paragraph long enough to count as prose, which starts with `word`. */
 export const prose = (word) =>

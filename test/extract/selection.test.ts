@@ -4,7 +4,7 @@ import { readArticles } from '../../bench/extraction/articles.ts';
 import { overall, scorePage } from '../../bench/extraction/shingles.ts';
 import { mainContent } from '../../src/core/extract/main-content.ts';
 import { conformanceTitle, hasConformance } from '../support/conformance.ts';
-import { markdown, prose, text } from './read.ts';
+import { index, markdown, prose, text } from './read.ts';
 
 const ARTICLE = '<title>Big news - Paper</title><meta property="og:type" content="article">';
 const links = (word, count = 5) => `<ul>${`<li><a href="/x">${word} and its title</a>`.repeat(count)}</ul>`;
@@ -95,6 +95,7 @@ test("an article's Markdown has its headline and captions, and its text only the
   const html = `${ARTICLE}<h1>Big news</h1><div><figure><img src="/a.png" alt="A"><figcaption>Photo</figcaption></figure>${kept(1, 3)}</div>`;
   expect(markdown(html)).toMatch(/^# Big news\n\n!\[A]\(https:\/\/example.com\/a.png\)\n\nPhoto\n\nKEEP1/);
   expect(text(html)).toMatch(/^KEEP1/);
+  expect(index(html)).toMatch(/^Big news\n\nA\n\nPhoto\n\nKEEP1/);
 });
 
 test('the score counts shared runs of four words, and averages over pages before taking F1', () => {

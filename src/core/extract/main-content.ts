@@ -6,6 +6,8 @@ import { selectContent } from './select.ts';
 import { UrlResolver } from './urls.ts';
 
 export type ContentForm = 'text' | 'markdown';
+/** 'index' is all that the Markdown holds, as plain text, with the descriptions of its images. */
+export type ReadingForm = ContentForm | 'index';
 
 export interface StoredPage {
   url: string;
@@ -19,14 +21,14 @@ export const MAX_HTML_BYTES = 5 * 1024 * 1024;
 export const CUT_NOTICE = '(The rest of this page is left out: it is too large.)';
 
 /** Null for a body that has no text, such as an image or a PDF. Never throws. */
-export function mainContent(page: StoredPage, form: ContentForm): string | null {
+export function mainContent(page: StoredPage, form: ReadingForm): string | null {
   if (!isText(page.type) || page.type.startsWith('image/')) return null;
   const typeHeader = page.typeHeader || page.type;
   if (!isHtml(page.type)) return decodeText(page.body, typeHeader).text;
 
   const document = parse(decodeText(page.body.subarray(0, MAX_HTML_BYTES), typeHeader).text);
   const parts = selectContent(document, form === 'text');
-  const renderer = new Renderer(form === 'markdown' ? new UrlResolver(page.url, document.baseHref) : null);
+  const renderer = new Renderer(form, new UrlResolver(page.url, document.baseHref));
 
   for (const part of parts) renderer.write(part);
   const isCut = document.isCut || page.body.length > MAX_HTML_BYTES || renderer.output.room <= 0;

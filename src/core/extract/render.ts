@@ -1,5 +1,6 @@
 import { codeOf, languageOf } from './code.ts';
 import { escapeLineStart, fenceFor, markdownLine, plainLine, type Run, type Style } from './inline.ts';
+import type { ReadingForm } from './main-content.ts';
 import { MAX_OUTPUT_CHARS, Output } from './output.ts';
 import { Paragraph } from './paragraph.ts';
 import { isFieldRow, styleWithin } from './styles.ts';
@@ -7,17 +8,20 @@ import { type Grid, gridOf, markdownTable, withoutBlanks } from './table.ts';
 import { BLOCKS, type Element, HEADINGS, isElement, LISTS, type Node } from './tree.ts';
 import type { UrlResolver } from './urls.ts';
 
-/** Writes elements as Markdown or, given no resolver for their links, as plain text. */
+/** Writes elements as Markdown or as plain text. */
 export class Renderer {
   readonly output = new Output();
   readonly #paragraph = new Paragraph();
+  /** Null for plain text, which has no addresses. */
   readonly #urls: UrlResolver | null;
+  readonly #describesImages: boolean;
   /** In a heading or a cell, where blocks are only spaces. */
   #onOneLine = false;
   #formatted = 0;
 
-  constructor(urls: UrlResolver | null) {
-    this.#urls = urls;
+  constructor(form: ReadingForm, urls: UrlResolver) {
+    this.#urls = form === 'markdown' ? urls : null;
+    this.#describesImages = form === 'index';
   }
 
   write(element: Element): void {
@@ -52,6 +56,7 @@ export class Renderer {
     } else if (tag === 'img') {
       const src = this.#urls?.image(attributes['data-src']) ?? this.#urls?.image(attributes.src);
       if (src) this.#paragraph.image(src, attributes.alt ?? '', style);
+      else if (this.#describesImages && attributes.alt) this.#paragraph.text(` ${attributes.alt} `, style);
     } else if (tag === 'math' && attributes.alttext) {
       this.#paragraph.text(attributes.alttext, { ...style, code: true });
     } else {
