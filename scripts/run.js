@@ -16,6 +16,7 @@ const TASKS = {
   ],
   bench: ['bench/main.ts'],
   extraction: ['bench/extraction/score.ts'],
+  docs: ['bench/docs/main.ts'],
 };
 
 function commandOf(step) {

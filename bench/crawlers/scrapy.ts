@@ -1,36 +1,21 @@
 import { join } from 'node:path';
-import { Unavailable } from '../machine.ts';
 import { runProgram } from '../program.ts';
 import type { Crawler } from './crawler.ts';
-import { INSTALL_LIMIT_SECONDS, installOnce } from './install.ts';
+import { installFromCondaForge } from './install.ts';
 import { scripted } from './peer.ts';
 
 /** 2.14.2 goes past CONCURRENT_REQUESTS_PER_DOMAIN when there is no delay. */
 const VERSION = '2.13.4';
 /** It does not load with Twisted 26. */
 const PACKAGES = [`scrapy=${VERSION}`, 'twisted<26', 'uvloop'];
-const INSTALLERS = ['micromamba', 'mamba', 'conda'];
 
 const versionIn = async (python: string): Promise<string> =>
   (await runProgram(python, ['-c', 'import scrapy; print(scrapy.__version__)'], { limitSeconds: 60 })).trim();
 
-async function installFromCondaForge(folder: string): Promise<void> {
-  const args = ['create', '--yes', '--quiet', '--prefix', folder, '--override-channels', '--channel', 'conda-forge'];
-  for (const installer of INSTALLERS) {
-    try {
-      await runProgram(installer, [...args, ...PACKAGES], { limitSeconds: INSTALL_LIMIT_SECONDS });
-      return;
-    } catch (error) {
-      if (!(error instanceof Unavailable)) throw error;
-    }
-  }
-  throw new Unavailable(`python3 cannot import it, and none of ${INSTALLERS.join(', ')} is on PATH to install it`);
-}
-
 async function findScrapy(): Promise<{ python: string; version: string }> {
   const installed = await versionIn('python3').catch(() => undefined);
   if (installed) return { python: 'python3', version: installed };
-  const python = join(await installOnce(`scrapy-${VERSION}`, installFromCondaForge), 'bin/python');
+  const python = join(await installFromCondaForge(`scrapy-${VERSION}`, PACKAGES), 'bin/python');
   return { python, version: await versionIn(python) };
 }
 
