@@ -15,6 +15,8 @@ export interface Generator {
   files: Record<string, string>;
   /** Run in the site's folder, with the generator's programs on `PATH`. */
   commands: string[][];
+  /** What it needs in its environment, given its folder. */
+  env?(home: string): Record<string, string>;
   /** Where a page is built. */
   pathOf(name: string): string;
 }
@@ -39,7 +41,12 @@ export async function buildSite(generator: Generator): Promise<(page: Page) => U
       mkdirSync(dirname(join(cwd, path)), { recursive: true });
       writeFileSync(join(cwd, path), text);
     }
-    const env = { ...process.env, ...OFFLINE, PATH: `${home}/bin:${home}/node_modules/.bin:${process.env.PATH}` };
+    const env = {
+      ...process.env,
+      ...OFFLINE,
+      ...generator.env?.(home),
+      PATH: `${home}/bin:${home}/node_modules/.bin:${process.env.PATH}`,
+    };
     for (const [program = '', ...args] of commands) {
       await runProgram(program, args, { cwd, env, limitSeconds: INSTALL_LIMIT_SECONDS });
     }

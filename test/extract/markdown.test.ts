@@ -24,7 +24,7 @@ describe('blocks', () => {
     ],
     ['emphasis', '<b>a </b><i>b</i> <del>c</del> <b>d:</b>e', '**a** *b* ~~c~~ d:e'],
     ['code spans', '<code>a`b</code> <kbd><b>*</b></kbd>', '`` a`b `` `*`'],
-    ['powers', '2<sup>10</sup>, note<sup>1</sup>', '2^10, note1'],
+    ['powers', '2<sup>10</sup>, note<sup>1</sup>', '2^10, note^1'],
     [
       'what does not show',
       'a<script>b</script><style>c</style><svg><title>d</title></svg><template><p>e</template>',

@@ -52,7 +52,7 @@ test.each([
   [
     'an article',
     `${ARTICLE}<div>${prose('DROP')}${links('DROP')}</div><article><div class="byline">DROP</div>${kept(1, 3)}<p>Advertisement</p>
-    <div class="social-embed"><blockquote>KEEP2</blockquote></div><h3>DROP</h3>${links('DROP', 2)}</article><div id="comments">${prose('DROP').repeat(9)}</div>`,
+    <div class="social-embed"><blockquote>KEEP2</blockquote></div><h3>DROP</h3>${links('DROP', 2)}</article>`,
   ],
   [
     'an article in parts',

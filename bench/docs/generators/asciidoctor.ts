@@ -49,5 +49,6 @@ export const asciidoctor: Generator = {
   install: () => installFromCondaForge(`asciidoctor-${VERSION}`, [`asciidoctor=${VERSION}`]),
   files: sourcesOf((name) => `${name}.adoc`, write),
   commands: [['asciidoctor', ...PAGES.map(({ name }) => `${name}.adoc`)]],
+  env: (home) => ({ GEM_HOME: `${home}/share/rubygems` }),
   pathOf: (name) => `${name}.html`,
 };

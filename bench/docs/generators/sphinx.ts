@@ -56,11 +56,11 @@ function write({ name, title, body, footnotes }: Page, dialect: Dialect): string
   return [underlined(title, '='), writeBlocks(body, dialect), ...notes, ...contents].join('\n\n');
 }
 
-function themed(name: string, version: string, tabs: string, settings: string, dialect: Dialect): Generator {
+function themed(name: string, version: string, others: string[], settings: string, dialect: Dialect): Generator {
   return {
     name,
     version,
-    install: () => installFromCondaForge(`${name}-${version}`, [`${name}=${version}`, tabs]),
+    install: () => installFromCondaForge(`${name}-${version}`, [`${name}=${version}`, ...others]),
     files: {
       'source/conf.py': `project = '${SITE_NAME}'\ncopyright = 'the harbour office'\n${settings}\n`,
       [`source/${IMAGE.file}`]: IMAGE.source,
@@ -74,11 +74,12 @@ function themed(name: string, version: string, tabs: string, settings: string, d
   };
 }
 
-export const sphinx = themed('sphinx', '9.1.0', 'sphinx-design=0.7.0', "extensions = ['sphinx_design']", withDesign);
+export const sphinx = themed('sphinx', '9.1.0', ['sphinx-design=0.7.0'], "extensions = ['sphinx_design']", withDesign);
 export const furo = themed(
   'furo',
   '2024.8.6',
-  'sphinx-tabs=3.4.1',
+  // sphinx-tabs imports pkg_resources, which later releases of setuptools lack.
+  ['sphinx-tabs=3.4.1', 'setuptools<81'],
   "extensions = ['sphinx_tabs.tabs']\nhtml_theme = 'furo'",
   withTabs,
 );

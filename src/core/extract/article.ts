@@ -1,3 +1,4 @@
+import { isSection } from './chrome.ts';
 import { NAMED, type NameReader } from './names.ts';
 import { isArticleBody, isDeclaredChrome, isHidden, isMain } from './roles.ts';
 import { Scale, type Weight } from './scale.ts';
@@ -8,7 +9,7 @@ const MIN_ARTICLE_PROSE = 150;
 /** The body grows to a box around it that adds this share of prose. */
 const WORTHWHILE_GAIN = 0.35;
 const MAX_HEADLINES_COMPARED = 200;
-const BYLINE = /byline|author/i;
+const BYLINE = /byline|author(?!i[tsz])/i;
 
 export interface Article {
   headline: Element | null;
@@ -19,42 +20,67 @@ export interface Article {
 }
 
 /** Finds the body of a page that is one piece of writing; null for other pages. */
-export function findArticle(document: Document, names: NameReader): Article | null {
+export function findArticle(document: Document, mains: Element[], names: NameReader): Article | null {
   const { root } = document;
   const marked = outermost(root, (element) => element.prose > 0 && isArticleBody(element));
   if (document.saysThread || !(document.saysArticle || marked.length === 1 || hasSignedStory(root))) return null;
+  if (mains.length > 0 && isManual(document, mains)) return null;
 
   const { headline, isHeadlineInTitle } = headlineOf(document);
-  const signs = [...outermost(root, isMain), ...(marked.length === 1 ? marked : []), ...(headline ? [headline] : [])];
+  const signs = [...mains, ...(marked.length === 1 ? marked : []), ...(headline ? [headline] : [])];
   const signed = withAncestors([...signs, ...marked.filter(({ attributes }) => attributes.itemprop)]);
   const isDoubtful = (element: Element): boolean => {
     if (signed.has(element) && element.prose > MIN_ARTICLE_PROSE) return false;
-    return isHidden(element) || isDeclaredChrome(element) || (names.bitsOf(element) & ~NAMED.navigation) !== 0;
+    return (
+      isHidden(element) ||
+      isDeclaredChrome(element) ||
+      (names.bitsOf(element) & ~(NAMED.navigation | NAMED.contents)) !== 0
+    );
   };
   const scale = new Scale(isDoubtful, isHeadlineInTitle ? headline : null);
   scale.weigh(root);
   const { core } = scale;
   if (!core || core.prose < MIN_ARTICLE_PROSE) return null;
 
-  const body = widen(core, scale.weights);
+  const inMain = [...withAncestors([core])].some(isMain);
+  // Another `h1` begins another story.
+  const isChapter = (element: Element): boolean =>
+    inMain &&
+    isSection(element) &&
+    !isDoubtful(element) &&
+    !find(element, (inner) => inner.tag === 'h1' || (inner.prose > 0 && isDoubtful(inner)));
+  const body = widen(core, scale.weights, isChapter);
   // Some sites call every page an article, their indexes too.
   const { total, clutter } = scale.weights.get(body) as Weight;
   const isIndex = clutter > total && 2 * body.linkSize > body.size;
   return isIndex ? null : { headline, isHeadlineInTitle, core, body };
 }
 
+/** Manuals, wikis and shops call their pages articles too. They have code, or neither a date nor an author. */
+function isManual({ saysPublished }: Document, mains: Element[]): boolean {
+  const has = (test: (element: Element) => boolean): boolean => mains.some((main) => find(main, test));
+  return has(({ tag }) => tag === 'pre') || !(saysPublished || has(isByline));
+}
+
+const isByline = ({ attributes }: Element): boolean => BYLINE.test(attributes.class ?? '');
+
 /** One `article` element with an author, and no other beside it: several would be a thread or a front page. */
 function hasSignedStory(root: Element): boolean {
   const [story, next] = outermost(root, ({ tag }) => tag === 'article').sort((a, b) => b.prose - a.prose);
   if (!story || 3 * story.prose < root.prose || (next && next.prose > 0 && next.parent === story.parent)) return false;
-  return find(story, ({ attributes }) => BYLINE.test(attributes.class ?? '')) !== null;
+  return find(story, isByline) !== null;
 }
 
 /** Articles come in several boxes: split by advertisements, by a paywall, or into sections. */
-function widen(core: Element, weights: Map<Element, Weight>): Element {
+function widen(core: Element, weights: Map<Element, Weight>, isChapter: (element: Element) => boolean): Element {
   let body = core;
-  for (let inner = core; inner.parent && inner.tag !== 'article' && !isMain(inner); inner = inner.parent) {
+  for (let inner = core; inner.parent && !isMain(inner); inner = inner.parent) {
     const outer = inner.parent;
+    if (outer.children.some((other) => isElement(other) && other !== inner && isChapter(other))) {
+      body = outer;
+      continue;
+    }
+    if (inner.tag === 'article') break;
     const [inside, around] = [weights.get(body), weights.get(outer)] as [Weight, Weight];
     const gain = around.total - inside.total;
     const cost = around.clutter - inside.clutter;
@@ -75,7 +101,7 @@ function continues(other: Element, box: Element): boolean {
 }
 
 /** The longest top heading that the page's title repeats; else its only `h1`. */
-function headlineOf({ root, title }: Document): Pick<Article, 'headline' | 'isHeadlineInTitle'> {
+export function headlineOf({ root, title }: Document): Pick<Article, 'headline' | 'isHeadlineInTitle'> {
   const letters = lettersOf(title);
   const headings = outermost(root, ({ tag, size }) => /^h[123]$/.test(tag) && size > 0);
   const repeated = headings.slice(0, MAX_HEADLINES_COMPARED).filter((heading) => {

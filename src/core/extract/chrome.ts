@@ -1,46 +1,106 @@
 // For pages that are not articles: manuals, trackers, indexes. All is kept but what shows itself to be chrome.
 import { linkShare, measure } from './measure.ts';
 import { NAMED, type NameReader } from './names.ts';
-import { hasContentId, isDeclaredChrome, isHidden, isMain, isReference } from './roles.ts';
+import { hasContentId, isAside, isCallout, isDeclaredChrome, isHidden, isMain, isPanel, isReference } from './roles.ts';
 import {
   BLOCKS,
   type Document,
   type Element,
   find,
+  gapFor,
   HEADINGS,
+  isElement,
   lettersOf,
   outermost,
   prune,
   setOf,
   withAncestors,
 } from './tree.ts';
+import { CONTROLS } from './widgets/rewrite.ts';
 
 const SUBSTANTIAL_PROSE = 500;
 const SHORT_LINE = 40;
 const MAX_FORM_LABELS = 300;
+const NEIGHBOURS = 20;
 const OWNS_ITS_HEADER = setOf('article section table');
 
-export function removeChrome(region: Element, names: NameReader): void {
+/** `isContent` says that the page has marked the region as its content, where losing text is worse than clutter. */
+export function removeChrome(region: Element, names: NameReader, isContent: boolean): void {
   const wrapsContent = wrapperTest(region);
   const holdsCode = withAncestors(outermost(region, ({ tag }) => tag === 'pre'));
-  const isChrome = (element: Element): boolean => {
-    if (isHidden(element) || isDeclaredChrome(element)) return true;
+  const holdsText = withAncestors(outermost(region, (element) => isPanel(element) || element.tag === 'details'));
+
+  const isChrome = (element: Element, inContent: boolean, inComment: boolean): boolean => {
+    if (isHidden(element)) return true;
+    const { tag } = element;
     const bits = names.bitsOf(element);
-    if (bits === 0 || holdsCode.has(element) || HEADINGS.has(element.tag)) return false;
-    const isBlock = BLOCKS.has(element.tag);
-    if (bits & NAMED.furniture) return isBlock || element.parent?.tag === 'div' || linkShare(element) > 0.5;
-    return (bits & NAMED.navigation) !== 0 && isBlock && isMadeOfLinks(element) && !find(element, isReference);
+    if (isDeclaredChrome(element)) {
+      // A comment's footer has its author.
+      if (tag === 'footer') return !inComment && !(inContent && (element.linkSize === 0 || find(element, isCallout)));
+      return !(inContent && isAside(element)) || (!holdsCode.has(element) && showsItselfChrome(element, bits));
+    }
+    if (bits === 0 || holdsCode.has(element) || HEADINGS.has(tag) || isCallout(element)) return false;
+    if (bits & NAMED.contents && isOwnContents(element)) return true;
+    const isBlock = BLOCKS.has(tag);
+    if (bits & NAMED.furniture) {
+      if (!isBlock && element.parent?.tag !== 'div') return linkShare(element) > 0.5;
+      return inContent ? showsItselfChrome(element, bits) : !(isSection(element) && isAmongText(element));
+    }
+    if (!isBlock || holdsText.has(element) || find(element, isReference)) return false;
+    return (bits & NAMED.navigation) !== 0 && isMadeOfLinks(element);
   };
-  prune(region, (element) => isChrome(element) && !wrapsContent(element));
+  const visit = ({ children }: Element, inContent: boolean, inComment: boolean): void => {
+    for (let i = 0; i < children.length; i++) {
+      const child = children[i];
+      if (!isElement(child)) continue;
+      if (isChrome(child, inContent, inComment) && !wrapsContent(child)) children[i] = gapFor(child);
+      else
+        visit(child, inContent || child.tag === 'article', inComment || (names.bitsOf(child) & NAMED.comments) !== 0);
+    }
+  };
+  visit(region, isContent, (names.bitsOf(region) & NAMED.comments) !== 0);
   measure(region);
-  prune(region, (element) => isFormOfLabels(element) && !wrapsContent(element));
+  for (const form of outermost(region, isFormOfLabels)) {
+    if (!wrapsContent(form)) prune(form, ({ tag }) => tag === 'label' || tag === 'legend');
+  }
+}
+
+/** In the content, a name or an `aside` is only a hint. What the box holds must agree. */
+function showsItselfChrome(element: Element, bits: number): boolean {
+  const asks = find(element, ({ tag, attributes }) => CONTROLS.has(tag) && !attributes.tick) !== null;
+  if (bits & NAMED.prompt && asks) return element.prose < SUBSTANTIAL_PROSE;
+  if (bits & NAMED.advert) return !isSection(element);
+  if (bits & NAMED.teaser || find(element, isLinkedHeading)) return element.linkSize > 0;
+  return element.prose === 0 && !find(element, isReference) && (asks || isMadeOfLinks(element));
+}
+
+const isLinkedHeading = (element: Element): boolean =>
+  HEADINGS.has(element.tag) && linkShare(element) > 0.5 && !find(element, isLinkWithin);
+const isLinkWithin = ({ tag, attributes }: Element): boolean => tag === 'a' && attributes.href?.[0] === '#';
+
+/** Sentences under a heading of their own, with nothing to press. */
+export function isSection(element: Element): boolean {
+  if (element.prose === 0 || !find(element, ({ tag, size }) => HEADINGS.has(tag) && size > 0)) return false;
+  return !find(element, (inner) => CONTROLS.has(inner.tag) || isLinkedHeading(inner)) && linkShare(element) < 0.25;
+}
+
+/** A paragraph or a heading is close by, where a sidebar would have only other boxes. */
+function isAmongText({ parent }: Element): boolean {
+  const isText = (node: Element | string): boolean => isElement(node) && (node.tag === 'p' || HEADINGS.has(node.tag));
+  return parent?.children.slice(0, NEIGHBOURS).some(isText) ?? false;
+}
+
+/** A list of the page's own headings says nothing new. */
+function isOwnContents(element: Element): boolean {
+  const leaves = (link: Element): boolean => link.tag === 'a' && link.size > 0 && !isLinkWithin(link);
+  return element.prose === 0 && linkShare(element) > 0.25 && !find(element, leaves);
 }
 
 function isMadeOfLinks(element: Element): boolean {
   return element.prose === 0 && linkShare(element) > (element.size < SHORT_LINE ? 0 : 0.25);
 }
 
-/** Once its controls are gone, such a form says nothing. */
+/** Once its controls are gone, the labels of such a form say nothing. */
 function isFormOfLabels({ tag, prose, linkSize, size }: Element): boolean {
   return tag === 'form' && prose === 0 && linkSize === 0 && size < MAX_FORM_LABELS;
 }

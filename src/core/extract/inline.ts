@@ -7,6 +7,8 @@ export interface Style {
   struck?: boolean;
   code?: boolean;
   href?: string;
+  /** Markup of the renderer's own, which is not escaped. */
+  verbatim?: boolean;
 }
 
 /** Text in one style, or an image with its description. */
@@ -94,12 +96,13 @@ function canDelimit(before: string, text: string, after: string): boolean {
 
 function withCode(runs: Run[]): string {
   let line = '';
-  for (const group of groupsOf(runs, (run) => (run.src ? run : Boolean(run.style.code)))) {
+  for (const group of groupsOf(runs, (run) => (run.src || run.style.verbatim ? run : Boolean(run.style.code)))) {
     const { src, style } = group[0] as Run;
     const text = plainLine(group);
     // In a code span, `]:` could make a link a definition, and `\|` could end a table's cell.
     const isCode = style.code && !text.includes('\\|') && !(style.href && text.includes(']:'));
     if (src) line += `![${escapeText(text)}](${destination(src)})`;
+    else if (style.verbatim) line += text;
     else line += isCode ? around(text, codeSpan) : escapeText(text);
   }
   return line;

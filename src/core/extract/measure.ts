@@ -1,11 +1,18 @@
-import { BLOCKS, type Element, HEADINGS, isElement } from './tree.ts';
+import { BLOCKS, type Element, HEADINGS, isBlank, isElement } from './tree.ts';
 
 /** A block with less unlinked text than this is a label, a date or a button. */
 const MIN_PROSE_SIZE = 40;
 const FIRST_WIDE_CHARACTER = 0x2e80;
+/** The words of a time such as "9 minutes ago" change from visit to visit, and must not tip any rule. */
+const PERIOD =
+  /\b(?:(?:about|over|almost|less than) )?(?:\d+|an?|a few) (?:second|minute|hour|day|week|month|year)s?(?: ago)?\b|\b(?:just now|yesterday)\b/gi;
+const MAYBE_PERIOD = / (?:second|minute|hour|day|week|month|year|now)|esterday/;
+const MAX_DATED_CHARS = 400;
+const TIME = 'a set length';
 
 /** The amount of text, without white space. A Chinese, Japanese or Korean character says more than a letter. */
-export function sizeOf(text: string): number {
+export function sizeOf(source: string): number {
+  const text = source.length < MAX_DATED_CHARS && MAYBE_PERIOD.test(source) ? source.replace(PERIOD, TIME) : source;
   let size = 0;
   for (let i = 0; i < text.length; i++) {
     const c = text.charCodeAt(i);
@@ -33,7 +40,7 @@ export function measure(element: Element, inLink = false, outer: Tally | null = 
       element.linkSize += child.linkSize;
       element.prose += child.prose;
     } else {
-      const size = sizeOf(child);
+      const size = sizeOf(tag === 'time' && !isBlank(child) ? TIME : child);
       element.size += size;
       if (isLink) element.linkSize += size;
       tally[isLink ? 'linked' : 'plain'] += size;

@@ -2,7 +2,7 @@ import { BLOCKS, type Element, HEADINGS, isBlank, isElement, lettersOf, setOf } 
 
 /** What an element's class and id suggest. Each is a bit. */
 export const NAMED = {
-  /** Never content. */
+  /** Not content, unless what it holds says otherwise. */
   furniture: 1,
   /** Not content if it is made of links. */
   navigation: 2,
@@ -12,15 +12,24 @@ export const NAMED = {
   aside: 8,
   comments: 16,
   caption: 32,
+  advert: 64,
+  /** Furniture that asks for something, in sentences that read like content. */
+  prompt: 128,
+  /** Points to other pages, and may change at each visit. */
+  teaser: 256,
+  contents: 512,
 } as const;
 
 const WORDS: [bit: number, words: string][] = [
   [
     NAMED.furniture,
-    `sidebar sphinxsidebar footer navheader navfooter breadcrumb breadcrumbs ad ads advert adverts advertisement
-    advertising adsbygoogle dfp cookie cookies consent gdpr onetrust newsletter popup modal flyout sharing sharedaddy
-    addthis sharethis outbrain taboola editsection noprint toolbar contextual pagination pager paginator`,
+    `sidebar sphinxsidebar footer navheader navfooter breadcrumb breadcrumbs sharing sharedaddy addthis sharethis
+    editsection noprint toolbar contextual pagination pager paginator`,
   ],
+  [NAMED.furniture | NAMED.advert, 'ad ads advert adverts advertisement advertising adsbygoogle dfp outbrain taboola'],
+  [NAMED.furniture | NAMED.prompt, 'cookie cookies consent gdpr onetrust newsletter popup modal flyout'],
+  [NAMED.teaser, 'related relatedposts promo promos sponsored recommended recommendations popular trending teaser'],
+  [NAMED.contents, 'toc'],
   [
     NAMED.navigation,
     'nav navbar navigation menu mainmenu submenu menubar tabs related share social actions buttons formats skip dropdown',
@@ -42,6 +51,7 @@ for (const [bit, words] of WORDS) for (const word of setOf(words)) BITS.set(word
 const DESCRIBES =
   /^(?:has|with|no|is|tag|category|topic|project|language|highlight)[-_]|[-_](?:has|with|without|no)[-_]|[[:]/i;
 const SECTION_CLASS = /^(?:section|(?:ref)?sect\d|chapter)(?:\s|$)/;
+const TABLE_OF_CONTENTS = /table-?of-?contents/i;
 const WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 const MAX_NAME_CHARS = 400;
 const MAX_REMEMBERED = 5000;
@@ -66,6 +76,7 @@ export class NameReader {
     bits = 0;
     for (const name of names.split(/\s+/)) {
       if (DESCRIBES.test(name)) continue;
+      if (TABLE_OF_CONTENTS.test(name)) bits |= NAMED.contents;
       for (const word of name.match(WORD) ?? []) bits |= BITS.get(word.toLowerCase()) ?? 0;
     }
     if (this.#known.size < MAX_REMEMBERED) this.#known.set(names, bits);
@@ -76,8 +87,8 @@ export class NameReader {
 /** The id of a section or a heading is made from its words: a chapter on cookies is no banner. */
 function isIdFromText({ tag, attributes, children, prose }: Element, bits: number): boolean {
   if (HEADINGS.has(tag) || SECTION_CLASS.test(attributes.class ?? '')) return true;
-  if (bits & NAMED.comments || prose === 0) return false;
-  if (tag === 'section' && !attributes.class) return true;
-  const first = children.find((child) => !isBlank(child));
+  if (bits & (NAMED.comments | NAMED.contents) || (prose === 0 && tag !== 'section')) return false;
+  if (tag === 'section' && !attributes.class && prose > 0) return true;
+  const first = children.find((child) => (isElement(child) ? child.size > 0 : !isBlank(child)));
   return isElement(first) && HEADINGS.has(first.tag) && lettersOf(first) === lettersOf(attributes.id ?? '');
 }

@@ -27,9 +27,9 @@ export class Paragraph {
     this.#afterSpace = false;
   }
 
-  /** Marks a superscript that follows a digit. */
-  exponent(style: Style): void {
-    if (!this.#afterSpace && /\d/.test(this.#lines.at(-1)?.at(-1)?.text.at(-1) ?? '')) this.text('^', style);
+  /** The character before the next text; a space at the start of a line. */
+  get last(): string {
+    return this.#afterSpace ? ' ' : (this.#lines.at(-1)?.at(-1)?.text.at(-1) ?? ' ');
   }
 
   get atLineStart(): boolean {

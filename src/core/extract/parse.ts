@@ -10,14 +10,22 @@ import { TreeBuilder } from './tree-builder.ts';
 export const MAX_ELEMENTS = 100_000;
 
 const KEPT_ATTRIBUTES = setOf(`id class role hidden aria-hidden style itemprop itemtype href src alt data-src start
-  width colspan rowspan data-lang data-language property name content type alttext`);
+  width colspan rowspan data-lang data-language property name content type alttext encoding display open close
+  linethickness title aria-label aria-labelledby aria-controls aria-expanded aria-haspopup aria-selected aria-checked
+  data-toggle data-bs-toggle data-target data-bs-target for checked disabled srcset slot shadowrootmode`);
+/** Each script for lazy images has its own name for `data-src` and `data-srcset`. */
+const LAZY_SOURCE = /^data-(?:[a-z-]*src(set)?|original(-set)?|lazy(?:-?load)?|echo|url|image)$/;
 /** The tokenizer gives their content as text. */
 const UNSHOWN_TEXT = setOf('script style title textarea iframe noembed noframes');
 const IGNORED = setOf('html head body link');
 const PREFORMATTED = setOf('xmp plaintext listing');
 const ARTICLE_TYPE = /^(?:\w*Article|BlogPosting)$/;
+const PUBLISHED_TYPE = /^(?:\w*NewsArticle|BlogPosting)$/;
 const THREAD_TYPE = /^(?:DiscussionForumPosting|QAPage)$/;
 const JSON_TYPE = /"@type"\s*:\s*(?:\[\s*)?"(\w+)"/g;
+/** React's calls that put a streamed box in its place. `$RS` names the box first, and the others the place. */
+const STREAM_CALL = /\$R([CRS])\("([^"]{1,80})",\s*"([^"]{1,80})"/g;
+const PLACEHOLDER = /^-->\s*<template id="([^"]+)"/;
 
 function decoded(text: string, decode: (text: string) => string): string {
   return text.includes('&') ? inSlices(text, (slice) => detach(decode(slice))) : text;
@@ -38,7 +46,11 @@ class Reader implements TokenizerCallbacks {
     title: '',
     baseHref: null,
     saysArticle: false,
+    saysPublished: false,
     saysThread: false,
+    streamed: new Map(),
+    hasShadowRoots: false,
+    hasTexScripts: false,
     isCut: false,
   };
   #tag = '';
@@ -47,6 +59,8 @@ class Reader implements TokenizerCallbacks {
   #value = '';
   /** The open element whose text is not content. */
   #unshown: string | null = null;
+  /** React's open boundaries: the id of the placeholder, for one that shows a fallback. */
+  readonly #boundaries: (string | undefined)[] = [];
 
   constructor(html: string) {
     this.#html = html;
@@ -65,9 +79,7 @@ class Reader implements TokenizerCallbacks {
     const text = this.#html.slice(start, end);
     if (this.#unshown === null) this.#tree.text(decoded(text, decodeHTML));
     else if (this.#unshown === 'title') this.#document.title ||= decoded(text, decodeHTML);
-    else if (this.#attributes?.type === 'application/ld+json') {
-      for (const [, type] of text.matchAll(JSON_TYPE)) this.#noteType(type as string);
-    }
+    else if (this.#unshown === 'script') this.#readScript(text, this.#attributes?.type ?? '');
     this.#checkSize();
   }
 
@@ -86,7 +98,10 @@ class Reader implements TokenizerCallbacks {
   }
 
   onattribend(): void {
-    if (!KEPT_ATTRIBUTES.has(this.#name)) return;
+    const lazy = this.#tag === 'img' || this.#tag === 'source' ? LAZY_SOURCE.exec(this.#name) : null;
+    // Such names also hold flags and ids.
+    if (lazy && /[./]/.test(this.#value)) this.#name = lazy[1] || lazy[2] ? 'data-srcset' : 'data-src';
+    else if (!KEPT_ATTRIBUTES.has(this.#name)) return;
     this.#attributes ??= {};
     this.#attributes[this.#name] ??= decoded(this.#value, decodeHTMLAttribute);
   }
@@ -95,6 +110,7 @@ class Reader implements TokenizerCallbacks {
     const tag = this.#tag;
     const attributes = this.#attributes ?? NO_ATTRIBUTES;
     if (attributes.itemtype) this.#noteType(attributes.itemtype);
+    if (tag === 'template' && attributes.shadowrootmode) this.#document.hasShadowRoots = true;
     if (tag === 'meta') this.#noteMeta(attributes);
     else if (tag === 'base') this.#document.baseHref ??= attributes.href ?? null;
     else if (UNSHOWN_TEXT.has(tag) && !this.#tree.inForeignContent) this.#unshown = tag;
@@ -117,6 +133,18 @@ class Reader implements TokenizerCallbacks {
     this.#checkSize();
   }
 
+  /** Marks where a streamed part's fallback ends, with a template whose id is the placeholder's after a slash. */
+  oncomment(start: number, end: number, endOffset: number): void {
+    const comment = this.#html.slice(start, end - endOffset);
+    if (comment === '$' || comment === '$!') this.#boundaries.push(undefined);
+    else if (comment === '$?') this.#boundaries.push(PLACEHOLDER.exec(this.#html.slice(start + 2, start + 120))?.[1]);
+    else if (comment === '/$') {
+      const id = this.#boundaries.pop();
+      if (id) this.#addEmpty('template', { id: `/${id}` });
+      this.#checkSize();
+    }
+  }
+
   isInForeignContext(): boolean {
     return this.#tree.inForeignContent;
   }
@@ -124,7 +152,6 @@ class Reader implements TokenizerCallbacks {
   onattribentity(): void {}
   ontextentity(): void {}
   oncdata(): void {}
-  oncomment(): void {}
   ondeclaration(): void {}
   onprocessinginstruction(): void {}
   onend(): void {}
@@ -132,6 +159,25 @@ class Reader implements TokenizerCallbacks {
   #tagAt(start: number, end: number): string {
     const tag = this.#html.slice(start, end).toLowerCase();
     return PREFORMATTED.has(tag) ? 'pre' : tag;
+  }
+
+  #addEmpty(tag: string, attributes: Attributes): void {
+    this.#tree.open(tag, attributes);
+    this.#tree.close(tag);
+  }
+
+  #readScript(text: string, type: string): void {
+    if (type === 'application/ld+json') {
+      for (const [, name] of text.matchAll(JSON_TYPE)) this.#noteType(name as string);
+    } else if (type.startsWith('math/tex')) {
+      this.#document.hasTexScripts = true;
+      this.#addEmpty('math', { alttext: text, display: type.includes('display') ? 'block' : 'inline' });
+    } else if (text.includes('$R')) {
+      for (const [, call, first = '', second = ''] of text.matchAll(STREAM_CALL)) {
+        if (call === 'S') this.#document.streamed.set(second, first);
+        else this.#document.streamed.set(first, second);
+      }
+    }
   }
 
   /** Such spans only colour code, and there is one for each token. */
@@ -144,11 +190,13 @@ class Reader implements TokenizerCallbacks {
   #noteType(url: string): void {
     const type = url.slice(url.lastIndexOf('/') + 1);
     this.#document.saysArticle ||= ARTICLE_TYPE.test(type);
+    this.#document.saysPublished ||= PUBLISHED_TYPE.test(type);
     this.#document.saysThread ||= THREAD_TYPE.test(type);
   }
 
   #noteMeta({ property, name, content }: Attributes): void {
     const key = property ?? name;
+    this.#document.saysPublished ||= key === 'article:published_time';
     if (key === 'article:published_time' || (key === 'og:type' && content?.toLowerCase() === 'article')) {
       this.#document.saysArticle = true;
     }

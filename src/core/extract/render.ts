@@ -3,10 +3,12 @@ import { escapeLineStart, fenceFor, markdownLine, plainLine, type Run, type Styl
 import type { ReadingForm } from './main-content.ts';
 import { MAX_OUTPUT_CHARS, Output } from './output.ts';
 import { Paragraph } from './paragraph.ts';
+import { marksAround } from './scripts.ts';
 import { isFieldRow, styleWithin } from './styles.ts';
 import { type Grid, gridOf, markdownTable, withoutBlanks } from './table.ts';
 import { BLOCKS, type Element, HEADINGS, isElement, LISTS, type Node } from './tree.ts';
 import type { UrlResolver } from './urls.ts';
+import { addressOf } from './widgets/images.ts';
 
 /** Writes elements as Markdown or as plain text. */
 export class Renderer {
@@ -21,7 +23,7 @@ export class Renderer {
 
   constructor(form: ReadingForm, urls: UrlResolver) {
     this.#urls = form === 'markdown' ? urls : null;
-    this.#describesImages = form === 'index';
+    this.#describesImages = form !== 'text';
   }
 
   write(element: Element): void {
@@ -53,17 +55,39 @@ export class Renderer {
       const isSelfLink = attributes.href?.[0] === '#' && HEADINGS.has(element.parent?.tag ?? '');
       const href = isSelfLink ? undefined : this.#urls?.link(attributes.href);
       this.#children(element, href ? { ...style, href } : style);
-    } else if (tag === 'img') {
-      const src = this.#urls?.image(attributes['data-src']) ?? this.#urls?.image(attributes.src);
-      if (src) this.#paragraph.image(src, attributes.alt ?? '', style);
-      else if (this.#describesImages && attributes.alt) this.#paragraph.text(` ${attributes.alt} `, style);
-    } else if (tag === 'math' && attributes.alttext) {
-      this.#paragraph.text(attributes.alttext, { ...style, code: true });
-    } else {
-      // Without its mark, 2<sup>10</sup> would read as 210.
-      if (tag === 'sup' && /^[-−]?\d+$/.test(String(element.children[0]))) this.#paragraph.exponent(style);
+    } else if (tag === 'img') this.#image(element, style);
+    else if (tag === 'math') this.#formula(element, style);
+    else if (tag === 'label') this.#spaced(element, style);
+    else if (attributes.tick) this.#paragraph.text(`${attributes.tick} `, { verbatim: true });
+    else {
+      const isScript = tag === 'sup' || tag === 'sub';
+      const marks = isScript ? marksAround(element, this.#paragraph.last, this.#urls !== null) : null;
+      if (marks) this.#paragraph.text(marks[0], style);
       this.#children(element, style);
+      if (marks) this.#paragraph.text(marks[1], style);
     }
+  }
+
+  /** One with no usable address still has its description. */
+  #image(image: Element, style: Style): void {
+    const { alt = '' } = image.attributes;
+    const src = this.#urls?.image(addressOf(image));
+    if (src) this.#paragraph.image(src, alt, style);
+    else if (alt && this.#describesImages) this.#paragraph.text(` ${alt} `, style);
+  }
+
+  /** As GitHub writes maths. To any other parser it is code, so TeX can never be read as markup. */
+  #formula(math: Element, style: Style): void {
+    if (math.size === 0) return;
+    if (math.attributes.display === 'block' && !this.#onOneLine) {
+      this.#endBlock();
+      this.#code(math, 'math');
+      this.#endBlock();
+      return;
+    }
+    if (this.#urls) this.#paragraph.text('$', style);
+    this.#children(math, { ...style, code: true });
+    if (this.#urls) this.#paragraph.text('$', style);
   }
 
   #spaced(element: Element, style: Style): void {
@@ -78,7 +102,7 @@ export class Renderer {
     if (grid) this.#table(grid, style);
     else if (HEADINGS.has(tag)) this.#heading(element, style);
     else if (LISTS.has(tag)) this.#list(element, style);
-    else if (tag === 'pre') this.#code(element);
+    else if (tag === 'pre') this.#code(element, languageOf(element));
     else if (tag === 'hr' && this.#urls) this.output.line('***');
     else if (tag === 'blockquote' && this.#urls) this.#indented('> ', '> ', element, style);
     else if (isFieldRow(element)) this.#asOneLine(element, style);
@@ -122,11 +146,11 @@ export class Renderer {
     }
   }
 
-  #code(pre: Element): void {
+  #code(pre: Element, language: string): void {
     const code = codeOf(pre);
     if (!code) return;
     const fence = this.#urls && fenceFor(code, 3);
-    if (fence) this.output.line(fence + languageOf(pre));
+    if (fence) this.output.line(fence + language);
     this.output.lines(code);
     if (fence) this.output.line(fence);
   }

@@ -1,40 +1,61 @@
-import { findArticle } from './article.ts';
+import { findArticle, headlineOf } from './article.ts';
 import { removeChrome, removeOuterLinks, removeSiteHeader } from './chrome.ts';
+import { findComments, tidyComments } from './comments.ts';
+import { compose } from './compose.ts';
 import { measure } from './measure.ts';
 import { NameReader } from './names.ts';
-import { hasContentId, isHidden, isMain, isNoise } from './roles.ts';
+import { hasContentId, isHidden, isMain } from './roles.ts';
 import { type Document, type Element, find, outermost, prune, withAncestors } from './tree.ts';
 import { trimArticle } from './trim.ts';
+import { rewriteWidgets } from './widgets/rewrite.ts';
 
 /**
  * Picks the elements that hold the main content, and removes from them what is no part of it.
- * With `bodyOnly`, an article comes without its headline and the captions of its pictures.
+ * With `bodyOnly`, an article comes without its headline, its readers' comments and the captions of its pictures.
  */
 export function selectContent(document: Document, bodyOnly: boolean): Element[] {
   const { root } = document;
   const names = new NameReader();
+  compose(document);
+  rewriteWidgets(document);
   measure(root);
-  prune(root, isNoise);
-  measure(root);
-
-  const article = findArticle(document, names);
-  if (article) {
-    trimArticle(article, names, bodyOnly);
-    const { headline, body } = article;
-    return headline && !(bodyOnly && article.isHeadlineInTitle) ? [headline, body] : [body];
-  }
 
   const landmarks = outermost(root, (element) => isMain(element) && element.size > 0);
   const shown = landmarks.filter((element) => !isHidden(element));
   const mains = shown.length > 0 ? shown : landmarks;
-  for (const main of mains) removeChrome(main, names);
-  if (mains.length > 0) return mains;
 
-  removeChrome(root, names);
+  const article = findArticle(document, mains, names);
+  if (article) {
+    const { headline, core, body } = article;
+    const comments = findComments(root, core, names, true);
+    const apart = new Set(comments);
+    prune(body, (element) => apart.has(element));
+    trimArticle(article, names, bodyOnly);
+    const story = headline && !(bodyOnly && article.isHeadlineInTitle) ? [headline, body] : [body];
+    return bodyOnly ? story : [...story, ...tidyComments(comments, names)];
+  }
+
+  const last = mains.at(-1);
+  if (last) {
+    for (const main of mains) removeChrome(main, names, true);
+    const comments = tidyComments(findComments(root, last, names, false), names);
+    return [...headlineOutside(document, mains), ...mains, ...comments];
+  }
+
+  removeChrome(root, names, false);
   const header = removeSiteHeader(document, names);
   const box = contentBox(root);
   if (box === root) removeOuterLinks(root);
-  return header?.linkSize === 0 && !withAncestors([header]).has(box) ? [header, box] : [box];
+  const comments = tidyComments(findComments(root, box, names, false), names);
+  return header?.linkSize === 0 && !withAncestors([header]).has(box) ? [header, box, ...comments] : [box, ...comments];
+}
+
+/** Some pages put their own name in a band above `main`. */
+function headlineOutside(document: Document, mains: Element[]): Element[] {
+  if (mains.some((main) => find(main, ({ tag }) => tag === 'h1'))) return [];
+  const { headline, isHeadlineInTitle } = headlineOf(document);
+  if (headline?.tag !== 'h1' || !isHeadlineInTitle || headline.linkSize > 0) return [];
+  return [...withAncestors([headline])].some(isHidden) ? [] : [headline];
 }
 
 /** An id is weak evidence, so it counts only where most of the text is. The innermost is the most exact. */

@@ -11,13 +11,14 @@ for (const tag of ['s', 'del', 'strike']) STYLES.set(tag, { struck: true });
 for (const tag of ['code', 'kbd', 'samp', 'tt']) STYLES.set(tag, { code: true });
 
 const SIGNATURE = /(?:^|\s)sig(?:nature)?(?:\s|$)/;
-const NOTE_TITLE = /(?:admonition|alert|callout)-title/;
+const NOTE_TITLE = /(?:admonition|alert|callout|aside|sidebar|topic|custom-block)[-_]*(?:title|heading)/i;
 
 /** The style of an element's content. Nothing inside code is emphasized. */
 export function styleWithin({ tag, attributes }: Element, outer: Style): Style {
   if (outer.code) return outer;
   if (tag === 'dt' && SIGNATURE.test(attributes.class ?? '')) return { ...outer, code: true };
-  const style = tag === 'p' && NOTE_TITLE.test(attributes.class ?? '') ? { strong: true } : STYLES.get(tag);
+  const style =
+    (tag === 'p' || tag === 'div') && NOTE_TITLE.test(attributes.class ?? '') ? { strong: true } : STYLES.get(tag);
   return style ? { ...outer, ...style } : outer;
 }
 

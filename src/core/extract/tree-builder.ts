@@ -2,7 +2,7 @@ import { type Attributes, BLOCKS, createElement, type Element, HEADINGS, NO_ATTR
 
 /** Past the first depth only tags that shape text still nest; past the second, none. Their text is kept. */
 const WRAPPER_DEPTH = 96;
-const MAX_DEPTH = 128;
+export const MAX_DEPTH = 128;
 const SHAPES_TEXT = setOf('p a li ul ol pre code table tr td th h1 h2 h3 h4 h5 h6 svg template select');
 /** Text joined across a comment or a stray tag takes this much of an element's memory. */
 const JOINED_TEXT_WEIGHT = 0.25;

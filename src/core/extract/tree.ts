@@ -18,8 +18,14 @@ export interface Document {
   baseHref: string | null;
   /** Its metadata says that it is an article or a post. */
   saysArticle: boolean;
+  /** More than that: it gives the day that it came out, or calls itself news or a blog's post. */
+  saysPublished: boolean;
   /** Or a discussion, whose replies are content. */
   saysThread: boolean;
+  /** By the id of a placeholder: the id of the box that was streamed for it. */
+  streamed: Map<string, string>;
+  hasShadowRoots: boolean;
+  hasTexScripts: boolean;
   /** The page passed a limit, and the rest was not read. */
   isCut: boolean;
 }
@@ -31,6 +37,9 @@ export const LISTS = setOf('ul ol menu dir');
 export const BLOCKS = setOf(`address article aside blockquote caption center dd details dialog dir div dl dt fieldset
   figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre search section
   summary table tbody td tfoot th thead tr ul`);
+
+const MAX_LABEL_NODES = 24;
+const MAX_LABEL_CHARS = 400;
 
 export const NO_ATTRIBUTES: Attributes = Object.freeze({});
 
@@ -68,9 +77,30 @@ export function prune(root: Element, matches: (element: Element) => boolean): vo
     const child = children[i];
     if (!isElement(child)) continue;
     if (!matches(child)) prune(child, matches);
-    // The text on either side of a block must not run together.
-    else children[i] = BLOCKS.has(child.tag) ? createElement('div', NO_ATTRIBUTES, root) : '';
+    else children[i] = gapFor(child);
   }
+}
+
+/** What is left of a removed element: the text on either side of a block must not run together. */
+export const gapFor = ({ tag, parent }: Element): Node =>
+  BLOCKS.has(tag) ? createElement('div', NO_ATTRIBUTES, parent) : '';
+
+export function adopt(parent: Element, children: Node[]): void {
+  parent.children = children;
+  for (const child of children) if (isElement(child)) child.parent = parent;
+}
+
+/** The text of a label, at a bounded cost; null for anything larger. */
+export function shortTextOf(node: Node): string | null {
+  let text = '';
+  let room = MAX_LABEL_NODES;
+  const add = (part: Node): boolean => {
+    if (--room < 0) return false;
+    if (isElement(part)) return part.tag === 'svg' || part.children.every(add);
+    text += part;
+    return text.length <= MAX_LABEL_CHARS;
+  };
+  return add(node) ? text : null;
 }
 
 export function textOf(node: Node): string {

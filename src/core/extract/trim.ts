@@ -1,7 +1,8 @@
 import type { Article } from './article.ts';
+import { isSection } from './chrome.ts';
 import { linkShare, measure } from './measure.ts';
 import { NAMED, type NameReader } from './names.ts';
-import { isDeclaredChrome, isHidden, isReference } from './roles.ts';
+import { isAside, isCallout, isDeclaredChrome, isHidden, isPanel, isReference } from './roles.ts';
 import {
   BLOCKS,
   type Element,
@@ -18,6 +19,7 @@ import {
 
 const LINK_BOXES = setOf('div section p ul ol dl center');
 const AROUND_ARTICLE = NAMED.furniture | NAMED.header | NAMED.aside;
+const NOT_OWN = NAMED.advert | NAMED.aside;
 const SWITCHED_OFF = /(?:^|\s)(?:hidden|hide)(?:\s|$)/;
 const MAX_LABEL_SIZE = 40;
 const ADVERT_LABELS = setOf(
@@ -32,9 +34,16 @@ export function trimArticle({ body, core, headline }: Article, names: NameReader
   const headed = withAncestors(outermost(body, ({ tag }) => HEADINGS.has(tag)));
   const half = body.prose / 2;
 
+  const isOwnSection = (element: Element): boolean => !(names.bitsOf(element) & NOT_OWN) && isSection(element);
+  const isOwnText = (element: Element): boolean =>
+    find(element, isReference) !== null ||
+    isOwnSection(element) ||
+    (element.linkSize === 0 && names.bitsOf(element) === 0);
   const isExtra = (element: Element): boolean => {
     const { tag, attributes } = element;
-    if (isHidden(element) || isDeclaredChrome(element) || tag === 'form') return true;
+    if (isHidden(element) || tag === 'form') return true;
+    if (isDeclaredChrome(element)) return !(isAside(element) && isOwnText(element));
+    if (isPanel(element) || isCallout(element)) return false;
     // Beside a class with a colon, it hides at some widths only.
     if (attributes.class && SWITCHED_OFF.test(attributes.class) && !attributes.class.includes(':')) return true;
     if (isAdvertLabel(element)) return true;
@@ -43,7 +52,10 @@ export function trimArticle({ body, core, headline }: Article, names: NameReader
     const bits = names.bitsOf(element);
     if (tag === 'figcaption' || bits & NAMED.caption) return dropsCaptions && !quoting.has(element);
     if (!BLOCKS.has(tag)) return (bits & NAMED.furniture) !== 0;
-    return (bits & NAMED.comments) !== 0 || ((bits & AROUND_ARTICLE) !== 0 && !quoting.has(element));
+    return (
+      (bits & NAMED.comments) !== 0 ||
+      ((bits & AROUND_ARTICLE) !== 0 && !quoting.has(element) && !isOwnSection(element))
+    );
   };
   prune(body, (element) => element === headline || (!spared.has(element) && element.prose <= half && isExtra(element)));
   measure(body);

@@ -1,0 +1,83 @@
+// Tabs are a row of names and a row of panels. In a text, each name must stand over its own panel.
+import { adopt, BLOCKS, createElement, type Element, isElement, NO_ATTRIBUTES, shortTextOf } from '../tree.ts';
+import { reveal } from './folds.ts';
+import type { Lookup } from './lookup.ts';
+
+const TAB_CLASS = /(?:^|[\s_-])tabs?(?:$|[\s_-])/i;
+const TAB_TOGGLE = /^(?:tab|pill)$/;
+/** How many boxes may lie around a row of names, inside the box that also has the panels. */
+const MAX_WRAPPERS = 3;
+
+/** Names that belong together, and the elements marked as panels that follow them. */
+export interface TabSet {
+  tabs: Element[];
+  panels: Element[];
+}
+
+export function isTab({ tag, attributes, parent }: Element): boolean {
+  if (attributes.role === 'tab') return true;
+  if (tag !== 'a' && tag !== 'button') return false;
+  if (TAB_TOGGLE.test(attributes['data-bs-toggle'] ?? attributes['data-toggle'] ?? '')) return true;
+  return tag === 'button' && TAB_CLASS.test(`${attributes.class} ${parent?.attributes.class?.slice(0, 200)}`);
+}
+
+/** The row that a tab is in. */
+export function rowOf({ parent }: Element): Element | null {
+  const isItem = parent?.tag === 'li' || (parent?.children.length === 1 && parent.attributes.role !== 'tablist');
+  return isItem ? parent.parent : parent;
+}
+
+export function isRadioLabel({ attributes, children }: Element, lookup: Lookup): boolean {
+  const input = lookup.byId(attributes.for) ?? children.find(isElement);
+  return input?.tag === 'input' && input.attributes.type === 'radio';
+}
+
+export function nameTabs(sets: TabSet[], lookup: Lookup): void {
+  const named = new Set<Element>();
+  for (const set of sets) {
+    const inOrder = panelsInOrder(set, lookup);
+    const byLabel = new Map(set.panels.map((panel) => [panel.attributes['aria-labelledby'], panel]));
+    for (const [i, tab] of set.tabs.entries()) {
+      const { id } = tab.attributes;
+      // Generators repeat ids from one set to the next, so a full row of panels is trusted first.
+      const marked = set.panels.length === set.tabs.length ? set.panels[i] : undefined;
+      const panel = (id && byLabel.get(id)) || marked || lookup.targetOf(tab) || inOrder[i];
+      const name = shortTextOf(tab)?.trim() || tab.attributes['aria-label'];
+      if (!panel || !name || named.has(panel)) continue;
+      named.add(panel);
+      tab.children = [];
+      putUnder(name, panel);
+    }
+  }
+}
+
+function panelsInOrder({ tabs, panels }: TabSet, lookup: Lookup): (Element | undefined)[] {
+  // Only the chosen panel was sent.
+  if (panels.length === 1)
+    return tabs.map((tab) => (tab.attributes['aria-selected'] === 'true' ? panels[0] : undefined));
+  if (panels.length > 0) return [];
+  const following = tabs.map((tab) => lookup.after(tab));
+  if (following.every((next) => isPanel(next) && !isTab(next))) return following;
+
+  let row: Element | null | undefined = tabs.at(-1);
+  for (let i = 0; row && i < MAX_WRAPPERS && !lookup.after(row); i++) row = row.parent;
+  const boxes: Element[] = [];
+  for (let box = row && lookup.after(row); isPanel(box) && boxes.length <= tabs.length; box = lookup.after(box)) {
+    boxes.push(box);
+  }
+  const inner = boxes[0]?.children.filter(isPanel) ?? [];
+  if (boxes.length === tabs.length && tabs.length > 1) return boxes;
+  return inner.length === tabs.length ? inner : boxes.length === tabs.length ? boxes : [];
+}
+
+const isPanel = (node: Element | string | null | undefined): node is Element =>
+  node !== null && isElement(node) && (BLOCKS.has(node.tag) || node.tag.includes('-'));
+
+function putUnder(name: string, panel: Element): void {
+  const inner = createElement(panel.tag, panel.attributes, panel);
+  const title = createElement('summary', NO_ATTRIBUTES, panel);
+  adopt(inner, panel.children);
+  reveal(inner);
+  title.children = [name];
+  Object.assign(panel, { tag: 'div', attributes: NO_ATTRIBUTES, children: [title, inner] });
+}
