@@ -7,6 +7,7 @@ import { conformanceTitle, hasConformance } from '../support/conformance.ts';
 import { index, markdown, prose, text } from './read.ts';
 
 const ARTICLE = '<title>Big news - Paper</title><meta property="og:type" content="article">';
+const DATED = `${ARTICLE}<meta property="article:published_time" content="2020-01-01">`;
 const links = (word, count = 5) => `<ul>${`<li><a href="/x">${word} and its title</a>`.repeat(count)}</ul>`;
 const kept = (word, count = 1) => prose(`KEEP${word}`).repeat(count);
 
@@ -83,6 +84,47 @@ test.each([
     'a thread that says it is an article',
     `${ARTICLE}<div itemtype="https://schema.org/QAPage">${kept(1, 5)}<div class="comment">KEEP2</div></div>`,
   ],
+  [
+    'sections named like chrome',
+    `<main>${kept(1)}<div class="gdpr-rights">${kept(2)}</div><div class="card-footer">KEEP3</div><section id="navigation"><h2>Navigation</h2>${links('KEEP4')}</section></main>`,
+  ],
+  ['the same with no main', `${kept(1)}<div class="cookie-policy"><h2>KEEP2</h2>${kept(3)}</div>${kept(4, 9)}`],
+  [
+    'chrome in main',
+    `<main>${kept(1)}<div class="cookie-bar">${prose('DROP')}<button>OK</button></div><div class="ad">DROP</div><div class="sidebar">${links('DROP')}</div><div class="tableOfContents"><a href="#a">DROP</a></div></main>`,
+  ],
+  [
+    'asides in main',
+    `<main>${kept(1)}<aside>KEEP2</aside><aside class="sidebar"><pre>KEEP3</pre></aside><aside><h3><a href="/x">DROP</a></h3>${prose('DROP')}</aside></main>`,
+  ],
+  [
+    'a callout whose label repeats its title',
+    `<main>${kept(1)}<aside aria-label="KEEP2"><p aria-hidden="true">KEEP2</p>KEEP3</aside></main>`,
+  ],
+  [
+    'footnotes after the content',
+    `<div id="content">${kept(1, 9)}</div><div id="footnotes"><div>KEEP2</div></div><div id="footer">DROP</div>`,
+  ],
+  [
+    'a name above main',
+    `<title>KEEP1 - Shop</title><div><h1>KEEP1</h1></div><main>${kept(2)}<form><label>DROP</label><b>KEEP3</b><button>DROP</button></form></main>`,
+  ],
+  [
+    'an undated page that says it is an article',
+    `${ARTICLE}<main><div>${kept(1, 9)}</div><div class="tools">KEEP2</div>${links('KEEP3', 2)}</main>`,
+  ],
+  [
+    'a dated article in several boxes',
+    `${DATED}<main><article><div>${kept(1, 9)}</div></article><article><h2>KEEP2</h2>${kept(3)}</article></main>`,
+  ],
+  [
+    'a short last chapter',
+    `${DATED}<main><article>${kept(1, 9)}</article><article><h2>KEEP2</h2><p>KEEP3</p></article></main>`,
+  ],
+  [
+    'callouts in an article',
+    `${DATED}<article>${kept(1, 5)}<aside>KEEP2</aside><div class="callout banner">KEEP3</div></article>`,
+  ],
 ])('%s', (_, html) => {
   const words = (source) => [...new Set(source.match(/KEEP\d/g))].sort();
   for (const content of [text(html), markdown(html)]) {
@@ -96,6 +138,41 @@ test("an article's Markdown has its headline and captions, and its text only the
   expect(markdown(html)).toMatch(/^# Big news\n\n!\[A]\(https:\/\/example.com\/a.png\)\n\nPhoto\n\nKEEP1/);
   expect(text(html)).toMatch(/^KEEP1/);
   expect(index(html)).toMatch(/^Big news\n\nA\n\nPhoto\n\nKEEP1/);
+});
+
+describe("readers' comments", () => {
+  const comments = `<div id="comments"><ol><li class="comment"><footer>Ann</footer><p>Agreed.</p></ol>
+    <div id="respond"><h3>DROP</h3><form>${prose('DROP')}</form></div></div><aside><ul class="recent-comments"><li>DROP</ul></aside>`;
+  test.each([
+    ['after an article', `${DATED}<article>${kept(1, 3)}</article>${comments}`, false],
+    ['in an article', `${DATED}<article>${kept(1, 3)}${comments.replace(/<aside.*/, '')}</article>`, false],
+    ['after main', `<main>${kept(1, 3)}</main>${comments}`, true],
+  ])('%s', (_, html, isInText) => {
+    for (const read of [markdown, index]) expect(read(html)).toMatch(/more\.\n\n1\. Ann\n\n +Agreed\.$/);
+    expect(text(html).includes('Agreed')).toBe(isInText);
+  });
+});
+
+describe('noise does not change what is selected', () => {
+  test('a relative time, in a line of any length', () => {
+    for (let length = 10; length < 60; length++) {
+      const [before, after] = ['59 minutes ago', 'an hour ago'].map((time) =>
+        markdown(
+          `<main>${kept(1)}<div class="sidebar"><p>${'x'.repeat(length)} ${time}</p>${links('a', 2)}</div></main>`,
+        ).replace(time, ''),
+      );
+      expect(after).toBe(before);
+    }
+  });
+
+  test.each([
+    ['a page', `<main>${kept(1, 2)}</main>`],
+    ['an article', `${DATED}<main><h1>Big news</h1><div>${kept(1, 2)}</div></main>`],
+    ['a signed story', `<main><article><p class="byline">Ann</p>${kept(1, 2)}</article></main>`],
+  ])('a teaser of any length beside %s', (_, html) => {
+    const readings = [0, 1, 5, 40].map((count) => markdown(`${html}<div>${prose('Teaser').repeat(count)}</div>`));
+    expect(new Set(readings).size).toBe(1);
+  });
 });
 
 test('the score counts shared runs of four words, and averages over pages before taking F1', () => {

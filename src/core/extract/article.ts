@@ -1,7 +1,7 @@
-import { isSection } from './chrome.ts';
+import { isHeaded, isSection } from './evidence.ts';
 import { NAMED, type NameReader } from './names.ts';
 import { isArticleBody, isDeclaredChrome, isHidden, isMain } from './roles.ts';
-import { Scale, type Weight } from './scale.ts';
+import { offsetOf, Scale, type Weight } from './scale.ts';
 import { type Document, type Element, find, isElement, lettersOf, outermost, withAncestors } from './tree.ts';
 
 /** With less prose than this, a page is not read as an article, whatever it says. */
@@ -21,7 +21,7 @@ export interface Article {
 
 /** Finds the body of a page that is one piece of writing; null for other pages. */
 export function findArticle(document: Document, mains: Element[], names: NameReader): Article | null {
-  const { root } = document;
+  const root = regionOf(document, mains);
   const marked = outermost(root, (element) => element.prose > 0 && isArticleBody(element));
   if (document.saysThread || !(document.saysArticle || marked.length === 1 || hasSignedStory(root))) return null;
   if (mains.length > 0 && isManual(document, mains)) return null;
@@ -34,26 +34,33 @@ export function findArticle(document: Document, mains: Element[], names: NameRea
     return (
       isHidden(element) ||
       isDeclaredChrome(element) ||
-      (names.bitsOf(element) & ~(NAMED.navigation | NAMED.contents)) !== 0
+      (names.bitsOf(element) & ~(NAMED.navigation | NAMED.contents | NAMED.footnotes)) !== 0
     );
   };
   const scale = new Scale(isDoubtful, isHeadlineInTitle ? headline : null);
-  scale.weigh(root);
+  scale.weigh(root, 1, offsetOf(root));
   const { core } = scale;
   if (!core || core.prose < MIN_ARTICLE_PROSE) return null;
 
   const inMain = [...withAncestors([core])].some(isMain);
-  // Another `h1` begins another story.
-  const isChapter = (element: Element): boolean =>
-    inMain &&
-    isSection(element) &&
-    !isDoubtful(element) &&
-    !find(element, (inner) => inner.tag === 'h1' || (inner.prose > 0 && isDoubtful(inner)));
+  const isChapter = (element: Element, box: Element): boolean => {
+    if (!(isSameKind(element, box) ? isHeaded(element) : inMain && isSection(element))) return false;
+    // Another `h1` begins another story.
+    return (
+      !isDoubtful(element) && !find(element, (inner) => inner.tag === 'h1' || (inner.prose > 0 && isDoubtful(inner)))
+    );
+  };
   const body = widen(core, scale.weights, isChapter);
   // Some sites call every page an article, their indexes too.
   const { total, clutter } = scale.weights.get(body) as Weight;
   const isIndex = clutter > total && 2 * body.linkSize > body.size;
   return isIndex ? null : { headline, isHeadlineInTitle, core, body };
+}
+
+/** Where the page marks its content, nothing outside that has a say: a teaser there may change at each visit. */
+function regionOf({ root }: Document, [main, another]: Element[]): Element {
+  if (!main || another) return root;
+  return main.prose >= MIN_ARTICLE_PROSE || find(main, ({ tag }) => tag === 'h1') ? main : root;
 }
 
 /** Manuals, wikis and shops call their pages articles too. They have code, or neither a date nor an author. */
@@ -72,11 +79,15 @@ function hasSignedStory(root: Element): boolean {
 }
 
 /** Articles come in several boxes: split by advertisements, by a paywall, or into sections. */
-function widen(core: Element, weights: Map<Element, Weight>, isChapter: (element: Element) => boolean): Element {
+function widen(
+  core: Element,
+  weights: Map<Element, Weight>,
+  isChapter: (element: Element, box: Element) => boolean,
+): Element {
   let body = core;
   for (let inner = core; inner.parent && !isMain(inner); inner = inner.parent) {
     const outer = inner.parent;
-    if (outer.children.some((other) => isElement(other) && other !== inner && isChapter(other))) {
+    if (outer.children.some((other) => isElement(other) && other !== inner && isChapter(other, inner))) {
       body = outer;
       continue;
     }
@@ -96,7 +107,11 @@ function widen(core: Element, weights: Map<Element, Weight>, isChapter: (element
 function continues(other: Element, box: Element): boolean {
   if (other === box || other.prose === 0) return false;
   if (other.tag === 'pre' || (other.tag === 'p' && !other.attributes.class)) return true;
-  const isKind = box.tag === 'section' || box.attributes.class !== undefined;
+  return isSameKind(other, box);
+}
+
+function isSameKind(other: Element, box: Element): boolean {
+  const isKind = box.tag === 'section' || box.tag === 'article' || box.attributes.class !== undefined;
   return isKind && other.tag === box.tag && other.attributes.class === box.attributes.class;
 }
 

@@ -1,4 +1,13 @@
 // For pages that are not articles: manuals, trackers, indexes. All is kept but what shows itself to be chrome.
+import {
+  isAmongText,
+  isLinkedHeading,
+  isMadeOfLinks,
+  isOwnContents,
+  isSection,
+  SUBSTANTIAL_PROSE,
+  showsItselfChrome,
+} from './evidence.ts';
 import { linkShare, measure } from './measure.ts';
 import { NAMED, type NameReader } from './names.ts';
 import { hasContentId, isAside, isCallout, isDeclaredChrome, isHidden, isMain, isPanel, isReference } from './roles.ts';
@@ -16,12 +25,8 @@ import {
   setOf,
   withAncestors,
 } from './tree.ts';
-import { CONTROLS } from './widgets/rewrite.ts';
 
-const SUBSTANTIAL_PROSE = 500;
-const SHORT_LINE = 40;
 const MAX_FORM_LABELS = 300;
-const NEIGHBOURS = 20;
 const OWNS_ITS_HEADER = setOf('article section table');
 
 /** `isContent` says that the page has marked the region as its content, where losing text is worse than clutter. */
@@ -33,6 +38,7 @@ export function removeChrome(region: Element, names: NameReader, isContent: bool
   const isChrome = (element: Element, inContent: boolean, inComment: boolean): boolean => {
     if (isHidden(element)) return true;
     const { tag } = element;
+    if (inComment && (tag === 'form' || element.attributes.id === 'respond')) return true;
     const bits = names.bitsOf(element);
     if (isDeclaredChrome(element)) {
       // A comment's footer has its author.
@@ -47,7 +53,8 @@ export function removeChrome(region: Element, names: NameReader, isContent: bool
       return inContent ? showsItselfChrome(element, bits) : !(isSection(element) && isAmongText(element));
     }
     if (!isBlock || holdsText.has(element) || find(element, isReference)) return false;
-    return (bits & NAMED.navigation) !== 0 && isMadeOfLinks(element);
+    if (!(bits & NAMED.navigation)) return false;
+    return isMadeOfLinks(element) || ((bits & NAMED.teaser) !== 0 && find(element, isLinkedHeading) !== null);
   };
   const visit = ({ children }: Element, inContent: boolean, inComment: boolean): void => {
     for (let i = 0; i < children.length; i++) {
@@ -63,41 +70,6 @@ export function removeChrome(region: Element, names: NameReader, isContent: bool
   for (const form of outermost(region, isFormOfLabels)) {
     if (!wrapsContent(form)) prune(form, ({ tag }) => tag === 'label' || tag === 'legend');
   }
-}
-
-/** In the content, a name or an `aside` is only a hint. What the box holds must agree. */
-function showsItselfChrome(element: Element, bits: number): boolean {
-  const asks = find(element, ({ tag, attributes }) => CONTROLS.has(tag) && !attributes.tick) !== null;
-  if (bits & NAMED.prompt && asks) return element.prose < SUBSTANTIAL_PROSE;
-  if (bits & NAMED.advert) return !isSection(element);
-  if (bits & NAMED.teaser || find(element, isLinkedHeading)) return element.linkSize > 0;
-  return element.prose === 0 && !find(element, isReference) && (asks || isMadeOfLinks(element));
-}
-
-const isLinkedHeading = (element: Element): boolean =>
-  HEADINGS.has(element.tag) && linkShare(element) > 0.5 && !find(element, isLinkWithin);
-const isLinkWithin = ({ tag, attributes }: Element): boolean => tag === 'a' && attributes.href?.[0] === '#';
-
-/** Sentences under a heading of their own, with nothing to press. */
-export function isSection(element: Element): boolean {
-  if (element.prose === 0 || !find(element, ({ tag, size }) => HEADINGS.has(tag) && size > 0)) return false;
-  return !find(element, (inner) => CONTROLS.has(inner.tag) || isLinkedHeading(inner)) && linkShare(element) < 0.25;
-}
-
-/** A paragraph or a heading is close by, where a sidebar would have only other boxes. */
-function isAmongText({ parent }: Element): boolean {
-  const isText = (node: Element | string): boolean => isElement(node) && (node.tag === 'p' || HEADINGS.has(node.tag));
-  return parent?.children.slice(0, NEIGHBOURS).some(isText) ?? false;
-}
-
-/** A list of the page's own headings says nothing new. */
-function isOwnContents(element: Element): boolean {
-  const leaves = (link: Element): boolean => link.tag === 'a' && link.size > 0 && !isLinkWithin(link);
-  return element.prose === 0 && linkShare(element) > 0.25 && !find(element, leaves);
-}
-
-function isMadeOfLinks(element: Element): boolean {
-  return element.prose === 0 && linkShare(element) > (element.size < SHORT_LINE ? 0 : 0.25);
 }
 
 /** Once its controls are gone, the labels of such a form say nothing. */

@@ -18,6 +18,7 @@ export const NAMED = {
   /** Points to other pages, and may change at each visit. */
   teaser: 256,
   contents: 512,
+  footnotes: 1024,
 } as const;
 
 const WORDS: [bit: number, words: string][] = [
@@ -29,6 +30,7 @@ const WORDS: [bit: number, words: string][] = [
   [NAMED.furniture | NAMED.advert, 'ad ads advert adverts advertisement advertising adsbygoogle dfp outbrain taboola'],
   [NAMED.furniture | NAMED.prompt, 'cookie cookies consent gdpr onetrust newsletter popup modal flyout'],
   [NAMED.teaser, 'related relatedposts promo promos sponsored recommended recommendations popular trending teaser'],
+  [NAMED.footnotes, 'footnotes endnotes'],
   [NAMED.contents, 'toc'],
   [
     NAMED.navigation,
@@ -87,7 +89,7 @@ export class NameReader {
 /** The id of a section or a heading is made from its words: a chapter on cookies is no banner. */
 function isIdFromText({ tag, attributes, children, prose }: Element, bits: number): boolean {
   if (HEADINGS.has(tag) || SECTION_CLASS.test(attributes.class ?? '')) return true;
-  if (bits & (NAMED.comments | NAMED.contents) || (prose === 0 && tag !== 'section')) return false;
+  if (bits & (NAMED.comments | NAMED.contents | NAMED.footnotes) || (prose === 0 && tag !== 'section')) return false;
   if (tag === 'section' && !attributes.class && prose > 0) return true;
   const first = children.find((child) => (isElement(child) ? child.size > 0 : !isBlank(child)));
   return isElement(first) && HEADINGS.has(first.tag) && lettersOf(first) === lettersOf(attributes.id ?? '');

@@ -3,6 +3,7 @@ import { type Element, find, isBlank, isElement, type Node, setOf, shortTextOf }
 const NEVER_SHOWN = setOf(
   'svg template datalist object embed video audio canvas map rp script style title textarea iframe',
 );
+const CONTROLS = setOf('button input select');
 const CHROME_TAGS = setOf('nav footer aside dialog search');
 const CHROME_ROLE =
   /^(?:navigation|banner|contentinfo|complementary|search|menu|menubar|toolbar|tablist|tooltip|(?:alert)?dialog)\b/;
@@ -72,6 +73,9 @@ export function isDeclaredChrome(element: Element): boolean {
   // An accordion has its panels among its tabs.
   return attributes.role !== 'tablist' || !find(element, isPanel);
 }
+
+/** Controls stay in the tree, without their words: a box that has one asks for something. */
+export const isControl = ({ tag, attributes }: Element): boolean => CONTROLS.has(tag) && !attributes.tick;
 
 export const isMain = ({ tag, attributes }: Element): boolean => tag === 'main' || attributes.role === 'main';
 

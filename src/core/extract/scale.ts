@@ -63,7 +63,7 @@ export class Scale {
 
 const amountIn = (node: Node): number => (isElement(node) ? node.size : sizeOf(node));
 
-function offsetOf(element: Element): number {
+export function offsetOf(element: Element): number {
   const { parent } = element;
   if (!parent) return 0;
   const before = parent.children.slice(0, parent.children.indexOf(element));

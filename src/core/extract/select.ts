@@ -1,9 +1,9 @@
+import { findAppendices, tidyAppendices } from './appendices.ts';
 import { findArticle, headlineOf } from './article.ts';
 import { removeChrome, removeOuterLinks, removeSiteHeader } from './chrome.ts';
-import { findComments, tidyComments } from './comments.ts';
 import { compose } from './compose.ts';
 import { measure } from './measure.ts';
-import { NameReader } from './names.ts';
+import { NAMED, NameReader } from './names.ts';
 import { hasContentId, isHidden, isMain } from './roles.ts';
 import { type Document, type Element, find, outermost, prune, withAncestors } from './tree.ts';
 import { trimArticle } from './trim.ts';
@@ -24,30 +24,32 @@ export function selectContent(document: Document, bodyOnly: boolean): Element[] 
   const shown = landmarks.filter((element) => !isHidden(element));
   const mains = shown.length > 0 ? shown : landmarks;
 
+  const after = (box: Element, kinds = NAMED.footnotes | NAMED.comments): Element[] =>
+    tidyAppendices(findAppendices(root, box, names, kinds), names);
+
   const article = findArticle(document, mains, names);
   if (article) {
     const { headline, core, body } = article;
-    const comments = findComments(root, core, names, true);
+    const comments = findAppendices(root, core, names, NAMED.comments, true);
     const apart = new Set(comments);
     prune(body, (element) => apart.has(element));
     trimArticle(article, names, bodyOnly);
     const story = headline && !(bodyOnly && article.isHeadlineInTitle) ? [headline, body] : [body];
-    return bodyOnly ? story : [...story, ...tidyComments(comments, names)];
+    return [...story, ...after(body, NAMED.footnotes), ...(bodyOnly ? [] : tidyAppendices(comments, names))];
   }
 
   const last = mains.at(-1);
   if (last) {
     for (const main of mains) removeChrome(main, names, true);
-    const comments = tidyComments(findComments(root, last, names, false), names);
-    return [...headlineOutside(document, mains), ...mains, ...comments];
+    return [...headlineOutside(document, mains), ...mains, ...after(last)];
   }
 
   removeChrome(root, names, false);
   const header = removeSiteHeader(document, names);
   const box = contentBox(root);
   if (box === root) removeOuterLinks(root);
-  const comments = tidyComments(findComments(root, box, names, false), names);
-  return header?.linkSize === 0 && !withAncestors([header]).has(box) ? [header, box, ...comments] : [box, ...comments];
+  const headers = header?.linkSize === 0 && !withAncestors([header]).has(box) ? [header] : [];
+  return [...headers, box, ...after(box)];
 }
 
 /** Some pages put their own name in a band above `main`. */

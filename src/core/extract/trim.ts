@@ -1,5 +1,5 @@
 import type { Article } from './article.ts';
-import { isSection } from './chrome.ts';
+import { isSection } from './evidence.ts';
 import { linkShare, measure } from './measure.ts';
 import { NAMED, type NameReader } from './names.ts';
 import { isAside, isCallout, isDeclaredChrome, isHidden, isPanel, isReference } from './roles.ts';

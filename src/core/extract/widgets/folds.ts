@@ -14,9 +14,11 @@ export function isOpener({ tag, attributes }: Element): boolean {
   return tag === 'button' && OPENER_CLASS.test(attributes.class ?? '');
 }
 
+const canBePanel = ({ attributes }: Element): boolean => PANEL_ROLES.has(attributes.role ?? 'region');
+
 /** Gives a panel the role that no rule takes for hidden. */
 export function reveal(panel: Element): void {
-  panel.attributes = { ...panel.attributes, role: 'tabpanel' };
+  if (canBePanel(panel)) panel.attributes = { ...panel.attributes, role: 'tabpanel' };
 }
 
 export function unfold(openers: Element[], lookup: Lookup): void {
@@ -25,7 +27,7 @@ export function unfold(openers: Element[], lookup: Lookup): void {
     const panel = lookup.targetOf(opener) ?? panelAfter(opener, lookup);
     if (!panel || seen.has(panel)) continue;
     seen.add(panel);
-    if (!PANEL_ROLES.has(panel.attributes.role ?? 'region') || !hasOwnWords(panel)) continue;
+    if (!canBePanel(panel) || !hasOwnWords(panel)) continue;
     reveal(panel);
     if (opener.tag === 'button') opener.tag = BLOCKS.has(panel.tag) && !inTitle(opener) ? 'summary' : 'span';
   }
@@ -36,7 +38,7 @@ const inTitle = ({ parent }: Element): boolean => HEADINGS.has(parent?.tag ?? ''
 /** Next to the opener; or next to its box, if it is marked as folded. */
 function panelAfter(opener: Element, lookup: Lookup): Element | undefined {
   const beside = lookup.after(opener);
-  const panel = beside ?? (opener.parent ? lookup.after(opener.parent) : undefined);
+  const panel = lookup.afterBoxOf(opener);
   return panel && BLOCKS.has(panel.tag) && (beside || isSwitchedOff(panel) || isNamedFolded(panel)) ? panel : undefined;
 }
 

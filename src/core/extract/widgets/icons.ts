@@ -6,6 +6,8 @@ const ICON_TAGS = setOf('svg i span em div');
 const TICK = /(?:^|[\s_-])(?:check(?:mark|ed)?|tick|yes)(?:$|[\s_-])/;
 const CROSS = /(?:\w-(?:times|xmark|cross|close|x)|icon-no)(?:$|[\s_-])/;
 
+const CHECK_BOX = /[-_]square|check-?box/;
+
 const isIcon = (element: Element): boolean =>
   element.tag === 'svg' ||
   ((ICON_TAGS.has(element.tag) || element.tag.includes('-')) && element.children.every(isBlank));
@@ -41,7 +43,23 @@ export function signIn(cell: Element): string | undefined {
   const sign = icon.tag === 'svg' ? '' : textOf(icon).trim();
   const name = `${icon.attributes.class} ${icon.parent?.attributes.class}`;
   const label = labelOf(icon) || icon.parent?.attributes['aria-label'] || icon.parent?.attributes.title;
-  return label || sign || (TICK.test(name) ? '✓' : CROSS.test(name) ? '✗' : undefined);
+  return label || sign || signNamed(name);
+}
+
+const signNamed = (name: string): string | undefined => (TICK.test(name) ? '✓' : CROSS.test(name) ? '✗' : undefined);
+
+/** The mark for an unlabelled icon that opens a list's item, as in a list of tasks or of what a plan includes. */
+export function bulletOf(element: Element): string | undefined {
+  const name = element.attributes.class;
+  if (!name || !isIcon(element) || element.tag === 'div') return undefined;
+  const sign = signNamed(name);
+  return CHECK_BOX.test(name) && /\bfa\b|icon/.test(name) ? (sign === '✓' ? '[x]' : '[ ]') : sign;
+}
+
+/** Hidden from screen readers only because its box's label has said the same. */
+export function repeatsLabel(element: Element): boolean {
+  const label = element.attributes['aria-hidden'] === 'true' && element.parent?.attributes['aria-label'];
+  return !!label && shortTextOf(element)?.trim() === label.trim();
 }
 
 /** Whether a cell has no words or picture that will be shown. */

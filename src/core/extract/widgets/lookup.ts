@@ -1,5 +1,7 @@
 import { type Element, isElement } from '../tree.ts';
 
+const MAX_WRAPPERS = 3;
+
 /** Finds elements by id and by place. Each index is made at its first use, as most pages need none. */
 export class Lookup {
   readonly #root: Element;
@@ -21,6 +23,13 @@ export class Lookup {
     const selector = attributes['data-bs-target'] ?? attributes['data-target'] ?? attributes.href;
     const id = attributes['aria-controls']?.split(' ', 1)[0];
     return this.byId(id) ?? (selector?.[0] === '#' ? this.byId(selector.slice(1)) : undefined);
+  }
+
+  /** The next element beside this one, or beside the nearest of the few boxes that end with it. */
+  afterBoxOf(element: Element): Element | undefined {
+    let box = element;
+    for (let i = 0; box.parent && i < MAX_WRAPPERS && !this.after(box); i++) box = box.parent;
+    return this.after(box);
   }
 
   /** The next element beside this one, passing over inputs. */

@@ -9,12 +9,11 @@ import {
   isBlank,
   isElement,
   type Node,
-  setOf,
   shortTextOf,
 } from '../tree.ts';
 import { isOpener, unfold } from './folds.ts';
 import { asFormula } from './formulas.ts';
-import { asSpoken, isDrawn, saysNothing, signIn } from './icons.ts';
+import { asSpoken, bulletOf, isDrawn, repeatsLabel, saysNothing, signIn } from './icons.ts';
 import { asFallbackImage, isPixel } from './images.ts';
 import { Lookup } from './lookup.ts';
 import { isRadioLabel, isTab, nameTabs, rowOf, type TabSet } from './tabs.ts';
@@ -36,8 +35,6 @@ const CONTEXTS = new Map<string, number>([
   ...[...HEADINGS].map((tag): [string, number] => [tag, IN.title | IN.control]),
 ]);
 const LANGUAGE_LABEL = /(?:^|[\s_-])lang(?:uage)?(?:-label|-name)?(?:\s|$)/;
-/** They stay, without their words: a box with a control in it asks for something. */
-export const CONTROLS = setOf('button input select');
 
 export function rewriteWidgets(document: Document): void {
   new Rewriter(document).run();
@@ -96,6 +93,8 @@ class Rewriter {
         isDrawn(before) || isDrawn(parent?.children.slice(index + 1, index + 3).find(isElement));
       const spoken = isRead || (isScreenReaderText(element) && isTwin()) ? asSpoken(element) : null;
       if (spoken) return spoken;
+      const tick = within & IN.item && opensBox(element, index) && bulletOf(element);
+      if (tick) return createElement('input', { tick }, parent);
     }
     return isNoise(element) ? gapFor(element) : null;
   }
@@ -106,6 +105,7 @@ class Rewriter {
     else if (tag === 'label' && !(within & IN.form)) this.#labels.push(element);
     else if (tag === 'pre' && before && isLanguageLabel(before)) before.children = [];
     else if (tag === 'button' && !(within & IN.title) && !isInSentence(element, index)) this.#buttons.push(element);
+    if (repeatsLabel(element)) element.attributes = { ...attributes, 'aria-hidden': undefined };
 
     if (isTab(element)) this.#addTab(element);
     else if (isOpener(element)) this.#openers.push(element);
@@ -144,6 +144,13 @@ function asTick({ attributes, parent, children }: Element, within: number): Elem
 /** The fence names the language already. */
 function isLanguageLabel(element: Element): boolean {
   return LANGUAGE_LABEL.test(element.attributes.class ?? '') && /^[\w+#-]+$/.test(shortTextOf(element) ?? '');
+}
+
+/** With words after it, and none before. An icon that has words for screen readers is read by those. */
+function opensBox({ parent }: Element, index: number): boolean {
+  if (!parent || index > 1 || (index === 1 && !isBlank(parent.children[0] as Node))) return false;
+  const next = parent.children.slice(index + 1, index + 3).find((node) => !isBlank(node));
+  return next !== undefined && !(isElement(next) && isScreenReaderText(next));
 }
 
 function isInSentence({ parent }: Element, index: number): boolean {

@@ -4,9 +4,9 @@ import { reveal } from './folds.ts';
 import type { Lookup } from './lookup.ts';
 
 const TAB_CLASS = /(?:^|[\s_-])tabs?(?:$|[\s_-])/i;
+const PANEL_CLASS = /pane|content|body/i;
+const MAX_CLASS_CHARS = 200;
 const TAB_TOGGLE = /^(?:tab|pill)$/;
-/** How many boxes may lie around a row of names, inside the box that also has the panels. */
-const MAX_WRAPPERS = 3;
 
 /** Names that belong together, and the elements marked as panels that follow them. */
 export interface TabSet {
@@ -14,11 +14,19 @@ export interface TabSet {
   panels: Element[];
 }
 
-export function isTab({ tag, attributes, parent }: Element): boolean {
+export function isTab(element: Element): boolean {
+  const { tag, attributes } = element;
   if (attributes.role === 'tab') return true;
   if (tag !== 'a' && tag !== 'button') return false;
   if (TAB_TOGGLE.test(attributes['data-bs-toggle'] ?? attributes['data-toggle'] ?? '')) return true;
-  return tag === 'button' && TAB_CLASS.test(`${attributes.class} ${parent?.attributes.class?.slice(0, 200)}`);
+  return !leadsAway(element) && (isNamedTabs(element) || isNamedTabs(rowOf(element)));
+}
+
+const leadsAway = ({ tag, attributes }: Element): boolean => tag === 'a' && attributes.href?.[0] !== '#';
+
+function isNamedTabs(element: Element | null): boolean {
+  const classes = element?.attributes.class?.slice(0, MAX_CLASS_CHARS) ?? '';
+  return TAB_CLASS.test(classes) && !PANEL_CLASS.test(classes);
 }
 
 /** The row that a tab is in. */
@@ -36,12 +44,14 @@ export function nameTabs(sets: TabSet[], lookup: Lookup): void {
   const named = new Set<Element>();
   for (const set of sets) {
     const inOrder = panelsInOrder(set, lookup);
+    const marked = new Set(set.panels);
     const byLabel = new Map(set.panels.map((panel) => [panel.attributes['aria-labelledby'], panel]));
     for (const [i, tab] of set.tabs.entries()) {
       const { id } = tab.attributes;
-      // Generators repeat ids from one set to the next, so a full row of panels is trusted first.
-      const marked = set.panels.length === set.tabs.length ? set.panels[i] : undefined;
-      const panel = (id && byLabel.get(id)) || marked || lookup.targetOf(tab) || inOrder[i];
+      const target = lookup.targetOf(tab);
+      // Generators repeat ids from one set to the next, so a set's own panels come first.
+      const own = (id && byLabel.get(id)) || (target && marked.has(target) ? target : undefined);
+      const panel = own ?? (marked.size === set.tabs.length ? set.panels[i] : (target ?? inOrder[i]));
       const name = shortTextOf(tab)?.trim() || tab.attributes['aria-label'];
       if (!panel || !name || named.has(panel)) continue;
       named.add(panel);
@@ -55,23 +65,20 @@ function panelsInOrder({ tabs, panels }: TabSet, lookup: Lookup): (Element | und
   // Only the chosen panel was sent.
   if (panels.length === 1)
     return tabs.map((tab) => (tab.attributes['aria-selected'] === 'true' ? panels[0] : undefined));
-  if (panels.length > 0) return [];
+  if (panels.length > 0 || tabs.some(leadsAway)) return [];
   const following = tabs.map((tab) => lookup.after(tab));
   if (following.every((next) => isPanel(next) && !isTab(next))) return following;
 
-  let row: Element | null | undefined = tabs.at(-1);
-  for (let i = 0; row && i < MAX_WRAPPERS && !lookup.after(row); i++) row = row.parent;
   const boxes: Element[] = [];
-  for (let box = row && lookup.after(row); isPanel(box) && boxes.length <= tabs.length; box = lookup.after(box)) {
-    boxes.push(box);
-  }
+  let box = lookup.afterBoxOf(tabs.at(-1) as Element);
+  for (; isPanel(box) && boxes.length <= tabs.length; box = lookup.after(box)) boxes.push(box);
   const inner = boxes[0]?.children.filter(isPanel) ?? [];
   if (boxes.length === tabs.length && tabs.length > 1) return boxes;
   return inner.length === tabs.length ? inner : boxes.length === tabs.length ? boxes : [];
 }
 
-const isPanel = (node: Element | string | null | undefined): node is Element =>
-  node !== null && isElement(node) && (BLOCKS.has(node.tag) || node.tag.includes('-'));
+const isPanel = (node: Element | string | undefined): node is Element =>
+  isElement(node) && (BLOCKS.has(node.tag) || node.tag.includes('-'));
 
 function putUnder(name: string, panel: Element): void {
   const inner = createElement(panel.tag, panel.attributes, panel);

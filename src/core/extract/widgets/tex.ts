@@ -34,6 +34,7 @@ export function texOf(node: Node): string {
   if (tag === 'mtext') return isBlank(textOf(node)) ? '' : `\\text{${textOf(node)}}`;
   const parts = children.filter((child) => !isBlank(child)).map(texOf);
   const [a = '', b = '', c = ''] = parts;
+  const base = a.includes(' ') && !a.endsWith(')') ? `{${a}}` : a;
   switch (tag) {
     case 'mfrac':
       return attributes.linethickness?.match(/^0[a-z]*$/) ? `{${a} \\atop ${b}}` : `\\frac{${a}}{${b}}`;
@@ -42,15 +43,15 @@ export function texOf(node: Node): string {
     case 'mroot':
       return `\\sqrt[${b}]{${a}}`;
     case 'mover':
-      return ACCENTS.has(b) ? `${ACCENTS.get(b)}{${a}}` : `${a}^${script(b)}`;
+      return ACCENTS.has(b) ? `${ACCENTS.get(b)}{${a}}` : `${base}^${script(b)}`;
     case 'msup':
-      return `${a}^${script(b)}`;
+      return `${base}^${script(b)}`;
     case 'msub':
     case 'munder':
-      return `${a}_${script(b)}`;
+      return `${base}_${script(b)}`;
     case 'msubsup':
     case 'munderover':
-      return `${a}_${script(b)}^${script(c)}`;
+      return `${base}_${script(b)}^${script(c)}`;
     case 'mfenced':
       return (attributes.open ?? '(') + parts.join(', ') + (attributes.close ?? ')');
     case 'mtable':

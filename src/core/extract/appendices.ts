@@ -1,12 +1,19 @@
+// Footnotes and readers' comments belong to the content, but often stand after its box.
 import { removeChrome } from './chrome.ts';
 import { NAMED, type NameReader } from './names.ts';
 import { isDeclaredChrome, isHidden } from './roles.ts';
-import { BLOCKS, type Element, find, HEADINGS, isElement, withAncestors } from './tree.ts';
+import { BLOCKS, type Element, find, isElement, withAncestors } from './tree.ts';
 
-const ELSEWHERE = NAMED.furniture | NAMED.advert | NAMED.aside;
+const ELSEWHERE = NAMED.furniture | NAMED.aside;
 
-/** The boxes of readers' comments that follow the start of `content`: those inside it too, if `searchesInside`. */
-export function findComments(root: Element, content: Element, names: NameReader, searchesInside: boolean): Element[] {
+/** The boxes named as one of `kinds` that come after the start of `content`: inside it too, if `searchesInside`. */
+export function findAppendices(
+  root: Element,
+  content: Element,
+  names: NameReader,
+  kinds: number,
+  searchesInside = false,
+): Element[] {
   const around = withAncestors([content]);
   const found: Element[] = [];
   let hasBegun = false;
@@ -20,7 +27,7 @@ export function findComments(root: Element, content: Element, names: NameReader,
         const bits = names.bitsOf(child);
         // "Recent comments" in a sidebar belong to other pages.
         if (bits & ELSEWHERE) continue;
-        if (bits & NAMED.comments && BLOCKS.has(child.tag)) found.push(child);
+        if (bits & kinds && BLOCKS.has(child.tag)) found.push(child);
         else if (!isDeclaredChrome(child)) visit(child);
       }
     }
@@ -29,9 +36,12 @@ export function findComments(root: Element, content: Element, names: NameReader,
   return found;
 }
 
-/** Removes the forms and buttons from comments, and leaves out the boxes that have only a count or an invitation. */
-export function tidyComments(boxes: Element[], names: NameReader): Element[] {
-  for (const box of boxes) removeChrome(box, names, true);
+/** Removes their chrome, and leaves out those that have only a count or an invitation to write. */
+export function tidyAppendices(boxes: Element[], names: NameReader): Element[] {
   const isSaid = ({ tag, size, linkSize }: Element): boolean => size > linkSize && (tag === 'p' || tag === 'li');
-  return boxes.filter((box) => !HEADINGS.has(box.tag) && box.tag !== 'form' && (box.prose > 0 || find(box, isSaid)));
+  return boxes.filter((box) => {
+    if (box.tag === 'form') return false;
+    removeChrome(box, names, true);
+    return box.prose > 0 || names.bitsOf(box) & NAMED.footnotes || find(box, isSaid);
+  });
 }
