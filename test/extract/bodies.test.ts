@@ -68,6 +68,14 @@ describe('hostile pages', { timeout: 60_000 }, () => {
       '<meta property="og:type" content="article">',
       '<div class="ad" id="content">',
       '<td colspan=-1 rowspan=x>',
+      '<a role=tab aria-controls=content>t</a>',
+      '<div role=tabpanel>',
+      '<button aria-expanded=false>',
+      '<input type=radio id=r><label for=r>r</label>',
+      '<div class=comments>',
+      '<template shadowrootmode=open><slot>',
+      '<!--$?--><template id="B"></template>',
+      '<script>$RC("B","content")</script>',
     ];
     const piece = fc.constantFrom(
       ...names.flatMap((name) => [`<${name}>`, `</${name}>`, `<${name}/>`]),

@@ -125,6 +125,22 @@ test.each([
     'callouts in an article',
     `${DATED}<article>${kept(1, 5)}<aside>KEEP2</aside><div class="callout banner">KEEP3</div></article>`,
   ],
+  [
+    'an invitation to comment',
+    `${DATED}<article>${kept(1, 3)}</article><div id="comments">${prose('DROP')}<form></form></div><div id="respond">${prose('DROP')}</div>`,
+  ],
+  [
+    'related stories in main',
+    `<main>${kept(1)}<div class="related"><h3><a href="/x">DROP</a></h3>${prose('DROP')}</div></main>`,
+  ],
+  [
+    'a heading that links to its contents',
+    `<main><h2><a class="toc-backref" href="#id1">KEEP1</a></h2>${kept(2)}</main>`,
+  ],
+  [
+    'comments in a form',
+    `<main>${kept(1, 9)}<div class="comments"><form><article>${kept(2)}</article></form></div></main>`,
+  ],
 ])('%s', (_, html) => {
   const words = (source) => [...new Set(source.match(/KEEP\d/g))].sort();
   for (const content of [text(html), markdown(html)]) {

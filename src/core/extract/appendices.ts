@@ -1,7 +1,7 @@
 // Footnotes and readers' comments belong to the content, but often stand after its box.
 import { removeChrome } from './chrome.ts';
 import { NAMED, type NameReader } from './names.ts';
-import { isDeclaredChrome, isHidden } from './roles.ts';
+import { isDeclaredChrome, isHidden, isReplyForm } from './roles.ts';
 import { BLOCKS, type Element, find, isElement, withAncestors } from './tree.ts';
 
 const ELSEWHERE = NAMED.furniture | NAMED.aside;
@@ -39,9 +39,14 @@ export function findAppendices(
 /** Removes their chrome, and leaves out those that have only a count or an invitation to write. */
 export function tidyAppendices(boxes: Element[], names: NameReader): Element[] {
   const isSaid = ({ tag, size, linkSize }: Element): boolean => size > linkSize && (tag === 'p' || tag === 'li');
+  const isPost = (element: Element): boolean =>
+    element.size > element.linkSize &&
+    (element.tag === 'li' || element.tag === 'article' || (names.bitsOf(element) & NAMED.comments) !== 0);
   return boxes.filter((box) => {
-    if (box.tag === 'form') return false;
+    if (isReplyForm(box)) return false;
+    const invites = find(box, isReplyForm) !== null;
     removeChrome(box, names, true);
+    if (invites) return find(box, isPost);
     return box.prose > 0 || names.bitsOf(box) & NAMED.footnotes || find(box, isSaid);
   });
 }

@@ -10,7 +10,17 @@ import {
 } from './evidence.ts';
 import { linkShare, measure } from './measure.ts';
 import { NAMED, type NameReader } from './names.ts';
-import { hasContentId, isAside, isCallout, isDeclaredChrome, isHidden, isMain, isPanel, isReference } from './roles.ts';
+import {
+  hasContentId,
+  isAside,
+  isCallout,
+  isDeclaredChrome,
+  isHidden,
+  isMain,
+  isPanel,
+  isReference,
+  isReplyForm,
+} from './roles.ts';
 import {
   BLOCKS,
   type Document,
@@ -33,36 +43,33 @@ const OWNS_ITS_HEADER = setOf('article section table');
 export function removeChrome(region: Element, names: NameReader, isContent: boolean): void {
   const wrapsContent = wrapperTest(region);
   const holdsCode = withAncestors(outermost(region, ({ tag }) => tag === 'pre'));
-  const holdsText = withAncestors(outermost(region, (element) => isPanel(element) || element.tag === 'details'));
 
-  const isChrome = (element: Element, inContent: boolean, inComment: boolean): boolean => {
+  const isChrome = (element: Element, bits: number, inContent: boolean, inComment: boolean): boolean => {
     if (isHidden(element)) return true;
     const { tag } = element;
-    if (inComment && (tag === 'form' || element.attributes.id === 'respond')) return true;
-    const bits = names.bitsOf(element);
+    if (inComment && isReplyForm(element)) return true;
     if (isDeclaredChrome(element)) {
       // A comment's footer has its author.
       if (tag === 'footer') return !inComment && !(inContent && (element.linkSize === 0 || find(element, isCallout)));
       return !(inContent && isAside(element)) || (!holdsCode.has(element) && showsItselfChrome(element, bits));
     }
     if (bits === 0 || holdsCode.has(element) || HEADINGS.has(tag) || isCallout(element)) return false;
-    if (bits & NAMED.contents && isOwnContents(element)) return true;
     const isBlock = BLOCKS.has(tag);
+    if (isBlock && bits & NAMED.contents && isOwnContents(element)) return true;
     if (bits & NAMED.furniture) {
       if (!isBlock && element.parent?.tag !== 'div') return linkShare(element) > 0.5;
       return inContent ? showsItselfChrome(element, bits) : !(isSection(element) && isAmongText(element));
     }
-    if (!isBlock || holdsText.has(element) || find(element, isReference)) return false;
-    if (!(bits & NAMED.navigation)) return false;
+    if (!isBlock || !(bits & NAMED.navigation) || isWritten(element) || find(element, isWritten)) return false;
     return isMadeOfLinks(element) || ((bits & NAMED.teaser) !== 0 && find(element, isLinkedHeading) !== null);
   };
   const visit = ({ children }: Element, inContent: boolean, inComment: boolean): void => {
     for (let i = 0; i < children.length; i++) {
       const child = children[i];
       if (!isElement(child)) continue;
-      if (isChrome(child, inContent, inComment) && !wrapsContent(child)) children[i] = gapFor(child);
-      else
-        visit(child, inContent || child.tag === 'article', inComment || (names.bitsOf(child) & NAMED.comments) !== 0);
+      const bits = names.bitsOf(child);
+      if (isChrome(child, bits, inContent, inComment) && !wrapsContent(child)) children[i] = gapFor(child);
+      else visit(child, inContent || child.tag === 'article', inComment || (bits & NAMED.comments) !== 0);
     }
   };
   visit(region, isContent, (names.bitsOf(region) & NAMED.comments) !== 0);
@@ -71,6 +78,9 @@ export function removeChrome(region: Element, names: NameReader, isContent: bool
     if (!wrapsContent(form)) prune(form, ({ tag }) => tag === 'label' || tag === 'legend');
   }
 }
+
+/** No menu has these. */
+const isWritten = (element: Element): boolean => isReference(element) || isPanel(element) || element.tag === 'details';
 
 /** Once its controls are gone, the labels of such a form say nothing. */
 function isFormOfLabels({ tag, prose, linkSize, size }: Element): boolean {

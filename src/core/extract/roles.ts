@@ -77,6 +77,12 @@ export function isDeclaredChrome(element: Element): boolean {
 /** Controls stay in the tree, without their words: a box that has one asks for something. */
 export const isControl = ({ tag, attributes }: Element): boolean => CONTROLS.has(tag) && !attributes.tick;
 
+/** Among comments: the place to write one. */
+export function isReplyForm(element: Element): boolean {
+  if (element.tag !== 'form' && element.attributes.id !== 'respond') return false;
+  return !find(element, ({ tag, prose }) => prose > 0 && (tag === 'article' || tag === 'li'));
+}
+
 export const isMain = ({ tag, attributes }: Element): boolean => tag === 'main' || attributes.role === 'main';
 
 export const hasContentId = ({ attributes }: Element): boolean =>

@@ -59,7 +59,7 @@ export function bulletOf(element: Element): string | undefined {
 /** Hidden from screen readers only because its box's label has said the same. */
 export function repeatsLabel(element: Element): boolean {
   const label = element.attributes['aria-hidden'] === 'true' && element.parent?.attributes['aria-label'];
-  return !!label && shortTextOf(element)?.trim() === label.trim();
+  return !!label && shortTextOf(element)?.trim() === label;
 }
 
 /** Whether a cell has no words or picture that will be shown. */

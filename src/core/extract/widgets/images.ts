@@ -4,34 +4,45 @@ import { type Element, find, isElement, type Node, shortTextOf } from '../tree.t
 const PLACEHOLDER =
   /^\s*(?:data:|about:|#|$)|(?:^|[/_-])(?:blank|spacer|placeholder|transparent|loading|lazy|1x1)\.\w+$/i;
 const MAX_SRCSET_CHARS = 8000;
-/** An address may hold commas, but does not end with one. */
-const CANDIDATE = /([^\s,]\S*?)(?:,+(?:\s|$)|\s+(?:([\d.]+)[wx])?[^,]*,?|$)/g;
+const MAX_PICTURE_NODES = 30;
+/** An address may hold commas, so a candidate ends only at one after its size or before a space. */
+const NEXT_CANDIDATE = /,\s|(?<=\s[\d.]{1,8}[wx]),/;
 
 const real = (src: string | undefined): string | undefined => (src && !PLACEHOLDER.test(src) ? src : undefined);
 
 function largestOf({ attributes }: Element): string | undefined {
   const srcset = attributes['data-srcset'] ?? attributes.srcset;
   if (!srcset || srcset.length > MAX_SRCSET_CHARS) return undefined;
-  const candidates = [...srcset.matchAll(CANDIDATE)].sort((a, b) => Number(b[2] ?? 1) - Number(a[2] ?? 1));
-  return real(candidates[0]?.[1]);
+  const candidates = srcset.split(NEXT_CANDIDATE).map((candidate) => candidate.trim().split(/\s+/));
+  const sizeOf = ([, size = '1']: string[]): number => Number.parseFloat(size) || 1;
+  return real(candidates.sort((a, b) => sizeOf(b) - sizeOf(a))[0]?.[0]);
 }
 
 export function addressOf(image: Element): string | undefined {
   const { attributes, parent } = image;
   const own = real(attributes['data-src']) ?? real(attributes.src) ?? largestOf(image);
-  if (own || parent?.tag !== 'picture') return own ?? attributes.src;
-  const source = parent.children.slice(0, 2).find(isElement);
+  if (own || parent?.tag !== 'picture' || parent.children.length > MAX_PICTURE_NODES) return own ?? attributes.src;
+  const source = parent.children.find(isElement);
   return (source && largestOf(source)) ?? attributes.src;
 }
 
 export const isPixel = ({ attributes }: Element): boolean => attributes.width === '1' || attributes.width === '0';
 
-/** What stands for a `noscript` that holds only an image, given the element before it; null for any other. */
-export function asFallbackImage(noscript: Element, before: Element | undefined): Node | null {
-  const isImage = ({ tag }: Element): boolean => tag === 'img';
+const isImage = ({ tag }: Element): boolean => tag === 'img';
+
+function imageIn(box: Element | undefined): Element | null {
+  if (!box || box.tag === 'noscript' || shortTextOf(box)?.trim() !== '') return null;
+  return isImage(box) ? box : find(box, isImage);
+}
+
+/** What stands for a `noscript` that holds only an image, given the elements beside it; null for any other. */
+export function asFallbackImage(noscript: Element, before?: Element, after?: Element): Node | null {
   const image = shortTextOf(noscript)?.trim() === '' ? find(noscript, isImage) : null;
   if (!image || isPixel(image)) return null;
-  const lazy = before && (isImage(before) ? before : shortTextOf(before)?.trim() === '' && find(before, isImage));
+  const isSame = (other: Element | null): boolean =>
+    other !== null &&
+    (!real(other.attributes.src) || !!other.attributes['data-src'] || other.attributes.alt === image.attributes.alt);
+  const lazy = [imageIn(before), imageIn(after)].find(isSame);
   if (lazy) {
     if (!real(addressOf(lazy))) lazy.attributes = { ...image.attributes, ...lazy.attributes, src: addressOf(image) };
     return '';

@@ -80,7 +80,7 @@ class Rewriter {
   #standInFor(element: Element, index: number, before: Element | undefined, within: number): Node | null {
     const { tag, attributes, parent } = element;
     if (tag === 'img') return isPixel(element) ? '' : null;
-    if (tag === 'noscript') return asFallbackImage(element, before);
+    if (tag === 'noscript') return asFallbackImage(element, before, elementAfter(element, index));
     if (attributes.type === 'checkbox' || attributes.role === 'checkbox') {
       const tick = asTick(element, within);
       if (tick) return tick;
@@ -89,8 +89,7 @@ class Rewriter {
     if (formula !== null) return formula;
     if (!(within & IN.control)) {
       const isRead = within & IN.text || attributes.role === 'img';
-      const isTwin = (): boolean =>
-        isDrawn(before) || isDrawn(parent?.children.slice(index + 1, index + 3).find(isElement));
+      const isTwin = (): boolean => isDrawn(before) || isDrawn(elementAfter(element, index));
       const spoken = isRead || (isScreenReaderText(element) && isTwin()) ? asSpoken(element) : null;
       if (spoken) return spoken;
       const tick = within & IN.item && opensBox(element, index) && bulletOf(element);
@@ -140,6 +139,9 @@ function asTick({ attributes, parent, children }: Element, within: number): Elem
   if (!isRecord || children.some((child) => shortTextOf(child)?.trim() !== '')) return null;
   return createElement('input', { tick: isTicked ? '[x]' : '[ ]' }, parent);
 }
+
+const elementAfter = ({ parent }: Element, index: number): Element | undefined =>
+  parent?.children.slice(index + 1, index + 3).find(isElement);
 
 /** The fence names the language already. */
 function isLanguageLabel(element: Element): boolean {
