@@ -141,6 +141,15 @@ test.each([
     'comments in a form',
     `<main>${kept(1, 9)}<div class="comments"><form><article>${kept(2)}</article></form></div></main>`,
   ],
+  ["the site's name above main", `<title>Setup - DROP manual</title><h1>DROP manual</h1><main>${kept(1)}</main>`],
+  [
+    "an article's sections named like chrome",
+    `${DATED}<main>${kept(1, 9)}<div class="cookie-rules">${kept(2)}</div><div class="tools"><h2>KEEP3</h2>${kept(4)}</div><div class="author-bio"><h2>DROP</h2>${prose('DROP')}</div></main>`,
+  ],
+  [
+    'a short section with a link',
+    `<main>${kept(1)}<div class="sidebar"><h2>KEEP2</h2><p>Open daily, see <a href="/m">map</a></p></div></main>`,
+  ],
 ])('%s', (_, html) => {
   const words = (source) => [...new Set(source.match(/KEEP\d/g))].sort();
   for (const content of [text(html), markdown(html)]) {

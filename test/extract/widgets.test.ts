@@ -80,6 +80,21 @@ describe('tabs', () => {
       `<div><div>${radio('A')}</div><div><div class=language-sh><button>Copy</button><span class=lang>sh</span><pre>ls</pre></div></div></div>`,
       '**A**\n\n```sh\nls\n```',
     ],
+    [
+      'custom elements',
+      '<x-tabs><x-tab>A</x-tab><x-tab>B</x-tab><x-tab-panel>one</x-tab-panel><x-tab-panel>two</x-tab-panel></x-tabs>',
+      named,
+    ],
+    [
+      'spans',
+      '<div class=tab-nav><span class=tab>A</span><span class=tab>B</span></div><div>one</div><div hidden>two</div>',
+      named,
+    ],
+    [
+      'names that a script would show',
+      '<div class=tab data-title=A>one</div><div class=tab data-title=B hidden>two</div>',
+      named,
+    ],
     ['a form has none', `<form>${radio('A')}${radio('B')}<div>one</div><div>two</div></form>`, 'one\n\ntwo'],
     [
       'links to other pages are none',
@@ -95,7 +110,9 @@ describe('folds', () => {
     ['by id', '<button aria-controls=a>Q</button><div id=a hidden>A</div>', '**Q**\n\nA'],
     ['beside the button', '<button aria-expanded=false>Q</button><div style="display:none">A</div>', '**Q**\n\nA'],
     ['from a heading', '<h3><span><button aria-expanded=false>Q</button></span></h3><div hidden>A</div>', '### Q\n\nA'],
-    ['a menu is none', '<button aria-controls=a>Menu</button><div id=a hidden><a href=/a>A</a></div>', ''],
+    ['a menu is none', '<button aria-controls=a>Menu</button><div id=a class=menu hidden><a href=/a>A</a></div>', ''],
+    ['of links', '<button aria-controls=a>Q</button><div id=a hidden><a href=/a>A</a></div>', '**Q**\n\n[A](/a)'],
+    ['by its box', '<div class=spoiler><button>Q</button><div hidden>A</div></div>', '**Q**\n\nA'],
     ['a dialog is none', '<button aria-controls=a>Open</button><div id=a role=dialog>A</div>', ''],
     ['a button with no panel', '<div><button class=collapsible>On this page</button></div><div>A</div>', 'A'],
     ['a button in a sentence', '<p>Press <button>Save</button> now', 'Press Save now'],
@@ -124,6 +141,7 @@ describe('ticks', () => {
       '<div><span class=visually-hidden>£4.50</span><span aria-hidden=true>£4<sup>50</sup></span></div>',
       '£4.50',
     ],
+    ['a rating', '<div><span role=img aria-label="4 of 5"><svg></svg></span></div>', '4 of 5'],
     ['a hint in a link', '<p><a href=/a>A<span class=sr-only>(opens a window)</span></a>', '[A](/a)'],
   ]);
   test.each([

@@ -14,7 +14,7 @@ export function showsItselfChrome(element: Element, bits: number): boolean {
   if (bits & NAMED.prompt && asks) return element.prose < SUBSTANTIAL_PROSE;
   if (bits & NAMED.advert) return !isSection(element);
   if (bits & NAMED.teaser || find(element, isLinkedHeading)) return element.linkSize > 0;
-  return element.prose === 0 && !find(element, isReference) && (asks || isMadeOfLinks(element));
+  return element.prose === 0 && (asks || isMadeOfLinks(element)) && !find(element, isReference) && !isHeaded(element);
 }
 
 export const isLinkedHeading = (element: Element): boolean =>

@@ -19,6 +19,7 @@ export const NAMED = {
   teaser: 256,
   contents: 512,
   footnotes: 1024,
+  byline: 2048,
 } as const;
 
 const WORDS: [bit: number, words: string][] = [
@@ -30,6 +31,7 @@ const WORDS: [bit: number, words: string][] = [
   [NAMED.furniture | NAMED.advert, 'ad ads advert adverts advertisement advertising adsbygoogle dfp outbrain taboola'],
   [NAMED.furniture | NAMED.prompt, 'cookie cookies consent gdpr onetrust newsletter popup modal flyout'],
   [NAMED.teaser, 'related relatedposts promo promos sponsored recommended recommendations popular trending teaser'],
+  [NAMED.byline, 'byline bio'],
   [NAMED.footnotes, 'footnotes endnotes'],
   [NAMED.contents, 'toc'],
   [

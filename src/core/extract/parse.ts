@@ -12,7 +12,7 @@ export const MAX_ELEMENTS = 100_000;
 const KEPT_ATTRIBUTES = setOf(`id class role hidden aria-hidden style itemprop itemtype href src alt data-src start
   width colspan rowspan data-lang data-language property name content type alttext encoding display open close
   linethickness title aria-label aria-labelledby aria-controls aria-expanded aria-haspopup aria-selected aria-checked
-  data-toggle data-bs-toggle data-target data-bs-target for checked disabled srcset slot shadowrootmode`);
+  data-title data-toggle data-bs-toggle data-target data-bs-target for checked disabled srcset slot shadowrootmode`);
 /** Each script for lazy images has its own name for `data-src` and `data-srcset`. */
 const LAZY_SOURCE = /^data-(?:[a-z-]*src(set)?|original(-set)?|lazy(?:-?load)?|echo|url|image)$/;
 /** The tokenizer gives their content as text. */

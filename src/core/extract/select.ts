@@ -5,7 +5,7 @@ import { compose } from './compose.ts';
 import { measure } from './measure.ts';
 import { NAMED, NameReader } from './names.ts';
 import { hasContentId, isHidden, isMain } from './roles.ts';
-import { type Document, type Element, find, outermost, prune, withAncestors } from './tree.ts';
+import { type Document, type Element, find, lettersOf, outermost, prune, withAncestors } from './tree.ts';
 import { trimArticle } from './trim.ts';
 import { rewriteWidgets } from './widgets/rewrite.ts';
 
@@ -55,8 +55,10 @@ export function selectContent(document: Document, bodyOnly: boolean): Element[] 
 /** Some pages put their own name in a band above `main`. */
 function headlineOutside(document: Document, mains: Element[]): Element[] {
   if (mains.some((main) => find(main, ({ tag }) => tag === 'h1'))) return [];
-  const { headline, isHeadlineInTitle } = headlineOf(document);
-  if (headline?.tag !== 'h1' || !isHeadlineInTitle || headline.linkSize > 0) return [];
+  const { headline } = headlineOf(document);
+  if (headline?.tag !== 'h1' || headline.linkSize > 0) return [];
+  // A title ends with the site's name.
+  if (!lettersOf(document.title).startsWith(lettersOf(headline))) return [];
   return [...withAncestors([headline])].some(isHidden) ? [] : [headline];
 }
 

@@ -1,8 +1,8 @@
 import type { Article } from './article.ts';
-import { isSection } from './evidence.ts';
+import { isSection, showsItselfChrome } from './evidence.ts';
 import { linkShare, measure } from './measure.ts';
 import { NAMED, type NameReader } from './names.ts';
-import { isAside, isCallout, isDeclaredChrome, isHidden, isPanel, isReference } from './roles.ts';
+import { isAside, isCallout, isDeclaredChrome, isHidden, isMain, isPanel, isReference } from './roles.ts';
 import {
   BLOCKS,
   type Element,
@@ -19,7 +19,7 @@ import {
 
 const LINK_BOXES = setOf('div section p ul ol dl center');
 const AROUND_ARTICLE = NAMED.furniture | NAMED.header | NAMED.aside;
-const NOT_OWN = NAMED.advert | NAMED.aside;
+const NOT_OWN = NAMED.advert | NAMED.teaser | NAMED.byline;
 const SWITCHED_OFF = /(?:^|\s)(?:hidden|hide)(?:\s|$)/;
 const MAX_LABEL_SIZE = 40;
 const ADVERT_LABELS = setOf(
@@ -34,7 +34,13 @@ export function trimArticle({ body, core, headline }: Article, names: NameReader
   const headed = withAncestors(outermost(body, ({ tag }) => HEADINGS.has(tag)));
   const half = body.prose / 2;
 
-  const isOwnSection = (element: Element): boolean => !(names.bitsOf(element) & NOT_OWN) && isSection(element);
+  const inMain = [...spared].some(isMain);
+  const isOwnSection = (element: Element): boolean => {
+    const bits = names.bitsOf(element);
+    if (bits & NOT_OWN) return false;
+    if (isSection(element)) return inMain || !(bits & NAMED.aside);
+    return inMain && !(bits & NAMED.aside) && element.prose > 0 && !showsItselfChrome(element, bits);
+  };
   const isOwnText = (element: Element): boolean =>
     find(element, isReference) !== null ||
     isOwnSection(element) ||

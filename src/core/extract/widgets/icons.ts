@@ -23,7 +23,8 @@ export function asSpoken(element: Element): string | null {
   if (attributes['aria-hidden'] === 'true' || attributes.hidden !== undefined) return null;
   if (isScreenReaderText(element)) return spaced(shortTextOf(element));
   if (tag !== 'svg' && !attributes['aria-label'] && !attributes.title) return null;
-  const label = isIcon(element) && labelOf(element);
+  const label =
+    (isIcon(element) || (attributes.role === 'img' && tag !== 'img' && saysNothing(element))) && labelOf(element);
   if (!label) return null;
   const around = parent && parent.children.length < 10 ? parent.children.filter((child) => child !== element) : [];
   return around.some((node) => shortTextOf(node)?.trim() === label) ? null : spaced(label);

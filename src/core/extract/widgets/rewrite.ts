@@ -16,7 +16,7 @@ import { asFormula } from './formulas.ts';
 import { asSpoken, bulletOf, isDrawn, repeatsLabel, saysNothing, signIn } from './icons.ts';
 import { asFallbackImage, isPixel } from './images.ts';
 import { Lookup } from './lookup.ts';
-import { isRadioLabel, isTab, nameTabs, rowOf, type TabSet } from './tabs.ts';
+import { isRadioLabel, isTab, isTitledPanel, nameTabs, rowOf, type TabSet } from './tabs.ts';
 
 /** What an element is inside of. Each is a bit. */
 const IN = { text: 1, control: 2, title: 4, form: 8, cell: 16, item: 32 } as const;
@@ -48,6 +48,7 @@ class Rewriter {
   readonly #tabSets: TabSet[] = [];
   /** The last set begun, outside the panels that have ended. */
   #tabSet: (TabSet & { row: Element | null }) | null = null;
+  readonly #titledPanels: Element[] = [];
   readonly #labels: Element[] = [];
 
   constructor(document: Document) {
@@ -60,7 +61,7 @@ class Rewriter {
     const radioLabels = this.#labels.filter((label) => isRadioLabel(label, this.#lookup));
     for (const tabs of Map.groupBy(radioLabels, rowOf).values()) this.#tabSets.push({ tabs, panels: [] });
     unfold(this.#openers, this.#lookup);
-    nameTabs(this.#tabSets, this.#lookup);
+    nameTabs(this.#tabSets, this.#titledPanels, this.#lookup);
     for (const button of this.#buttons) if (button.tag === 'button') button.children = [];
   }
 
@@ -107,6 +108,7 @@ class Rewriter {
     if (repeatsLabel(element)) element.attributes = { ...attributes, 'aria-hidden': undefined };
 
     if (isTab(element)) this.#addTab(element);
+    else if (isTitledPanel(element)) this.#titledPanels.push(element);
     else if (isOpener(element)) this.#openers.push(element);
 
     const isPanel = attributes.role === 'tabpanel';

@@ -17,16 +17,31 @@ export interface TabSet {
 export function isTab(element: Element): boolean {
   const { tag, attributes } = element;
   if (attributes.role === 'tab') return true;
+  if (tag === 'span' || tag.endsWith('-tab')) return isPlainName(element);
   if (tag !== 'a' && tag !== 'button') return false;
   if (TAB_TOGGLE.test(attributes['data-bs-toggle'] ?? attributes['data-toggle'] ?? '')) return true;
   return !leadsAway(element) && (isNamedTabs(element) || isNamedTabs(rowOf(element)));
 }
 
+/** A bare word that only a script makes a tab. */
+function isPlainName(element: Element): boolean {
+  const { tag, children } = element;
+  return (
+    children.length === 1 &&
+    !isElement(children[0]) &&
+    (tag !== 'span' || (isNamedTabs(element) && isNamedTabs(rowOf(element))))
+  );
+}
+
+/** A panel that carries its name for a script to show. */
+export const isTitledPanel = (element: Element): boolean =>
+  !!element.attributes['data-title'] && isPanel(element) && TAB_CLASS.test(element.attributes.class ?? '');
+
 const leadsAway = ({ tag, attributes }: Element): boolean => tag === 'a' && attributes.href?.[0] !== '#';
 
 function isNamedTabs(element: Element | null): boolean {
-  const classes = element?.attributes.class?.slice(0, MAX_CLASS_CHARS) ?? '';
-  return TAB_CLASS.test(classes) && !PANEL_CLASS.test(classes);
+  const classes = element?.attributes.class?.slice(0, MAX_CLASS_CHARS);
+  return !!classes && TAB_CLASS.test(classes) && !PANEL_CLASS.test(classes);
 }
 
 /** The row that a tab is in. */
@@ -40,7 +55,7 @@ export function isRadioLabel({ attributes, children }: Element, lookup: Lookup):
   return input?.tag === 'input' && input.attributes.type === 'radio';
 }
 
-export function nameTabs(sets: TabSet[], lookup: Lookup): void {
+export function nameTabs(sets: TabSet[], titled: Element[], lookup: Lookup): void {
   const named = new Set<Element>();
   for (const set of sets) {
     const inOrder = panelsInOrder(set, lookup);
@@ -59,6 +74,7 @@ export function nameTabs(sets: TabSet[], lookup: Lookup): void {
       putUnder(name, panel);
     }
   }
+  for (const panel of titled) if (!named.has(panel)) putUnder(panel.attributes['data-title'] ?? '', panel);
 }
 
 function panelsInOrder({ tabs, panels }: TabSet, lookup: Lookup): (Element | undefined)[] {
