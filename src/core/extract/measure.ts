@@ -7,12 +7,16 @@ const FIRST_WIDE_CHARACTER = 0x2e80;
 const PERIOD =
   /\b(?:(?:about|over|almost|less than) )?(?:\d+|an?|a few) (?:second|minute|hour|day|week|month|year)s?(?: ago)?\b|\b(?:just now|yesterday)\b/gi;
 const MAYBE_PERIOD = / (?:second|minute|hour|day|week|month|year|now)|esterday/;
-const MAX_DATED_CHARS = 400;
+/** A longer text is prose with or without its time. */
+const MAX_DATED_CHARS = 120;
 const TIME = 'a set length';
 
 /** The amount of text, without white space. A Chinese, Japanese or Korean character says more than a letter. */
 export function sizeOf(source: string): number {
-  const text = source.length < MAX_DATED_CHARS && MAYBE_PERIOD.test(source) ? source.replace(PERIOD, TIME) : source;
+  const text =
+    source.length > 4 && source.trim().length < MAX_DATED_CHARS && MAYBE_PERIOD.test(source)
+      ? source.replace(PERIOD, TIME)
+      : source;
   let size = 0;
   for (let i = 0; i < text.length; i++) {
     const c = text.charCodeAt(i);

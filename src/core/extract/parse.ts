@@ -98,7 +98,10 @@ class Reader implements TokenizerCallbacks {
   }
 
   onattribend(): void {
-    const lazy = this.#tag === 'img' || this.#tag === 'source' ? LAZY_SOURCE.exec(this.#name) : null;
+    const lazy =
+      (this.#tag === 'img' || this.#tag === 'source') && this.#name.startsWith('data-')
+        ? LAZY_SOURCE.exec(this.#name)
+        : null;
     // Such names also hold flags and ids.
     if (lazy && /[./]/.test(this.#value)) this.#name = lazy[1] || lazy[2] ? 'data-srcset' : 'data-src';
     else if (!KEPT_ATTRIBUTES.has(this.#name)) return;

@@ -8,7 +8,9 @@ import {
   HEADINGS,
   isBlank,
   isElement,
+  NO_ATTRIBUTES,
   type Node,
+  setOf,
   shortTextOf,
 } from '../tree.ts';
 import { isOpener, unfold } from './folds.ts';
@@ -34,6 +36,8 @@ const CONTEXTS = new Map<string, number>([
   ['fieldset', IN.form],
   ...[...HEADINGS].map((tag): [string, number] => [tag, IN.title | IN.control]),
 ]);
+/** With no attributes, these need no closer look, and they are most of a page. */
+const NEVER_WIDGETS = setOf('p li ul ol div span em strong b i code tr br');
 const LANGUAGE_LABEL = /(?:^|[\s_-])lang(?:uage)?(?:-label|-name)?(?:\s|$)/;
 
 export function rewriteWidgets(document: Document): void {
@@ -50,6 +54,7 @@ class Rewriter {
   #tabSet: (TabSet & { row: Element | null }) | null = null;
   readonly #titledPanels: Element[] = [];
   readonly #labels: Element[] = [];
+  #hasRadios = false;
 
   constructor(document: Document) {
     this.#document = document;
@@ -58,7 +63,7 @@ class Rewriter {
 
   run(): void {
     this.#walk(this.#document.root, 0);
-    const radioLabels = this.#labels.filter((label) => isRadioLabel(label, this.#lookup));
+    const radioLabels = this.#labels.filter((label) => this.#hasRadios && isRadioLabel(label, this.#lookup));
     for (const tabs of Map.groupBy(radioLabels, rowOf).values()) this.#tabSets.push({ tabs, panels: [] });
     unfold(this.#openers, this.#lookup);
     nameTabs(this.#tabSets, this.#titledPanels, this.#lookup);
@@ -71,6 +76,11 @@ class Rewriter {
     for (let i = 0; i < children.length; i++) {
       const child = children[i];
       if (!isElement(child)) continue;
+      if (child.attributes === NO_ATTRIBUTES && NEVER_WIDGETS.has(child.tag)) {
+        this.#walk(child, within | (CONTEXTS.get(child.tag) ?? 0));
+        before = child;
+        continue;
+      }
       const standIn = this.#standInFor(child, i, before, within);
       if (standIn === null) this.#enter(child, i, before, within);
       else children[i] = standIn;
@@ -102,6 +112,7 @@ class Rewriter {
   #enter(element: Element, index: number, before: Element | undefined, within: number): void {
     const { tag, attributes } = element;
     if (tag === 'select') element.children = [];
+    else if (tag === 'input') this.#hasRadios ||= attributes.type === 'radio' && !(within & IN.form);
     else if (tag === 'label' && !(within & IN.form)) this.#labels.push(element);
     else if (tag === 'pre' && before && isLanguageLabel(before)) before.children = [];
     else if (tag === 'button' && !(within & IN.title) && !isInSentence(element, index)) this.#buttons.push(element);

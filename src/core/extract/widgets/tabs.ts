@@ -17,7 +17,7 @@ export interface TabSet {
 export function isTab(element: Element): boolean {
   const { tag, attributes } = element;
   if (attributes.role === 'tab') return true;
-  if (tag === 'span' || tag.endsWith('-tab')) return isPlainName(element);
+  if ((tag === 'span' && attributes.class?.includes('tab')) || tag.endsWith('-tab')) return isPlainName(element);
   if (tag !== 'a' && tag !== 'button') return false;
   if (TAB_TOGGLE.test(attributes['data-bs-toggle'] ?? attributes['data-toggle'] ?? '')) return true;
   return !leadsAway(element) && (isNamedTabs(element) || isNamedTabs(rowOf(element)));
