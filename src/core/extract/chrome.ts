@@ -1,13 +1,34 @@
 // For pages that are not articles: manuals, trackers, indexes. All is kept but what shows itself to be chrome.
+import {
+  isAmongText,
+  isLinkedHeading,
+  isMadeOfLinks,
+  isOwnContents,
+  isSection,
+  SUBSTANTIAL_PROSE,
+  showsItselfChrome,
+} from './evidence.ts';
 import { linkShare, measure } from './measure.ts';
 import { NAMED, type NameReader } from './names.ts';
-import { hasContentId, isDeclaredChrome, isHidden, isMain, isReference } from './roles.ts';
+import {
+  hasContentId,
+  isAside,
+  isCallout,
+  isDeclaredChrome,
+  isHidden,
+  isMain,
+  isPanel,
+  isReference,
+  isReplyForm,
+} from './roles.ts';
 import {
   BLOCKS,
   type Document,
   type Element,
   find,
+  gapFor,
   HEADINGS,
+  isElement,
   lettersOf,
   outermost,
   prune,
@@ -15,32 +36,53 @@ import {
   withAncestors,
 } from './tree.ts';
 
-const SUBSTANTIAL_PROSE = 500;
-const SHORT_LINE = 40;
 const MAX_FORM_LABELS = 300;
 const OWNS_ITS_HEADER = setOf('article section table');
 
-export function removeChrome(region: Element, names: NameReader): void {
+/** `isContent` says that the page has marked the region as its content, where losing text is worse than clutter. */
+export function removeChrome(region: Element, names: NameReader, isContent: boolean): void {
   const wrapsContent = wrapperTest(region);
   const holdsCode = withAncestors(outermost(region, ({ tag }) => tag === 'pre'));
-  const isChrome = (element: Element): boolean => {
-    if (isHidden(element) || isDeclaredChrome(element)) return true;
-    const bits = names.bitsOf(element);
-    if (bits === 0 || holdsCode.has(element) || HEADINGS.has(element.tag)) return false;
-    const isBlock = BLOCKS.has(element.tag);
-    if (bits & NAMED.furniture) return isBlock || element.parent?.tag === 'div' || linkShare(element) > 0.5;
-    return (bits & NAMED.navigation) !== 0 && isBlock && isMadeOfLinks(element) && !find(element, isReference);
+
+  const isChrome = (element: Element, bits: number, inContent: boolean, inComment: boolean): boolean => {
+    if (isHidden(element)) return true;
+    const { tag } = element;
+    if (inComment && isReplyForm(element)) return true;
+    if (isDeclaredChrome(element)) {
+      // A comment's footer has its author.
+      if (tag === 'footer') return !inComment && !(inContent && (element.linkSize === 0 || find(element, isCallout)));
+      return !(inContent && isAside(element)) || (!holdsCode.has(element) && showsItselfChrome(element, bits));
+    }
+    if (bits === 0 || holdsCode.has(element) || HEADINGS.has(tag) || isCallout(element)) return false;
+    const isBlock = BLOCKS.has(tag);
+    if (isBlock && bits & NAMED.contents && isOwnContents(element)) return true;
+    if (bits & NAMED.furniture) {
+      if (!isBlock && element.parent?.tag !== 'div') return linkShare(element) > 0.5;
+      return inContent ? showsItselfChrome(element, bits) : !(isSection(element) && isAmongText(element));
+    }
+    if (!isBlock || !(bits & NAMED.navigation) || isWritten(element) || find(element, isWritten)) return false;
+    return isMadeOfLinks(element) || ((bits & NAMED.teaser) !== 0 && find(element, isLinkedHeading) !== null);
   };
-  prune(region, (element) => isChrome(element) && !wrapsContent(element));
+  const visit = ({ children }: Element, inContent: boolean, inComment: boolean): void => {
+    for (let i = 0; i < children.length; i++) {
+      const child = children[i];
+      if (!isElement(child)) continue;
+      const bits = names.bitsOf(child);
+      if (isChrome(child, bits, inContent, inComment) && !wrapsContent(child)) children[i] = gapFor(child);
+      else visit(child, inContent || child.tag === 'article', inComment || (bits & NAMED.comments) !== 0);
+    }
+  };
+  visit(region, isContent, (names.bitsOf(region) & NAMED.comments) !== 0);
   measure(region);
-  prune(region, (element) => isFormOfLabels(element) && !wrapsContent(element));
+  for (const form of outermost(region, isFormOfLabels)) {
+    if (!wrapsContent(form)) prune(form, ({ tag }) => tag === 'label' || tag === 'legend');
+  }
 }
 
-function isMadeOfLinks(element: Element): boolean {
-  return element.prose === 0 && linkShare(element) > (element.size < SHORT_LINE ? 0 : 0.25);
-}
+/** No menu has these. */
+const isWritten = (element: Element): boolean => isReference(element) || isPanel(element) || element.tag === 'details';
 
-/** Once its controls are gone, such a form says nothing. */
+/** Once its controls are gone, the labels of such a form say nothing. */
 function isFormOfLabels({ tag, prose, linkSize, size }: Element): boolean {
   return tag === 'form' && prose === 0 && linkSize === 0 && size < MAX_FORM_LABELS;
 }
