@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { copyPrintOf, digestOf } from '../../src/core/changes/digest.ts';
 import { isNotFoundPage } from '../../src/core/changes/not-found.ts';

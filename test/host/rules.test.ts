@@ -56,7 +56,7 @@ describe('a trail', () => {
   function cutAfter(steps) {
     let [trail, from] = [undefined, 'start'];
     for (const [made, step] of steps.entries()) {
-      const next = extendChain(trail, { from, setsCookie: false, hasCookie: false, domainCookies: [], ...step });
+      const next = extendChain(trail, { from, setsCookie: false, hasCookie: false, cookies: [], ...step });
       if ('loop' in next) return made + 1;
       [trail, from] = [next.trail, step.to];
     }

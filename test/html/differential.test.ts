@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { Parser } from 'htmlparser2';
 import { expect, test } from 'vitest';
 import { readPage } from '../../src/core/html/read-page.ts';
-import { normalizeUrl } from '../../src/core/url/normalize.ts';
+import { normalizeLink } from '../../src/core/url/normalize.ts';
 
 const PAGE = 'http://site.test/a/b';
 const UNSHOWN = new Set(['script', 'style', 'textarea', 'title']);
@@ -13,7 +13,7 @@ function withHtmlparser2(html) {
   new Parser({
     onopentag(name, { href }) {
       unshown = UNSHOWN.has(name);
-      if (name === 'a' && href !== undefined) links.add(normalizeUrl(href, PAGE).url);
+      if (name === 'a' && href !== undefined) links.add(normalizeLink(href, PAGE));
     },
     onclosetag: () => (unshown = false),
     ontext: (data) => (text += unshown ? '' : data),

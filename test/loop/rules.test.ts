@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { DEFAULT_OPTIONS, optionsSchema } from '../../src/core/crawl/options.ts';
+import { cutoffsFor, mergeRanks } from '../../src/core/crawl/ranks.ts';
 import { newCrawl } from '../../src/core/crawl/records.ts';
 import { dropSecrets, hideSecrets, secret } from '../../src/core/crawl/secrets.ts';
 import { upgradeCrawl } from '../../src/core/crawl/upgrade.ts';
-import { tallyRanks } from '../../src/worker/lifecycle/plan.ts';
 import { authorize, OWNER } from '../../src/worker/operations/access.ts';
 import { mayBeBadData, StorageError } from '../../src/worker/store/failures.ts';
 
@@ -76,18 +76,17 @@ test.each([
 
 test.each([
   [10, undefined],
-  [9, { rank: 7, quota: 4, share: 1 }],
-  [5, { rank: 7, quota: 0, share: 1 }],
-  [1, { rank: 2, quota: 1, share: 1 }],
-])('a budget of %d for ten known URLs is cut at %j', (wanted, cutoff) => {
-  expect(
-    tallyRanks(
-      [
-        [7, 5],
-        [2, 2],
-        [2, 3],
-      ],
-      wanted,
-    ).cutoff,
-  ).toEqual(cutoff);
+  [9, [{ from: -1, rank: 7, quota: 4, share: 1 }]],
+  [5, [{ from: -1, rank: 7, quota: 0, share: 1 }]],
+  [1, [{ from: -1, rank: 2, quota: 1, share: 1 }]],
+])('a budget of %d for ten known URLs is cut at %j', (wanted, cutoffs) => {
+  const ranks = mergeRanks(
+    [
+      [7, 5],
+      [2, 2],
+      [2, 3],
+    ],
+    wanted,
+  );
+  expect(cutoffsFor(ranks, wanted, 0)?.slice(0, 1)).toEqual(cutoffs);
 });

@@ -14,6 +14,7 @@ function model(lanes, maxPages, maxSites = 1000) {
   const move = ({ site, shape, tier }, waiting, leased, spent) => {
     if (!sites.has(site)) sites.set(site, newSite(site, 1));
     for (const counts of [tally, shapeTallyOf(sites.get(site), shape)]) {
+      for (const tiers of [counts.waiting, counts.leased]) while (tiers.length <= tier) tiers.push(0);
       counts.waiting[tier] += waiting;
       counts.leased[tier] += leased;
       counts.spent += spent;

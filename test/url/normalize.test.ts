@@ -23,7 +23,7 @@ describe('normalizeUrl', () => {
     ['../../c', 'http://site.test/c'],
     ['\\c\n/d', 'http://site.test/c/d'],
     ['//other.test', 'http://other.test/'],
-  ])('%j gives %s', (input, url) => expect(normalizeUrl(input, 'http://site.test/a/b?q=/1')).toEqual({ url }));
+  ])('%j gives %s', (input, url) => expect(normalizeUrl(input, 'http://site.test/a/b?q=/1').url).toBe(url));
 
   test.each([
     ['', /empty/],

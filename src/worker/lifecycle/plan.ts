@@ -38,7 +38,8 @@ export function planRevisits(crawl: CrawlRecord): void {
   crawl.revisits.hasUnvisited = most + owedIn(crawl, wanted) > wanted;
   if (most + owedIn(crawl, wanted) <= wanted) crawl.sweeps.unshift({ type: 'round', after: null });
   else if (wanted > 0) crawl.sweeps.unshift({ type: 'count', after: null, wanted, ranks: [] });
-  crawl.revisits.scans++;
+  // What was only held back for fresh URLs has not proved too few.
+  if (crawl.tally.spent > 0 || owedIn(crawl, wanted) === 0) crawl.revisits.scans++;
 }
 
 /** What was queued is nearly done, and budget is left: some were refused, or the time has lasted. */
