@@ -55,7 +55,7 @@ const lanes = fc.array(
   fc.record({
     site: fc.constantFrom('a', 'b', 'c'),
     shape: fc.constantFrom('/x', '/y', '/z'),
-    tier: fc.nat(5),
+    tier: fc.nat(14),
     count: fc.integer({ min: 1, max: 700 }),
   }),
   { minLength: 1, maxLength: 8 },
