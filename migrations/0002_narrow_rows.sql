@@ -71,3 +71,17 @@ CREATE TABLE pack_links (
   hashes BLOB NOT NULL,
   UNIQUE (crawl, key)
 );
+
+ALTER TABLE changes ADD COLUMN round INTEGER;
+
+-- What a page said before its present content, or before it was removed. Their bytes count as live in their packs.
+CREATE TABLE versions (
+  crawl TEXT NOT NULL,
+  key TEXT NOT NULL,
+  version INTEGER NOT NULL,
+  pack TEXT,
+  start INTEGER,
+  length INTEGER,
+  record TEXT NOT NULL,
+  PRIMARY KEY (crawl, key, version)
+) WITHOUT ROWID;

@@ -5,6 +5,11 @@ import type {
   BrokenLink,
   Change,
   ChangeList,
+  ChangeQuery,
+  Chunk,
+  ContentQuery,
+  Diff,
+  Versions,
   CheckRequest,
   CheckResult,
   ContentForm,
@@ -73,6 +78,10 @@ export class Client {
     return this.#json('POST', `${crawlPath(id)}/seeds`, seedCall({ seeds }, file));
   }
 
+  dropSeeds(id: string, seeds: SeedInput[]): Promise<Crawl> {
+    return this.#json('DELETE', `${crawlPath(id)}/seeds`, { json: { seeds } });
+  }
+
   listCrawls(query: Paging = {}): Promise<CrawlList> {
     return this.#json('GET', '/v1/crawls', { query });
   }
@@ -120,8 +129,8 @@ export class Client {
   }
 
   /** Every page with its main content. */
-  pagesWith<Form extends ContentForm>(id: string, content: Form): AsyncGenerator<PageWith<Form>> {
-    return jsonLinesOf(this.export(id, { format: 'jsonl', content }));
+  pagesWith<Form extends ContentForm>(id: string, content: Form, query: { indexable?: boolean } = {}): AsyncGenerator<PageWith<Form>> {
+    return jsonLinesOf(this.export(id, { ...query, format: 'jsonl', content }));
   }
 
   /** The failed URLs, each with the link that led to it. */
@@ -142,8 +151,29 @@ export class Client {
     return this.#json('GET', `${crawlPath(id)}/explain`, { query: { url } });
   }
 
-  content(id: string, url: string, format: ContentFormat = 'raw'): Promise<Response> {
-    return this.#send('GET', `${crawlPath(id)}/content`, { query: { url, format } });
+  content(id: string, url: string, format: ContentFormat = 'raw', query: ContentQuery = {}): Promise<Response> {
+    return this.#send('GET', `${crawlPath(id)}/content`, { query: { ...query, url, format } });
+  }
+
+  chunks(id: string, url: string, query: ContentQuery = {}): Promise<Chunk[]> {
+    return this.#list(`${crawlPath(id)}/content`, 'chunks', { ...query, url, format: 'chunks' });
+  }
+
+  /** Newest first. */
+  versions(id: string, url: string): Promise<Versions['versions']> {
+    return this.#list(`${crawlPath(id)}/versions`, 'versions', { url });
+  }
+
+  diff(id: string, url: string, query: { from?: number; to?: number } = {}): Promise<Diff> {
+    return this.#json('GET', `${crawlPath(id)}/diff`, { query: { ...query, url } });
+  }
+
+  refetch(id: string, urls: string[]): Promise<Crawl> {
+    return this.#json('POST', `${crawlPath(id)}/refetch`, { json: { urls } });
+  }
+
+  async erase(id: string, url: string): Promise<void> {
+    await this.#send('DELETE', `${crawlPath(id)}/pages`, { query: { url } });
   }
 
   /** The bytes of a whole export, which the server sends in parts. */
@@ -158,12 +188,12 @@ export class Client {
     } while (cursor);
   }
 
-  listChanges(id: string, query: Paging & { order?: 'oldest' | 'newest' } = {}): Promise<ChangeList> {
+  listChanges(id: string, query: ChangeQuery & { order?: 'oldest' | 'newest' } = {}): Promise<ChangeList> {
     return this.#json('GET', `${crawlPath(id)}/changes`, { query });
   }
 
   /** The changes so far, oldest first. Returns the cursor to poll from later. */
-  async *changes(id: string, query: Paging = {}): AsyncGenerator<Change, string> {
+  async *changes(id: string, query: ChangeQuery = {}): AsyncGenerator<Change, string> {
     for (let { cursor } = query; ; ) {
       const list = await this.listChanges(id, { ...query, cursor });
       yield* list.changes;

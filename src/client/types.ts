@@ -33,6 +33,7 @@ export type PageFilter = {
   reason?: NonNullable<Page['reason']>;
   /** The HTTP status of the last response. */
   status?: number;
+  indexable?: boolean;
   /** A hostname. It counts as one with its `www.`, on any port. */
   host?: string;
   /** How the URL starts, from the scheme on. */
@@ -40,12 +41,21 @@ export type PageFilter = {
 };
 export type PageQuery = Paging & PageFilter;
 export type ContentForm = 'text' | 'markdown';
-export type ContentFormat = 'raw' | ContentForm;
-export type ExportQuery = { format: 'jsonl' | 'csv' | 'warc'; content?: ContentForm };
+export type ContentFormat = 'raw' | ContentForm | 'fields' | 'metadata' | 'chunks';
+export type ContentQuery = { version?: number; maxChars?: number };
+export type ExportQuery = {
+  format: 'jsonl' | 'csv' | 'warc';
+  content?: ContentForm | 'fields' | 'chunks';
+  indexable?: boolean;
+  maxChars?: number;
+};
+export type ChangeQuery = Paging & { round?: number; content?: ContentForm; indexable?: true };
 
 /** The content is null for a page that has no stored text. */
 export type PageWith<Form extends ContentForm> = Page & Record<Form, string | null>;
 
+export type { Diff, Versions } from '../core/crawl/versions.ts';
+export type { Chunk } from '../core/extract/chunks.ts';
 export type { Links };
 
 export interface BrokenLink extends Page {

@@ -65,7 +65,7 @@ test.concurrent("an older reader's digest makes no page look changed", async () 
 
 test.concurrent('a page is removed once by a soft 404, a stub or a redirect to a 404, and can come back', async () => {
   const missing = '<title>Page not found</title><main><p>This page does not exist.</p></main>';
-  const paths = ['/soft', '/stub', '/to-404', '/to-soft'];
+  const paths = ['/soft', '/stub', '/tagged', '/to-404', '/to-soft'];
   const c = await crawlOf({
     ...Object.fromEntries(paths.map((path) => [path, article(`Ochre ${path}`)])),
     '/late': article('Ochre'),
@@ -73,6 +73,7 @@ test.concurrent('a page is removed once by a soft 404, a stub or a redirect to a
   const edits = {
     '/soft': missing,
     '/stub': '<meta http-equiv="refresh" content="0; url=/x"><p>Forwarding</p>',
+    '/tagged': article('Ochre /tagged', '<meta http-equiv="refresh" content="0; url=/x">'),
     '/to-404': redirect('/hop'),
     '/hop': redirect('/nowhere', 307),
     '/to-soft': redirect('/error'),

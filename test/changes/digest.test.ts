@@ -69,6 +69,16 @@ test('JSON counts by its value, and a file with no text by its bytes', () => {
   expect(digest('5 minutes ago', 'image/png')).not.toBe(digest('6 minutes ago', 'image/png'));
 });
 
+test.each([
+  ['text/html', 'キャンセルは出発の7日前まで無料です', '7', '30'],
+  ['text/html', 'Open today 9:00 am to 5 pm', '9:00', '11:00'],
+  ['text/html', '<a href="/?id_annonce=123456">Flat</a>', '123456', '999999'],
+  ['text/csv', 'https://a.test/?utm_source=feed,19.99', '19.99', '24.99'],
+  ['application/json', '["5 minutes ago",[1],[2,3]]', '[1],[2,3]', '[1,2],[3]'],
+])('in %s, an edit of %s is no noise', (type, text, from, to) => {
+  expect(digest(text.replace(from, to), type)).not.toBe(digest(text, type));
+});
+
 test('copies may lie in other folders, but may not differ in a picture or a download', () => {
   const print = (html, url) => copyPrintOf(stored(inMain(html), 'text/html', url), 'Title', []);
   const links = '<p><a href="forms/leave.pdf">Form</a> <a href="#top">Top</a> <a href="../">Up</a></p>';
@@ -86,6 +96,9 @@ test.each([
   [true, '页面不存在 | 文档', '返回首页'],
   [true, 'Not found | Acme', `Sorry, we lost it. ${'Try one of these. '.repeat(40)}`],
   [false, 'Bug #12: Page not found after the upgrade', 'Since Monday this page is gone.'],
+  [false, '404 Not Found - HTTP | Docs', '404 Not Found', `The server cannot find the requested resource. ${'More. '.repeat(40)}`],
+  [false, 'sh: 1: node: not found - Forum', 'Sorry if this was asked before.'],
+  [false, 'Error: File not found | Help', 'Check the path.', 'Was this article helpful?'],
   [false, 'Room 404', 'Second floor, twelve seats.'],
   [false, '404 | Rooms', 'Fourth floor, twelve seats, one projector.'],
   [false, '404 Not Found - HTTP', 'The status says that the server has no such resource. '.repeat(8)],

@@ -154,3 +154,10 @@ test.concurrent('a broken link names the pages that link to it now, also after t
   await app.probe.sql('DELETE FROM pack_links WHERE crawl = ?', id);
   expect(await linking()).toEqual(['/b', '/c']);
 });
+
+test('links displace no seed of a list that is longer than its host takes at once', async () => {
+  const site = app.site(({ path }) => (path.endsWith('.txt') ? undefined : page(path, `/tag${path}`)));
+  const seeds = range(700, (n) => `/p/${n}`);
+  await app.crawl({ seeds: seeds.map((path) => site.url(path)), maxPages: 700, concurrency: 4, sitemaps: false, traps: 'off' });
+  expect(site.paths().sort()).toEqual(seeds.sort());
+});

@@ -22,14 +22,14 @@ const shortHash = (data: string | Uint8Array): string => hash('sha256', data, 'b
 function markdownOf(page: StoredPage, ignoreParams: string[]): string | null {
   const markdown = mainContent(page, 'markdown');
   if (markdown === null) return null;
-  return withoutNoise(/[/+]json$/.test(page.type) ? canonicalJson(markdown) : markdown, ignoreParams).trim();
+  return withoutNoise(/[/+]json$/.test(page.type) ? canonicalJson(markdown) : markdown, isHtml(page.type) || page.type === 'text/markdown', ignoreParams).trim();
 }
 
 /** Equal for two versions of a page unless the title or the Markdown differs, noise aside. With no text, the bytes count. */
 export function digestOf(page: StoredPage, title: string, ignoreParams: string[]): Digest {
   const markdown = markdownOf(page, ignoreParams);
   if (markdown === null) return { digest: shortHash(page.body), isBlank: page.body.length === 0 };
-  return { digest: shortHash(`${withoutNoise(title)}\n${markdown}`), isBlank: markdown === '' };
+  return { digest: shortHash(`${withoutNoise(title, false)}\n${markdown}`), isBlank: markdown === '' };
 }
 
 /** Equal for pages that are copies of each other. Of a link's target only the end counts, since a copy may lie in another folder. */

@@ -5,8 +5,12 @@ import { withoutVolatileText } from '../html/volatile-text.ts';
 import { isNoiseParam, withoutPathSession } from '../url/noise.ts';
 
 const LINK = /https?:\/\/(?:\\.|[^\s"<>()\\]){1,8192}/g;
+/** In a table of values, a separator ends it. */
+const BARE_LINK = /https?:\/\/[^\s"<>()\\,;|]{1,8192}/g;
+/** A replacement holds all of its matches at once. */
+const SLICE_CHARS = 64 * 1024;
 const TOKEN_NAME =
-  /[cx]srf|nonce|^(?:_?token|authenticity_token|sectok|sesskey|_?_requestverificationtoken|atl_token|form_key)$/;
+  /[cx]srf|(?<!an)nonce|^(?:_?token|authenticity_token|sectok|sesskey|_?_requestverificationtoken|atl_token|form_key)$/;
 const SIGNATURE_NAME = /^(?:sig|signature|x-amz-signature|x-goog-signature|hmac|jwt)$/;
 /** These go with a signature, and change when it does. */
 const SIGNED_NAME = /^(?:x-amz-.+|x-goog-.+|expires?|exp|policy|key-pair-id|awsaccesskeyid|s[etvp]|sk[a-z]+)$/;
@@ -54,7 +58,14 @@ function withoutTimes(line: string): string {
   return stable === words ? line : `${BLOCK_MARKS.exec(line)?.[0] ?? ''}${stable}${line.match(TARGET)?.join('') ?? ''}`;
 }
 
-/** Markdown or plain text, less its relative times, render timings, and the tokens and tracking in its links. */
-export function withoutNoise(text: string, ignoreParams: string[] = []): string {
-  return text.replace(LINK, (link) => withoutTokens(link, ignoreParams)).replace(/^.+$/gm, withoutTimes);
+/** Text less its relative times, render timings, and the tokens and tracking in its links. */
+export function withoutNoise(text: string, isMarkdown: boolean, ignoreParams: string[] = []): string {
+  const slices: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const end = text.indexOf('\n', start + SLICE_CHARS) + 1 || text.length;
+    const slice = text.slice(start, end).replace(isMarkdown ? LINK : BARE_LINK, (link) => withoutTokens(link, ignoreParams));
+    slices.push(slice.replace(/^.+$/gm, isMarkdown ? withoutTimes : (line) => withoutVolatileText(line)));
+    start = end;
+  }
+  return slices.join('');
 }

@@ -16,17 +16,14 @@ const MISSING = [
 const CODE = '(?:(?:http )?(?:error|fehler|erreur) )?404(?: error)?';
 const HEADING = new RegExp(`^(?:(?:o+ps|whoops|sorry) )?(?:${CODE}|(?:${CODE} )?(?:${MISSING})(?: ${CODE})?)$`);
 const TELLS_READER = new RegExp(
-  `\\b(?:sorry|o+ps|looking for|you requested|(?:this|that|requested) ${PAGE}|nothing was found|home ?page|leider|désolé|lo sentimos)\\b|抱歉|お探し`,
+  `^(?:(?:we(?:'re| are) )?sorry|o+ps|leider|désolé|lo sentimos)[,.!:]|${PAGE} you(?:'re| are| were)? (?:looking for|requested)|nothing was found|抱歉|お探し`,
   'i',
 );
 
 /** A title is often a heading and the site's name. */
 function saysNotFound(text: string): boolean {
-  const parts = text
-    .toLowerCase()
-    .replaceAll('’', "'")
-    .split(/ [-–—·»•] |[|｜]|: /);
-  return parts.some((part) => HEADING.test(part.replace(/[\s!.,()。！]+/g, ' ').trim()));
+  const parts = text.toLowerCase().replaceAll('’', "'").split(/ [-–—·»•] |[|｜]/);
+  return parts.some((part) => HEADING.test(part.replace(/[\s!.,:()。！]+/g, ' ').trim()));
 }
 
 /** `blocks` is the main text, a block each. It is asked for only if the page is short. */
@@ -39,6 +36,6 @@ export function isNotFoundPage(title: string, chars: number, blocks: () => strin
   if (!headings.some(saysNotFound)) return false;
   return (
     (chars <= BARE_CHARS && (headings.some(isPlain) || chars <= title.length)) ||
-    text.some((block) => TELLS_READER.test(block))
+    text.slice(0, HEADINGS_READ + 1).some((block) => TELLS_READER.test(block.replaceAll('’', "'")) || (/^th(?:e|is|at) /i.test(block) && saysNotFound(block)))
   );
 }

@@ -82,6 +82,7 @@ const ADVICE: Record<Reason, (crawl: CrawlRecord, status: number | null) => stri
     "The crawler does not solve challenges. Ask the site's owner to admit your userAgent, or a secret that you send in headers, and recrawl.",
   'soft-404': () =>
     'The site answered 200 with its "not found" page. Mend the link that leads to it, or recrawl once it is back. If it shows only after a login, send that in headers.',
+  erased: () => 'Add it as a seed, to have it fetched and stored again.',
   'not-discovered': adviceOnUnknown,
 };
 

@@ -9,7 +9,12 @@ import type { Usage } from './usage.ts';
 export type Action = 'pause' | 'resume' | 'cancel' | 'recrawl';
 
 /** What a user does to a crawl. */
-export type Command = { type: Action | 'delete' } | { type: 'edit'; patch: Partial<Options> };
+export type Command =
+  | { type: Action | 'delete' }
+  | { type: 'edit'; patch: Partial<Options> }
+  | { type: 'refetch'; urls: string[] }
+  | { type: 'drop-seeds'; urls: string[] }
+  | { type: 'erase'; url: string };
 
 /** What another part has found out. Telling it twice changes nothing. */
 export type Report =

@@ -25,6 +25,10 @@ export class RequestError extends Error {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+export function notKnown(url: string): never {
+  throw new RequestError('not-found', `The crawl does not know ${url}. /explain says why.`);
+}
+
 export function noSuchCrawl(id: string): never {
   throw new RequestError('not-found', `There is no crawl with the id ${JSON.stringify(id.slice(0, 100))}.`);
 }

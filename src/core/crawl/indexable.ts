@@ -7,16 +7,22 @@ import type { PageRecord } from './url-records.ts';
 
 /** One bad answer may be an accident. */
 export const STRIKES = 2;
-export const WITHHOLDING_REASONS: (Reason | null)[] = ['excluded', 'depth-limit', 'robots', 'content-signal'];
+export const WITHHELD_BY: Partial<Record<Reason, PageRecord['withheldBy']>> = {
+  excluded: 'options',
+  'depth-limit': 'options',
+  'out-of-scope': 'options',
+  robots: 'robots',
+  'content-signal': 'robots',
+};
 
 /** It stands in for a page that is not here. */
 export const isStub = ({ isNotFound, forwardsTo }: Content): boolean => isNotFound === true || forwardsTo !== undefined;
 
-export const hasText = ({ type, isBlank }: Content): boolean => isText(type) && !type.startsWith('image/') && !isBlank;
+export const hasText = ({ type, isBlank }: Pick<Content, 'type' | 'isBlank'>): boolean => isText(type) && !type.startsWith('image/') && !isBlank;
 
 /** Indexable, unless it is a copy. */
-export function isEligible({ stored, isWithheld, strikes }: PageRecord): boolean {
-  if (!stored || isWithheld || (strikes?.count ?? 0) >= STRIKES) return false;
+export function isEligible({ stored, withheldBy, strikes }: PageRecord): boolean {
+  if (!stored || withheldBy || (strikes?.count ?? 0) >= STRIKES) return false;
   return hasText(stored.content) && !stored.content.noindex && !isStub(stored.content);
 }
 

@@ -17,7 +17,7 @@ export interface RedirectChain {
   /** How many hops had been made when a cookie was last set. */
   cookieAt?: number;
   /** Cookies that were set on the way. They go to the later hops, on any host that they are meant for. */
-  cookies?: { from: string; header: string; isChosen?: true }[];
+  cookies?: { from: string; header: string; choice?: 'echoed' | 'named' }[];
   /** It has come back to a URL that it had left, so its cookies are the way in. */
   isGate?: true;
 }
@@ -46,7 +46,7 @@ export interface Item {
     etag?: string;
     lastModified?: string;
     /** What it takes to tell whether a new body says anything else. */
-    stored?: Pick<Content, 'digest' | 'type' | 'typeHeader' | 'bytes' | 'base'> & { body?: StoredBody };
+    stored?: Pick<Content, 'digest' | 'type' | 'typeHeader' | 'bytes' | 'base' | 'isBlank'> & { body?: StoredBody };
   };
 }
 
@@ -133,7 +133,7 @@ export interface Outcome {
   revisit?: true;
   /** Absent after a 304. */
   content?: Content;
-  /** Whether it says anything else than what is stored. Absent in version 1. */
+  /** Whether it says anything else than what is stored. Absent in version 1, and if that is lost. */
   isModified?: boolean;
   signals?: ContentSignals;
   links?: string[];

@@ -105,6 +105,9 @@ const editable = {
     .enum(['auto', 'none', ...PRESETS.map(({ name }) => name)])
     .describe('auto recognises an application by its pages.'),
   search: z.boolean().describe('Build the full-text index. Switched on later, it is built from the stored bodies.'),
+  content: contentSchema.nullable().describe('CSS selectors that say what the main content is.'),
+  fields: fieldsSchema.nullable().describe('Values to read from each page, by CSS selectors.'),
+  keepVersions: z.int().min(1).max(1000).describe('Of each page, the latest included.'),
   recrawl: recrawl.nullable(),
   webhook: webhook.nullable(),
 };
@@ -150,6 +153,9 @@ export const DEFAULT_OPTIONS: Options = {
   recrawl: null,
   webhook: null,
   search: false,
+  content: null,
+  fields: null,
+  keepVersions: 5,
 };
 
 export const seedSchema = z.union(
@@ -159,6 +165,9 @@ export const seedSchema = z.union(
 export type SeedInput = z.input<typeof seedSchema>;
 
 export const seedsSchema = z.strictObject({ seeds: z.array(seedSchema).min(1, 'must hold at least one seed') });
+const MAX_URLS_A_COMMAND = 1000;
+export const refetchSchema = z.strictObject({ urls: z.array(z.string().min(1)).min(1).max(MAX_URLS_A_COMMAND) });
+export const dropSeedsSchema = z.strictObject({ seeds: z.array(seedSchema).min(1).max(MAX_URLS_A_COMMAND) });
 export const createSchema = optionsSchema.partial().extend(seedsSchema.shape);
 export type CreateRequest = z.input<typeof createSchema>;
 

@@ -29,6 +29,7 @@ export interface Cutoff {
 /** A pass over a crawl's rows, taken a slice at a time. */
 export type Scan =
   | { type: 'due'; by: number }
+  | { type: 'edit'; after: UrlId | null; reread: boolean }
   | { type: 'index'; after: UrlId | null }
   | { type: 'count'; after: UrlId | null; wanted: number; ranks: [rank: number, count: number][] }
   | { type: 'round'; after: UrlId | null; cutoffs?: Cutoff[] }
@@ -76,6 +77,8 @@ export interface Tally {
   /** Pages by tier. */
   waiting: number[];
   leased: number[];
+  /** Those of `waiting` that are seeds. Version 1 did not count them. */
+  seeds?: number[];
   sitemaps: { waiting: number; leased: number; known: number };
   /** Pages requested or leased in this round. */
   spent: number;
@@ -151,6 +154,12 @@ export interface CrawlRecord {
   hasUnplannedPages: boolean;
   /** Changes up to this number are past their retention, and gone. */
   expiredChanges: number;
+  /** When the last of those was recorded. */
+  expiredAt?: number;
+  /** The `content` rules that some stored pages were last read by, and the epoch of the edit that ended the last. */
+  formerRules?: { rules: Options['content'][]; epoch: number };
+  /** Known URLs may then lie outside the scope. */
+  hasDroppedSeeds?: true;
   /** Where version 1 kept its webhook's state. The next commit moves it to the webhook's own tables. */
   outbox?: (WebhookState & { completions: Completion[] }) | null;
   tally: Tally;

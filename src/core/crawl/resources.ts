@@ -83,6 +83,8 @@ export const pageSchema = z
     noindex: z.boolean(),
     contentSignals: z.record(z.string(), z.boolean()).nullable(),
     duplicateOf: text,
+    indexable: z.boolean().describe('It belongs in an index.'),
+    version: count.nullable().describe('Counts its main contents, from 1.'),
     fetchedAt: time.nullable(),
     changesPerDay: z.number().nullable().describe('Estimated, under an adaptive schedule.'),
     nextVisitAt: time.nullable(),
@@ -127,7 +129,18 @@ export const deadLetterSchema = z
   .meta({ id: 'DeadLetter' });
 export type DeadLetter = z.infer<typeof deadLetterSchema>;
 
-export const changeSchema = z.object({ url: z.string(), type: z.enum(CHANGE_TYPES), at: time }).meta({ id: 'Change' });
+export const changeSchema = z
+  .object({
+    url: z.string(),
+    type: z.enum(CHANGE_TYPES),
+    at: time,
+    round: count.nullable().describe('Null if version 0.1 recorded the change, as is `version`.'),
+    version: count.nullable().describe("The page's version after it; of a removed page, its last."),
+    title: text.optional().describe("With `content`: the page's present title."),
+    text: text.optional(),
+    markdown: text.optional(),
+  })
+  .meta({ id: 'Change' });
 export type Change = z.infer<typeof changeSchema>;
 
 export const shapeSchema = z

@@ -7,6 +7,8 @@ import { SITEMAP_SHAPE } from './url-records.ts';
 export interface ShapeTally {
   waiting: number[];
   leased: number[];
+  /** Those of `waiting` that are seeds. Version 1 did not count them. */
+  seeds?: number[];
   /** Budget taken in this round. */
   spent: number;
   fetched: number;

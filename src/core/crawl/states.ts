@@ -30,12 +30,13 @@ export const REASONS = [
   'undecodable',
   'challenge',
   'soft-404',
+  'erased',
   'not-discovered',
 ] as const;
 export type Reason = (typeof REASONS)[number];
 
-/** Only an edit of the options reopens these. */
-export const SETTLED_REASONS: Reason[] = ['excluded', 'depth-limit', 'trap'];
+/** Only an edit of the options or the seeds reopens these. */
+export const SETTLED_REASONS: Reason[] = ['excluded', 'depth-limit', 'trap', 'out-of-scope', 'erased'];
 /** These hold for as long as robots.txt stays as it is. */
 export const ROBOTS_REASONS: Reason[] = ['robots', 'content-signal', 'crawl-delay-too-long'];
 

@@ -11,14 +11,26 @@ export const SITEMAP_SHAPE = 'sitemap';
 export const SITEMAP_KEY_PREFIX = 'sitemap:';
 
 /** Bits of a row's `chores`: work on its stored body that the round waits for. Only version 1 set `index`. */
-export const REPROCESS = { relink: 1, index: 2 } as const;
+export const REPROCESS = { relink: 1, index: 2, reread: 4 } as const;
+
+/** The depth of a seed that was dropped, until a link to it is found. */
+export const UNREACHED = 1_000_000_000;
 
 export interface UrlId {
   site: string;
   key: string;
 }
 
-export type ReviewTask = 'answer' | 'copies';
+export interface Stored {
+  content: Content;
+  body?: StoredBody;
+  /** When this body came, and when the first of its version did, if that was another time. */
+  at: number;
+  since?: number;
+  response?: Exchange;
+}
+
+export type ReviewTask = 'answer' | 'copies' | 'erasure';
 
 export interface PageRecord {
   /** Absent when it equals the key. */
@@ -45,7 +57,13 @@ export interface PageRecord {
   /** robots.txt refuses it, and another URL of its origin is asked about each round on its behalf. */
   staysRefused?: true;
   /** The last good response, which outlives later failures. It has no `body` if its pack was lost. */
-  stored?: { content: Content; body?: StoredBody; at: number; response?: Exchange };
+  stored?: Stored;
+  /** Counts its main contents. Absent for the first. */
+  version?: number;
+  /** Of a removed page: the start of its last body's hash, so that coming back the same makes no new version. */
+  lastHash?: string;
+  /** Its content is to be kept nowhere. */
+  isErased?: true;
   duplicateOf?: string;
   /** It has been taken for a copy or an original, and is in the table `copies` under this print of its full reading. */
   print?: string;
@@ -54,7 +72,7 @@ export interface PageRecord {
   /** Visits in a row that the site refused or answered blank while it was otherwise well, and the round of the last. */
   strikes?: { count: number; round: number };
   /** The options or robots.txt rule it out, so its stored content is no longer kept fresh. */
-  isWithheld?: true;
+  withheldBy?: 'options' | 'robots';
   visits?: Visits;
   /** Whether a sitemap's lastmod has brought its next visit forward, or once did so for nothing. */
   hint?: 'followed' | 'misled';
@@ -89,12 +107,15 @@ export function withoutReview(page: PageRecord, task: ReviewTask): PageRecord {
 }
 
 /** What a stored page's links are relative to. Version 1 kept no `base`. */
-export const baseOf = (row: UrlRecord, { base }: Content): string =>
+export const baseOf = (row: UrlRecord, { base }: Pick<Content, 'base'>): string =>
   base ?? (row.state === 'fetched' ? row.page.redirectTo : undefined) ?? urlOf(row);
 
-export function storedPageOf(row: UrlRecord, content: Content, body: Uint8Array): StoredPage {
-  return { url: baseOf(row, content), body, type: content.type, typeHeader: content.typeHeader };
+export function storedPageOf(row: UrlRecord, content: Pick<Content, 'type' | 'typeHeader' | 'base'>, body: Uint8Array, rule: StoredPage['rule']): StoredPage {
+  return { url: baseOf(row, content), body, type: content.type, typeHeader: content.typeHeader, rule };
 }
+
+/** Null if it has never had content. */
+export const versionOf = ({ version, stored }: PageRecord): number | null => version ?? (stored ? 1 : null);
 
 export const isSitemap = (row: { shape: string }): boolean => row.shape === SITEMAP_SHAPE;
 export const isWaiting = (row: UrlRecord): boolean => row.state === 'queued' && row.lease === null;

@@ -31,10 +31,15 @@ const FORMULA = /^[\t\r\n]|^\s*[=+\-@＝＋－＠]/;
 /** Where the list separator is a semicolon, Excel ignores our quotes and starts a cell after each of these. */
 const INNER_FORMULA = /([;\r\n])(?="*[=+\-@＝＋－＠])/g;
 
-export const CSV_HEADER = BOM + COLUMNS.join(',') + NEWLINE;
-
-const cellOf = (value: unknown): unknown => (typeof value === 'string' ? value.replace(INNER_FORMULA, "$1'") : value);
-
-export function csvRow(page: Page): string {
-  return Papa.unparse([COLUMNS.map((name) => cellOf(page[name]))], { escapeFormulae: FORMULA }) + NEWLINE;
+function cellOf(value: unknown): unknown {
+  const plain = typeof value === 'object' && value !== null ? JSON.stringify(value) : value;
+  return typeof plain === 'string' ? plain.replace(INNER_FORMULA, "$1'") : plain;
 }
+
+const lineOf = (values: unknown[]): string => Papa.unparse([values.map(cellOf)], { escapeFormulae: FORMULA }) + NEWLINE;
+
+/** A field that is named like one of our columns is told apart by a prefix. */
+export const csvHeader = (fields: string[] = []): string =>
+  BOM + lineOf([...COLUMNS, ...fields.map((name) => (COLUMNS.some((own) => own === name) ? `fields.${name}` : name))]);
+
+export const csvRow = (page: Page, fields: unknown[] = []): string => lineOf([...COLUMNS.map((name) => page[name]), ...fields]);

@@ -7,6 +7,7 @@ import type { Page } from '../crawl/resources.ts';
 import type { UrlRecord } from '../crawl/url-records.ts';
 import { storedPageOf } from '../crawl/url-records.ts';
 import { type ContentForm, mainContent } from '../extract/main-content.ts';
+import { chunksOf } from '../extract/chunks.ts';
 import { gzipMember, type Piece } from './chunks.ts';
 import { CSV_HEADER, csvRow } from './csv.ts';
 import { jsonLine, jsonLineWith } from './jsonl.ts';
@@ -29,7 +30,12 @@ export interface Format {
   write: (row: UrlRecord, body: Uint8Array | null) => Pieces;
 }
 
-export function jsonlFormat(present: Present, form?: ContentForm): Format {
+export type ExportForm = ContentForm | 'fields' | 'chunks';
+
+const pageOf = (row: UrlRecord, body: Uint8Array | null, { content }: Options): StoredPage | undefined =>
+  body && row.page.stored ? storedPageOf(row, row.page.stored.content, body, content) : undefined;
+
+export function jsonlFormat(present: Present, options: Options, maxChars: number, form?: ExportForm): Format {
   const plain = { mediaType: 'application/jsonl; charset=utf-8', extension: 'jsonl', bytesAPart: 256 * MIB };
   if (!form) return { ...plain, write: (row) => [jsonLine(present(row))] };
   return {
@@ -37,20 +43,30 @@ export function jsonlFormat(present: Present, form?: ContentForm): Format {
     bytesAPart: 96 * MIB,
     readsBody: isText,
     write(row, body) {
-      const content = row.page.stored?.content;
-      const text = body && content ? mainContent(storedPageOf(row, content, body), form) : null;
-      return jsonLineWith(present(row), form, text);
+      const page = pageOf(row, body, options);
+      if (form === 'text' || form === 'markdown') return jsonLineWith(present(row), form, page ? mainContent(page, form) : null);
+      const value = page && (form === 'fields' ? fieldsOf(page, options.fields ?? {}) : chunksOf(page, maxChars, urlOf(row)));
+      return [jsonLine({ ...present(row), [form]: value ?? null })];
     },
   };
 }
 
-export const csvFormat = (present: Present): Format => ({
-  mediaType: 'text/csv; charset=utf-8',
-  extension: 'csv',
-  bytesAPart: 256 * MIB,
-  opening: () => [CSV_HEADER],
-  write: (row) => [csvRow(present(row))],
-});
+export function csvFormat(present: Present, options: Options): Format {
+  const { fields } = options;
+  const names = Object.keys(fields ?? {});
+  return {
+    mediaType: 'text/csv; charset=utf-8',
+    extension: 'csv',
+    bytesAPart: (fields ? 96 : 256) * MIB,
+    readsBody: fields ? isHtml : undefined,
+    opening: () => [csvHeader(names)],
+    write(row, body) {
+      const page = pageOf(row, body, options);
+      const values = page && fields && fieldsOf(page, fields);
+      return [csvRow(present(row), names.map((name) => values?.[name]))];
+    },
+  };
+}
 
 export const warcFormat = (): Format => ({
   mediaType: 'application/gzip',

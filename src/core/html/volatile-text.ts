@@ -53,7 +53,7 @@ const WORDS = [
   `hace ${SPANISH}`,
   "just now|gerade eben|soeben|à l['’]instant|ahora mismo|justo ahora",
   // A day's name is a time stamp only with a clock time, after a verb like "posted", or alone.
-  `(?:${DAY}),? (?:at |um |à |a las? )?${CLOCK}`,
+  `(?:${DAY}),? (?:at |um |à |a las? )?${CLOCK}(?!(?::\\d\\d)?(?: ?[ap]m| uhr)? ?(?:[-–]|to |until |bis |à |a ) ?\\d)`,
   `(?:${DAY})(?<=(?:${STAMP_VERBS})(?: by [^.]{1,40})?:? (?:${DAY}))(?=$| ?[.,·|)]| by )`,
   `(?:${DAY})(?<=(?:^|[·|•] )(?:${DAY}))(?=$| [·|•])`,
   '(?:rendered|generated|created|processed|served|loaded|executed) in \\d{1,6}(?:[.,]\\d{1,12})? ?(?:[mµ]?s|(?:milli)?sec(?:ond)?s?)',
@@ -61,7 +61,7 @@ const WORDS = [
 ];
 const CJK = [
   // Not within a date: 3月5日前 is "before 5 March".
-  `(?<![\\d月一二三四五六七八九十]|月 )(?:(?:${CJK_HEDGES}) ?)?(?:${CJK_AMOUNT} ?){1,3}(?:未満|以内|以上|弱|多)? ?[之以]?前`,
+  `(?<![\\d月の一二三四五六七八九十]|月 )(?:(?:${CJK_HEDGES}) ?)?(?:${CJK_AMOUNT} ?){1,3}(?:未満|以内|以上|弱|多)? ?[之以]?前(?!まで|から|迄|より)`,
   '刚刚|剛剛|たった今',
   `(?:${CJK_DAY}) ?${CLOCK}|^(?:${CJK_DAY})$`,
 ];

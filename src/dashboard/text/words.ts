@@ -16,6 +16,7 @@ const FAILURES = {
   'redirect-loop': 'Redirect loop',
   undecodable: 'Could not be decoded',
   challenge: 'Bot challenge',
+  erased: 'Erased',
   'soft-404': 'A "not found" page',
 };
 

@@ -6,6 +6,7 @@ import { createGunzip, createGzip } from 'node:zlib';
 import { type Command, Option } from 'commander';
 import type { Client, ExportQuery } from '../../client/index.ts';
 import { UsageError } from './exit.ts';
+import { number } from './parse.ts';
 import { checkFolder, type FolderTally, saveFolder } from './export-folder.ts';
 
 const EXTENSION = /\.(jsonl|ndjson|csv|warc)(\.gz)?$/i;
@@ -13,7 +14,7 @@ const FORMATS: Record<string, ExportQuery['format']> = { jsonl: 'jsonl', ndjson:
 
 export type ExportFlags = Partial<ExportQuery> & { out?: string };
 type FileTarget = ExportQuery & { file: string };
-export type ExportTarget = FileTarget | { format: 'folder'; file: string };
+export type ExportTarget = FileTarget | { format: 'folder'; file: string; indexable?: boolean };
 
 export function addExportFlags(command: Command): Command {
   return command
@@ -24,10 +25,12 @@ export function addExportFlags(command: Command): Command {
     .addOption(
       new Option('--format <format>', 'instead of the one that the extension names').choices(['jsonl', 'csv', 'warc']),
     )
-    .addOption(new Option('--content <form>', "add each page's main content to JSONL").choices(['text', 'markdown']));
+    .addOption(new Option('--content <form>', "add that of each page to JSONL").choices(['text', 'markdown', 'fields', 'chunks']))
+    .option('--max-chars <n>', 'the size of a chunk', number)
+    .option('--indexable', 'only the pages that belong in an index');
 }
 
-export function exportQuery({ out, format, content }: ExportFlags): ExportQuery {
+export function exportQuery({ out, format, content, indexable, maxChars }: ExportFlags): ExportQuery {
   const extension = out === undefined ? 'jsonl' : EXTENSION.exec(out)?.[1]?.toLowerCase();
   const chosen = format ?? FORMATS[extension ?? ''];
   if (!chosen)
@@ -35,7 +38,7 @@ export function exportQuery({ out, format, content }: ExportFlags): ExportQuery 
       `cannot tell the format of "${out}": end it in .jsonl, .csv or .warc.gz, or in / for a folder of Markdown, or give --format`,
     );
   if (content && chosen !== 'jsonl') throw new UsageError(`--content works with JSONL, not with ${chosen}`);
-  return { format: chosen, content };
+  return { format: chosen, content, indexable, maxChars };
 }
 
 function namesFolder(path: string): boolean {
@@ -43,11 +46,11 @@ function namesFolder(path: string): boolean {
   return !EXTENSION.test(path) && existsSync(path) && statSync(path).isDirectory();
 }
 
-function folderTarget(file: string, { format, content }: ExportFlags): ExportTarget {
-  if (format || content === 'text')
+function folderTarget(file: string, { format, content = 'markdown', indexable }: ExportFlags): ExportTarget {
+  if (format || content !== 'markdown')
     throw new UsageError(`${file} is a folder, which takes Markdown: leave out --format and --content, or name a file`);
   checkFolder(file);
-  return { format: 'folder', file };
+  return { format: 'folder', file, indexable };
 }
 
 /** Checks `--out` now, so that a mistake is not found at the end of a long crawl. */
@@ -69,7 +72,7 @@ export function exportTarget(flags: ExportFlags): ExportTarget | undefined {
 /** Answers what became of the files, if the target is a folder. */
 export async function saveExport(client: Client, id: string, target: ExportTarget): Promise<FolderTally | undefined> {
   try {
-    if (target.format === 'folder') return await withSecondTry(() => saveFolder(client, id, target.file));
+    if (target.format === 'folder') return await withSecondTry(() => saveFolder(client, id, target.file, target.indexable));
     await saveFile(client, id, target);
     return undefined;
   } catch (error) {

@@ -48,7 +48,7 @@ function mayReturn({ state, reason, httpStatus }: Page): boolean {
   return state === 'queued' || (state === 'failed' ? !GONE.has(httpStatus ?? 0) : UNREACHED.has(reason ?? ''));
 }
 
-export async function saveFolder(client: Client, id: string, folder: string): Promise<FolderTally> {
+export async function saveFolder(client: Client, id: string, folder: string, indexable?: boolean): Promise<FolderTally> {
   const { status, stopReason, counts } = await client.getCrawl(id);
   const tally: FolderTally = { written: 0, unchanged: 0, removed: 0, edited: 0 };
   const note = (outcome: Outcome | null): void => {
@@ -62,7 +62,7 @@ export async function saveFolder(client: Client, id: string, folder: string): Pr
   let isWhole = stopReason === 'exhausted';
   const mirror = new Mirror(folder);
   try {
-    for await (const page of client.pagesWith(id, 'markdown')) {
+    for await (const page of client.pagesWith(id, 'markdown', { indexable })) {
       if (page.markdown !== null) note(mirror.put(page.url, markdownFileOf(page)));
       // Other files' pages may lie behind one that was read before and could not be now.
       else if (mayReturn(page)) isWhole = !mirror.keep(page.url) && isWhole;

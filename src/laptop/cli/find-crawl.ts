@@ -26,3 +26,7 @@ export async function findCrawl(client: Client, prefix: string | undefined): Pro
   if (other) throw new UsageError(`"${prefix}" fits ${matches.length} crawls, such as ${match.id} and ${other.id}`);
   return match;
 }
+
+/** Other commands put the crawl first, so both orders are taken. Only a URL holds these characters. */
+export const urlAndCrawl = (first: string, second: string | undefined): [string, string | undefined] =>
+  second && /[./:]/.test(second) ? [second, first] : [first, second];

@@ -46,6 +46,12 @@ const GROUPS: Record<string, Binding[]> = {
     ['retries', numeric('--retries <n>', 'for 408, 429, 5xx and network faults (default: 3)')],
     ['retryDelayMs', numeric('--retry-delay <ms>', 'first wait, doubled each time (default: 2000)')],
   ],
+  'Reading:': [
+    ['content.only', list('--only <css>', 'take just these elements as the main content')],
+    ['content.without', list('--without <css>', 'leave these elements out of the main content')],
+    ['fields', plain('--field <name=css>', "read an element's text from each page; repeatable").argParser(pairs('='))],
+    ['keepVersions', numeric('--keep-versions <n>', 'of each page, the latest included (default: 5)')],
+  ],
   'Afterwards:': [
     ['search', plain('--search', 'build the full-text index')],
     ['recrawl.everySeconds', numeric('--every <seconds>', 'recrawl at this interval').conflicts(['cron', 'adaptive'])],
@@ -89,6 +95,6 @@ export function optionsFromFlags(command: Command): CrawlRequest {
 export function withFlagName(message: string): string {
   const binding = Object.values(GROUPS)
     .flat()
-    .find(([target]) => message.startsWith(`${target}:`));
+    .find(([target]) => message.startsWith(target) && /^[:.[]/.test(message.slice(target.length)));
   return binding ? `${binding[1].long}, the option ${message}` : message;
 }

@@ -23,6 +23,16 @@ export function printMarked(indent: string, pieces: Piece[]): void {
   process.stdout.write(`${indent}${shown.join('')}\n`);
 }
 
+const DIFF_COLOURS: Record<string, 'green' | 'red' | 'cyan'> = { '+': 'green', '-': 'red', '@': 'cyan' };
+
+/** Tabs stay, since code is indented with them. */
+export function printText(text: string, isDiff = false): void {
+  for (const line of text.replace(/\n$/, '').split(/\r?\n/)) {
+    const [shown, colour] = [line.split('\t').map(printable).join('\t'), isDiff && DIFF_COLOURS[line.charAt(0)]];
+    process.stdout.write(`${colour ? styleText(colour, shown) : shown}\n`);
+  }
+}
+
 /** For progress, warnings and errors: everything that is not the command's result. */
 export function warn(...lines: string[]): void {
   for (const line of lines) process.stderr.write(`${printable(line)}\n`);

@@ -74,6 +74,24 @@ export function addCrawlRoutes(app: App): void {
     async ({ caller, request, id }) => addSeeds(caller, id, (await readSeedRequest(request, seedsSchema)).seeds),
   );
 
+  route(
+    app,
+    { method: 'delete', path: `${path}/seeds`, summary: 'Drop seeds, and keep what was stored', body: { 'application/json': dropSeedsSchema }, answer },
+    async ({ caller, request, id }) => removeSeeds(caller, id, parse(dropSeedsSchema, await readJson(request)).seeds),
+  );
+
+  route(
+    app,
+    { method: 'post', path: `${path}/refetch`, summary: 'Fetch known pages again soon', body: { 'application/json': refetchSchema }, answer },
+    async ({ caller, request, id }) => refetchPages(caller, id, parse(refetchSchema, await readJson(request)).urls),
+  );
+
+  route(
+    app,
+    { method: 'delete', path: `${path}/pages`, summary: 'Erase a page and its versions everywhere', query: z.strictObject({ url: z.string().min(1) }), status: 204 },
+    ({ caller, id, query }) => erasePage(caller, id, query.url),
+  );
+
   for (const [action, summary] of Object.entries(ACTIONS) as [Action, string][]) {
     route(app, { method: 'post', path: `${path}/${action}`, summary, answer }, ({ caller, id }) =>
       act(caller, id, action),

@@ -51,6 +51,18 @@ export function addResultRoutes(app: App): void {
 
   route(
     app,
+    { ...get('versions', "List a page's versions, newest first"), query: versionsQuerySchema, answer: versionsSchema },
+    ({ caller, id, query }) => listVersions(caller, id, query.url),
+  );
+
+  route(
+    app,
+    { ...get('diff', 'Compare the Markdown of two versions of a page'), query: diffQuerySchema, answer: diffSchema },
+    ({ caller, id, query }) => readDiff(caller, id, query),
+  );
+
+  route(
+    app,
     { ...get('content', "Read a page's stored body, or its main content"), query: contentQuerySchema, answer: ['*/*'] },
     async ({ caller, id, query }) => {
       const { body, mediaType } = await readContent(caller, id, query);

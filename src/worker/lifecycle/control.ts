@@ -71,8 +71,12 @@ export async function applyCommand(tx: CrawlTransaction, command: Command, id: s
   if (crawl.status === 'deleted') noSuchCrawl(crawl.id);
   crawl.commands = [...crawl.commands, id].slice(-COMMANDS_KEPT);
   if (command.type === 'edit') editOptions(tx, command.patch);
+  else if (command.type === 'refetch') await refetch(tx, command.urls);
+  else if (command.type === 'drop-seeds') await dropSeeds(tx, command.urls);
+  else if (command.type === 'erase') await erase(tx, command.url);
   else ACTIONS[command.type](crawl, now);
-  if (crawl.status === 'running') await scan(tx);
+  // This transaction still holds the roots that the command has dropped.
+  if (crawl.status === 'running' && command.type !== 'drop-seeds') await scan(tx);
   await dispatchOrFinish(tx);
   if (crawl.status === 'completed') await scheduleRound(tx);
 }
@@ -83,7 +87,9 @@ export async function takeSeeds(tx: CrawlTransaction, seeds: Seed[], isLast: boo
   if (crawl.status === 'deleted') noSuchCrawl(crawl.id);
   requireStatus(crawl, 'take more seeds', ['running', 'paused', 'completed']);
   if (!crawl.request.admitted && crawl.options.webhook) tx.statements.push(addWebhook(crawl.id, newWebhookState(0)));
+  const { scopeVersion } = crawl;
   await admitSeeds(tx, seeds);
+  if (crawl.scopeVersion > scopeVersion && crawl.tally.reasons['out-of-scope']) reopenSkipped(crawl, ['out-of-scope'], false);
   if (tx.changedRows().length > 0 || !isLast) reopen(crawl, now);
   crawl.loadingUntil = isLast ? null : now + LOADING_MS;
   crawl.request.admitted ||= isLast;

@@ -13,6 +13,9 @@ import { limitReached, reopen, requireStatus } from './status.ts';
 
 type Name = keyof Options;
 
+/** With this many edits of `content` under way, every page counts as changed. */
+export const FORMER_RULES = 4;
+
 /** The refusals that an edit of each option may undo. */
 const REOPENS: Partial<Record<Name, Reason[]>> = {
   maxPages: ['page-limit'],
@@ -78,6 +81,20 @@ function judgeAgain({ crawl, now }: CrawlTransaction, before: Options, changed: 
   reopen(crawl, now);
 }
 
+/** Stored pages may now be ruled out or in, read differently, or have too many versions. */
+function judgeStored({ crawl, now }: CrawlTransaction, before: Options, changed: Name[]): void {
+  const { tally, options, sweeps, formerRules } = crawl;
+  const reread = changed.includes('content');
+  if (reread) {
+    const isUnderWay = tally.chores > 0 || sweeps.some(({ type }) => type === 'edit');
+    crawl.formerRules = { rules: [...((isUnderWay && formerRules?.rules) || []), before.content].slice(-FORMER_RULES), epoch: crawl.epoch };
+  }
+  const isRuledAnew = changed.some((name) => name === 'include' || name === 'exclude' || name === 'maxDepth');
+  if (tally.lastChange === 0 || !(reread || isRuledAnew || options.keepVersions < before.keepVersions)) return;
+  planEditScan(crawl, reread);
+  reopen(crawl, now);
+}
+
 export function editOptions(tx: CrawlTransaction, patch: Partial<Options>): void {
   const { crawl } = tx;
   requireStatus(crawl, 'be edited', ['running', 'paused', 'completed']);
@@ -96,4 +113,5 @@ export function editOptions(tx: CrawlTransaction, patch: Partial<Options>): void
   crawl.hasUnplannedPages ||= changed.includes('recrawl') && adaptiveOf(crawl) !== null;
   if (changed.includes('search')) editSearch(tx);
   judgeAgain(tx, before, changed);
+  judgeStored(tx, before, changed);
 }

@@ -47,7 +47,10 @@ export function askForBodyAudit(crawl: CrawlRecord): void {
 
 /** The rest of each row stays, so that the same page coming again is no change. */
 export async function loseBodies(tx: CrawlTransaction, packKeys: string[]): Promise<void> {
-  const lost = await rowsStoredIn(tx, await readPacks(tx.db, tx.crawl.id, [...new Set(packKeys)]));
+  const packs = await readPacks(tx.db, tx.crawl.id, [...new Set(packKeys)]);
+  const [lost, versions] = await Promise.all([rowsStoredIn(tx, packs), readVersionsIn(tx.db, tx.crawl.id, packs)]);
+  for (const { key, site } of packs)
+    for (const version of versions) if (version.body?.pack === key) tx.bodies.moveVersion(site, version, undefined);
   for (const { row } of lost) {
     const bare = { ...row, page: { ...row.page, stored: row.page.stored && { ...row.page.stored, body: undefined } } };
     if (row.state === 'fetched') fetchAgain(tx, bare);

@@ -57,6 +57,12 @@ export function planIndexing(crawl: CrawlRecord): void {
   crawl.indexVersion = INDEX_VERSION;
 }
 
+/** Has the stored pages judged by the options as they now are. A scan that is under way starts again. */
+export function planEditScan(crawl: CrawlRecord, reread: boolean): void {
+  const wasRereading = crawl.sweeps.some((scan) => scan.type === 'edit' && scan.reread);
+  crawl.sweeps = [...crawl.sweeps.filter(({ type }) => type !== 'edit'), { type: 'edit', after: null, reread: reread || wasRereading }];
+}
+
 type Reopen = Extract<Scan, { type: 'reopen' }>;
 
 /** A scan of the same kind that is under way starts again with both tasks, so edits do not pile up. */

@@ -41,6 +41,15 @@ function reopenRow(tx: CrawlTransaction, found: UrlRecord, { reasons, relink, si
   else if (hasLinks) tx.put(row);
 }
 
+function judgeStoredRow(tx: CrawlTransaction, row: UrlRecord, { reread }: ScanOf<'edit'>): void {
+  const { stored, withheldBy: before } = row.page;
+  tx.bodies.dropVersions([row.key, 1, (versionOf(row.page) ?? 0) - tx.crawl.options.keepVersions]);
+  if (!stored || (row.reason !== null && WITHHELD_BY[row.reason] && !reread)) return;
+  const withheldBy = before === 'robots' ? before : refuseByOptions(tx, row) ? 'options' : undefined;
+  const chores = row.chores | (reread && isHtml(stored.content.type) ? REPROCESS.reread : 0);
+  if (withheldBy !== before || chores !== row.chores) tx.put({ ...row, chores, page: { ...row.page, withheldBy } });
+}
+
 /** Finds out which known URLs the budget reaches, and hands over to the scan that queues them. */
 async function count(tx: CrawlTransaction, scan: ScanOf<'count'>): Promise<void> {
   const { crawl } = tx;
@@ -68,9 +77,9 @@ async function takeDuePages(tx: CrawlTransaction, by: number): Promise<void> {
   if (rows.length < size) crawl.sweeps.shift();
 }
 
-function wantedBy(scan: ScanOf<'round' | 'reopen' | 'index'>, crawl: CrawlRecord): Condition | null {
+function wantedBy(scan: ScanOf<'round' | 'reopen' | 'index' | 'edit'>, crawl: CrawlRecord): Condition | null {
   // A page that has gone may be in the index still, if search was on once before.
-  if (scan.type === 'index') return [`${WAS_REQUESTED} AND shape != ?`, SITEMAP_SHAPE];
+  if (scan.type === 'index' || scan.type === 'edit') return [`${WAS_REQUESTED} AND shape != ?`, SITEMAP_SHAPE];
   return scan.type === 'round' ? toRevisit(crawl, scan.cutoffs) : toReopen(crawl.round, scan);
 }
 
@@ -97,6 +106,7 @@ export async function scan(tx: CrawlTransaction): Promise<void> {
   for (const row of await tx.adopt(rows)) {
     if (current.type === 'reopen') reopenRow(tx, row, current);
     else if (current.type === 'round') revisit(tx, row, current);
+    else if (current.type === 'edit') judgeStoredRow(tx, row, current);
     else tx.index(row);
   }
   current.after = next;

@@ -19,42 +19,45 @@ const BYTES_A_COMMIT = 8 * 1024 * 1024;
 /** Moves the bodies still in use into one new pack, which leaves these empty. */
 async function repack(tx: CrawlTransaction, site: string, packs: Pack[]): Promise<void> {
   const { context, crawl } = tx;
-  const stored = await rowsStoredIn(tx, packs);
-  const { frames, reads } = await readFrames(
-    context.env.BODIES,
-    stored.map(({ body }) => body),
-  );
+  const [stored, versions] = await Promise.all([rowsStoredIn(tx, packs), readVersionsIn(tx.db, crawl.id, packs)]);
+  const bodies = [...stored, ...versions].flatMap(({ body }) => body ?? []);
+  const { frames, reads } = await readFrames(context.env.BODIES, bodies);
   crawl.usage.r2Reads += reads;
-  await loseBodies(
-    tx,
-    stored.flatMap(({ body }) => (frames.has(body) ? [] : body.pack)),
-  );
+  await loseBodies(tx, bodies.flatMap((body) => (frames.has(body) ? [] : body.pack)));
   if (frames.size === 0) return;
   const pack = newPackKey(crawl.id);
   const parts: Uint8Array[] = [];
   const links = new LinkHashes(MAX_HASHES_A_PACK, crawl.options.dedupe);
-  let offset = 0;
+  let bytes = 0;
+  const append = (frame: Uint8Array): StoredBody => {
+    parts.push(frame);
+    bytes += frame.length;
+    return { pack, offset: bytes - frame.length, length: frame.length };
+  };
   for (const { row, body } of stored) {
     const frame = frames.get(body);
     if (!frame || !row.page.stored) continue;
-    const moved = { ...row.page.stored, body: { pack, offset, length: frame.length } };
+    const moved = { ...row.page.stored, body: append(frame) };
     tx.put({ ...row, page: { ...row.page, stored: moved } });
     links.add(linksOfStored(row, isHtml(moved.content.type) ? decompress(frame) : null, crawl.options.userAgent));
-    parts.push(frame);
-    offset += frame.length;
+  }
+  for (const version of versions) {
+    const frame = version.body && frames.get(version.body);
+    if (frame) tx.bodies.moveVersion(site, version, append(frame));
   }
   await writePack(context.env.BODIES, pack, parts);
-  tx.addPack(pack, sum(parts.map(({ length }) => length)), site, links.encode());
+  tx.bodies.addPack(pack, bytes, site, links.encode());
   crawl.usage.r2Writes++;
 }
 
 /** Answers whether any had expired. */
 async function expireChanges({ context, db, crawl, now, statements }: CrawlTransaction): Promise<boolean> {
   const before = now - context.settings.changeRetentionMs;
-  const last = crawl.createdAt < before ? await readLastExpired(db, crawl.id, before, CHANGE_ROWS_A_COMMIT) : null;
-  if (last === null) return false;
-  statements.push(deleteChanges(crawl.id, last), deleteCompletions(crawl.id, before));
-  crawl.expiredChanges = last;
+  const expired = crawl.createdAt < before && (await readLastExpired(db, crawl.id, before, CHANGE_ROWS_A_COMMIT));
+  if (!expired) return false;
+  statements.push(deleteChanges(crawl.id, expired.last), deleteCompletions(crawl.id, before));
+  crawl.expiredChanges = expired.last;
+  crawl.expiredAt = expired.at;
   return true;
 }
 
@@ -85,6 +88,6 @@ export async function collectGarbage(tx: CrawlTransaction): Promise<void> {
     listAfter === null ? { keys: [], more: false } : await listPacks(env.BODIES, crawl.id, listAfter);
   if (listAfter !== null) crawl.usage.r2Writes++;
   const abandoned = await unusedAmong(db, crawl.id, keys);
-  for (const key of abandoned) tx.addPack(key, 0, '');
+  for (const key of abandoned) tx.bodies.addPack(key, 0, '');
   crawl.tidy = more || abandoned.length > 0 ? { listAfter: more ? (keys.at(-1) ?? null) : null } : null;
 }

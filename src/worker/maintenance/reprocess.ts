@@ -1,4 +1,4 @@
-// Reads stored pages' links again, after an edit or a shorter path has made more of them wanted.
+// Reads stored pages again: for their links, when an edit or a shorter path makes more of them wanted, or by a new `content` rule.
 
 import { isHtml } from '../../core/body/media-type.ts';
 import type { StoredBody } from '../../core/crawl/messages.ts';
@@ -8,6 +8,7 @@ import { levelOf } from '../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { REPROCESS, urlOf } from '../../core/crawl/url-records.ts';
 import { loseBodies } from '../lifecycle/lost-bodies.ts';
+import { digestOf } from '../../core/changes/digest.ts';
 import { admit, type Candidate } from '../pipeline/1-admit/admit.ts';
 import { LINKS_A_COMMIT } from '../pipeline/4-record/record.ts';
 import { followRedirect } from '../pipeline/4-record/redirects.ts';
@@ -31,8 +32,25 @@ function linksOf(tx: CrawlTransaction, row: UrlRecord, frame: Uint8Array | undef
   }));
 }
 
+/** The page as the present `content` rule reads it. */
+function reread(tx: CrawlTransaction, row: UrlRecord, frame: Uint8Array | undefined): PageRecord {
+  const { stored } = row.page;
+  const { options, formerRules } = tx.crawl;
+  if (!stored) return row.page;
+  const rules = formerRules?.rules ?? [];
+  const page = frame && storedPageOf(row, stored.content, decompress(frame), options.content);
+  const markdown = page && mainContent(page, 'markdown');
+  const isSame = page && rules.length < FORMER_RULES && rules.every((rule) => mainContent({ ...page, rule }, 'markdown') === markdown);
+  if (isSame) return row.page;
+  tx.tell(row, 'reread');
+  const digest = page && digestOf(page, stored.content.title ?? '', options.dedupe.ignoreParams);
+  const content = { ...stored.content, digest: digest?.digest, isBlank: digest?.isBlank || undefined };
+  const after = { ...row.page, stored: { ...stored, content } };
+  return after.print ? withReview(after, 'copies') : after;
+}
+
 const bodyToRead = ({ chores, page: { stored } }: UrlRecord): StoredBody | undefined =>
-  chores & REPROCESS.relink && stored && isHtml(stored.content.type) ? stored.body : undefined;
+  chores & (REPROCESS.relink | REPROCESS.reread) && stored && isHtml(stored.content.type) ? stored.body : undefined;
 
 export async function reprocess(tx: CrawlTransaction): Promise<void> {
   const { context, crawl } = tx;
@@ -43,7 +61,7 @@ export async function reprocess(tx: CrawlTransaction): Promise<void> {
     (row) => (bodyToRead(row) && row.page.stored?.content.bytes) ?? 0,
   );
   const wantsLinks = crawl.status !== 'cancelled';
-  const bodies = wantsLinks ? slice.flatMap((row) => bodyToRead(row) ?? []) : [];
+  const bodies = slice.flatMap((row) => bodyToRead(row) ?? []);
   const [rows, { frames, reads }] = await Promise.all([
     tx.adopt(slice),
     readFrames(context.env.BODIES, bodies),
@@ -54,14 +72,14 @@ export async function reprocess(tx: CrawlTransaction): Promise<void> {
   const links = new Map<string, Candidate>();
   for (const row of rows) {
     if (links.size >= tx.sized(LINKS_A_COMMIT)) break;
+    const body = bodyToRead(row);
     if (row.chores & REPROCESS.relink && wantsLinks) {
-      const body = bodyToRead(row);
       for (const link of linksOf(tx, row, body && frames.get(body))) {
         if (link.depth < (links.get(link.url)?.depth ?? Number.POSITIVE_INFINITY)) links.set(link.url, link);
       }
     }
     if (row.chores & REPROCESS.index) tx.index(row);
-    tx.put({ ...row, chores: 0 });
+    tx.put({ ...row, chores: 0, page: row.chores & REPROCESS.reread ? reread(tx, row, body && frames.get(body)) : row.page });
   }
   await loseBodies(
     tx,

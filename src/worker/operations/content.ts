@@ -3,6 +3,7 @@ import { invalid, RequestError } from '../../core/crawl/errors.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { storedPageOf } from '../../core/crawl/url-records.ts';
+import { chunksOf } from '../../core/extract/chunks.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
 import { callCoordinator } from '../platform/objects.ts';
 import type { Context } from '../store/context.ts';
@@ -15,9 +16,13 @@ import { findPasted } from './find-pasted.ts';
 
 const FORM_TYPES = { text: 'text/plain; charset=utf-8', markdown: 'text/markdown; charset=utf-8' };
 
+export const maxCharsSchema = z.coerce.number().int().min(MIN_CHUNK_CHARS).max(1_000_000).default(DEFAULT_CHUNK_CHARS).describe('Of a chunk.');
+
 export const contentQuerySchema = z.strictObject({
   url: z.string().min(1),
-  format: z.enum(['raw', 'text', 'markdown']).default('raw'),
+  format: z.enum(['raw', 'text', 'markdown', 'fields', 'metadata', 'chunks']).default('raw'),
+  version: versionSchema.describe('By default, the present content.'),
+  maxChars: maxCharsSchema,
 });
 
 /** Rows with their bodies. A pack that proves to be lost is reported, so that its pages are fetched again. */
@@ -42,32 +47,43 @@ export async function* readBodies(
   }
 }
 
-function whyNoContent(row: UrlRecord | undefined): string {
-  if (!row) return 'The crawl does not know it; /explain says why.';
-  const lost = row.page.stored ? 'Its body was lost from the bucket. ' : '';
-  return `${lost}It is ${row.state}. ${row.page.detail ?? ''}`;
+function whyNoContent({ state, page }: UrlRecord): string {
+  const lost = page.stored ? 'Its body was lost from the bucket. ' : '';
+  const kept = !page.stored && page.version ? ` Its last content is version ${page.version}.` : '';
+  return `${lost}It is ${state}. ${page.detail ?? ''}${kept}`;
+}
+
+async function readPresent(context: Context, crawl: CrawlRecord, found: UrlRecord): Promise<StoredPage> {
+  const [{ row = found, body } = {}] = await Array.fromAsync(readBodies(context, crawl, [found], () => true));
+  if (!row.page.stored || !body)
+    throw new RequestError('not-found', `url: no content is stored for it. ${whyNoContent(row)}`.trim());
+  return storedPageOf(row, row.page.stored.content, body, crawl.options.content);
+}
+
+const asJson = (value: object): ContentAnswer => ({ body: JSON.stringify(value), mediaType: 'application/json' });
+
+interface ContentAnswer {
+  body: Uint8Array | string;
+  mediaType: string;
 }
 
 export async function readContent(
   caller: Caller,
   id: string,
-  { url, format }: z.output<typeof contentQuerySchema>,
-): Promise<{ body: Uint8Array | string; mediaType: string }> {
+  { url, format, version, maxChars }: z.output<typeof contentQuerySchema>,
+): Promise<ContentAnswer> {
+  const { context } = caller;
   const crawl = await crawlFor(caller, id);
-  const { likeliest, row: exact, twin } = await findPasted(caller.context, crawl, url);
-  const found = exact ?? twin;
-  if (!found && likeliest.url === null) invalid(`url: ${likeliest.detail}`);
-  const [{ row, body } = {}] = await Array.fromAsync(
-    readBodies(caller.context, crawl, found ? [found] : [], () => true),
-  );
-  if (!row?.page.stored || !body)
-    throw new RequestError('not-found', `url: no content is stored for it. ${whyNoContent(row)}`.trim());
-  const { type, typeHeader = '' } = row.page.stored.content;
-  if (format !== 'raw') {
-    const content = mainContent(storedPageOf(row, row.page.stored.content, body), format);
-    if (content === null) invalid(`format: this page is ${type}, which has no text. Ask for format=raw.`);
-    return { body: content, mediaType: FORM_TYPES[format] };
+  const row = await findPage(context, crawl, url);
+  const page = await (version ? readVersion(context, crawl, row, version) : readPresent(context, crawl, row));
+  const { body, type, typeHeader = '' } = page;
+  if (format === 'raw') {
+    const isUsable = /^[\x20-\x7e]+$/.test(typeHeader) && typeHeader.toLowerCase().startsWith(type);
+    return { body, mediaType: isUsable ? typeHeader : type };
   }
-  const isUsable = /^[\x20-\x7e]+$/.test(typeHeader) && typeHeader.toLowerCase().startsWith(type);
-  return { body, mediaType: isUsable ? typeHeader : type };
+  if (format === 'fields') return asJson({ fields: fieldsOf(page, crawl.options.fields ?? {}) });
+  if (format === 'metadata') return asJson(metadataOf(page));
+  if (!hasText({ type })) invalid(`format: this page is ${type}, which has no text. Ask for format=raw.`);
+  if (format === 'chunks') return asJson({ chunks: chunksOf(page, maxChars, urlOf(row)) });
+  return { body: mainContent(page, format) ?? '', mediaType: FORM_TYPES[format] };
 }

@@ -37,7 +37,7 @@ export function crawlIn(reply: Reply): CrawlRecord {
 }
 
 /** The crawl is looked up first, so that a mistyped id makes no object. */
-async function command(caller: Caller, id: string, what: Command): Promise<CrawlRecord> {
+export async function command(caller: Caller, id: string, what: Command): Promise<CrawlRecord> {
   await crawlFor(caller, id, 'write');
   const commandId = crypto.randomUUID().slice(0, 13);
   return crawlIn(await callCoordinator(caller.context, id, (coordinator) => coordinator.command(id, what, commandId)));

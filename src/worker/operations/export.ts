@@ -23,7 +23,9 @@ const BODIES_A_PART = 8000;
 
 export const exportQuerySchema = z.strictObject({
   format: z.enum(['jsonl', 'csv', 'warc']).default('jsonl'),
-  content: z.enum(['text', 'markdown']).optional().describe("Adds each page's main content to JSONL, under this name."),
+  content: z.enum(['text', 'markdown', 'fields', 'chunks']).optional().describe('Adds that of each page to JSONL, under this name.'),
+  maxChars: maxCharsSchema,
+  indexable: z.stringbool().optional(),
   cursor: z.string().optional().describe('The Next-Cursor header of the part before. The last part has none.'),
   limit: limitSchema(PAGES_A_PART, PAGES_A_PART).describe('The most pages in this part.'),
 });
@@ -34,6 +36,7 @@ interface Part {
   format: Format;
   after: UrlId | null;
   through: UrlId | null;
+  indexable?: boolean;
 }
 
 export interface ExportPart {
@@ -43,11 +46,11 @@ export interface ExportPart {
   nextCursor: string | null;
 }
 
-function formatOf(crawl: CrawlRecord, { format, content }: ExportQuery): Format {
+function formatOf(crawl: CrawlRecord, { format, content, maxChars }: ExportQuery): Format {
   const present = (row: UrlRecord): Page => presentPage(row, crawl);
-  if (format === 'jsonl') return jsonlFormat(present, content);
+  if (format === 'jsonl') return jsonlFormat(present, crawl.options, maxChars, content);
   if (content) invalid(`content: it works with format=jsonl, not with ${format}`);
-  return format === 'csv' ? csvFormat(present) : warcFormat();
+  return format === 'csv' ? csvFormat(present, crawl.options) : warcFormat();
 }
 
 /** The name shows a part for what it is, to someone who reads no headers. */
@@ -58,13 +61,14 @@ function filenameOf({ crawl, format, after, through }: Part): string {
 
 async function* piecesOf(caller: Caller, part: Part): AsyncGenerator<Piece> {
   const { context } = caller;
-  const { crawl, format, through } = part;
+  const { crawl, format, through, indexable } = part;
   let { after } = part;
   try {
     if (!after && format.opening) yield* format.opening(crawl, filenameOf(part), Date.now());
     do {
       const { rows, next } = await readPages(databaseOf(context, crawl), crawl.id, { through }, after, ROWS_A_READ);
-      for await (const { row, body } of readBodies(context, crawl, rows, format.readsBody ?? (() => false)))
+      const wanted = rows.filter(({ page }) => indexable === undefined || isIndexable(page) === indexable);
+      for await (const { row, body } of readBodies(context, crawl, wanted, format.readsBody ?? (() => false)))
         yield* format.write(row, body);
       after = next;
     } while (after);
@@ -86,7 +90,7 @@ export async function exportPart(caller: Caller, id: string, query: ExportQuery)
     bytes: format.bytesAPart,
     bodies: format.readsBody ? BODIES_A_PART : null,
   });
-  const part = { crawl, format, after, through };
+  const part = { crawl, format, after, through, indexable: query.indexable };
   return {
     chunks: inChunks(piecesOf(caller, part)),
     mediaType: format.mediaType,

@@ -14,6 +14,7 @@ export const pageFilterSchema = z.strictObject({
   state: z.enum(PAGE_STATES).optional(),
   reason: z.enum(REASONS).optional(),
   status: z.coerce.number().int().min(100).max(999).optional().describe('The HTTP status of the last response.'),
+  indexable: z.stringbool().optional(),
   host: z.string().optional().describe('A hostname. It counts as one with its `www.`, on any port.'),
   prefix: z.string().optional().describe('How the URL starts, from the scheme on.'),
 });

@@ -3,50 +3,63 @@ import { slicesOf } from '../../core/crawl/slices.ts';
 import type { ChangeType } from '../../core/crawl/states.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
 
-export type ChangeEvent = [type: ChangeType, url: string];
+/** `indexed` is left out where it equals `type`. */
+type StoredEvent = [type: ChangeType | null, url: string, version?: number | null, indexed?: ChangeType | null];
 
 /** A row of over 1,000 bytes would take a 4 KB overflow page. */
-const ROW_CHARS = 950;
+const ROW_CHARS = 940;
 
-const inRows = (events: ChangeEvent[]): ChangeEvent[][] => slicesOf(events, ROW_CHARS, ([, url]) => url.length + 16);
-export const changeRowsOf = (events: ChangeEvent[]): number => inRows(events).length;
+const encode = ({ type, url, version, indexed }: PageEvent): StoredEvent =>
+  indexed === type ? [type, url, version] : [type, url, version, indexed];
 
-/** `events` take the numbers that follow `after`. */
-export function saveChanges(crawl: string, after: number, at: number, events: ChangeEvent[]): Statement[] {
-  let last = after;
-  const rows = inRows(events).map((part) => {
+/** `events` take the numbers that follow the crawl's last. */
+export function saveChanges(
+  { id, round, tally }: CrawlRecord,
+  at: number,
+  events: PageEvent[],
+): { statements: Statement[]; rows: number } {
+  let last = tally.lastChange;
+  const rows = slicesOf(events.map(encode), ROW_CHARS, (event) => JSON.stringify(event).length + 1).map((part) => {
     last += part.length;
     return [last, part];
   });
-  return forEachOf('INSERT INTO changes SELECT ?1, value->>0, ?3, value->1 FROM json_each(?2)', crawl, rows, at);
+  const sql = 'INSERT INTO changes SELECT ?1, value->>0, ?3, value->1, ?4 FROM json_each(?2)';
+  return { statements: forEachOf(sql, id, rows, at, round), rows: rows.length };
 }
 
-/** The `count` changes that follow the one numbered `after`. */
-export async function readChanges(db: Database, crawl: string, after: number, count: number): Promise<Change[]> {
-  // Through the first row that reaches the last change wanted.
-  const sql = `SELECT last, at, events FROM changes WHERE crawl = ?1 AND last > ?2
+/** The `count` events that follow the one numbered `after`. */
+export async function readEvents(db: Database, crawl: string, after: number, count: number): Promise<FeedEvent[]> {
+  // Through the first row that reaches the last event wanted.
+  const sql = `SELECT last, at, round, events FROM changes WHERE crawl = ?1 AND last > ?2
     AND last <= coalesce((SELECT min(last) FROM changes WHERE crawl = ?1 AND last >= ?3), ?3) ORDER BY last`;
-  const rows = await db.rows<{ last: number; at: number; events: string }>(statement(sql, crawl, after, after + count));
+  const rows = await db.rows<{ last: number; at: number; round: number | null; events: string }>(
+    statement(sql, crawl, after, after + count),
+  );
   return rows
-    .flatMap(({ last, at, events }) =>
-      (JSON.parse(events) as ChangeEvent[])
+    .flatMap(({ last, at, round, events }) =>
+      (JSON.parse(events) as StoredEvent[])
         .slice(after - last)
-        .map(([type, url]) => ({ url, type, at: new Date(at).toISOString() })),
+        .map(([type, url, version = null, indexed = type]) => ({ url, type, indexed, version, at, round })),
     )
     .slice(0, count);
 }
 
-/** The number of the last change in the first `rows` rows that is older than `before`. */
+/** The number of the last event up to the end of a round, or 0 if none is kept. */
+export async function readEndOfRound(db: Database, crawl: string, round: number): Promise<number> {
+  const sql = 'SELECT last FROM changes WHERE crawl = ? AND coalesce(round, 0) <= ? ORDER BY last DESC LIMIT 1';
+  return (await db.rows<{ last: number }>(statement(sql, crawl, round)))[0]?.last ?? 0;
+}
+
+/** The last event in the first `rows` rows that is older than `before`. */
 export async function readLastExpired(
   db: Database,
   crawl: string,
   before: number,
   rows: number,
-): Promise<number | null> {
-  const sql = `SELECT max(last) AS last FROM (SELECT last, at FROM changes WHERE crawl = ?1 ORDER BY last LIMIT ?3)
-    WHERE at < ?2`;
-  const [row] = await db.rows<{ last: number | null }>(statement(sql, crawl, before, rows));
-  return row?.last ?? null;
+): Promise<{ last: number; at: number } | undefined> {
+  const sql = `SELECT last, at FROM (SELECT last, at FROM changes WHERE crawl = ?1 ORDER BY last LIMIT ?3)
+    WHERE at < ?2 ORDER BY last DESC LIMIT 1`;
+  return (await db.rows<{ last: number; at: number }>(statement(sql, crawl, before, rows)))[0];
 }
 
 export const deleteChanges = (crawl: string, through: number): Statement =>

@@ -20,6 +20,7 @@ const OWNED_TABLES = {
   originals: 'fingerprint',
   packs: 'key',
   pack_links: 'key',
+  versions: 'key, version',
   reviews: 'site, key',
   copies: 'print, seq',
   changes: 'last',

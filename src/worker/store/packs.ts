@@ -60,6 +60,16 @@ export async function readLivePackKeys(db: Database, crawl: string, after: strin
   return (await db.rows<{ key: string }>(statement(sql, crawl, after, limit))).map(({ key }) => key);
 }
 
+/** Garbage collection then takes them for mostly unused. */
+export const markSparse = (crawl: string, keys: string[]): Statement[] =>
+  forEachOf('UPDATE packs SET bytes = 1 << 40 WHERE crawl = ?1 AND key IN (SELECT value FROM json_each(?2))', crawl, keys);
+
+export function readPacksOfSites(db: Database, crawl: string, sites: string[], after: string, limit: number): Promise<Pack[]> {
+  const sql = `SELECT key, live, site, pages FROM packs WHERE crawl = ? AND key > ?
+    AND site IN (SELECT value FROM json_each(?)) ORDER BY key LIMIT ?`;
+  return read(db, statement(sql, crawl, after, JSON.stringify(sites), limit));
+}
+
 export function forgetEmptyPacks(crawl: string, keys: string[]): Statement[] {
   const listed = 'crawl = ?1 AND key IN (SELECT value FROM json_each(?2))';
   return [`DELETE FROM packs WHERE live = 0 AND ${listed}`, `DELETE FROM pack_links WHERE ${listed}`].flatMap((sql) =>

@@ -19,6 +19,7 @@ export interface PageFilter {
   reason?: Reason;
   /** The HTTP status of the last response. */
   status?: number;
+  indexable?: boolean;
   site?: string;
   /** How the URLs start, and how their keys then do. With `site`, that is a range of the primary key. */
   prefix?: { url: string; key: string };
@@ -44,11 +45,12 @@ function rangeOf({ site, prefix, through }: PageFilter, after: UrlId | null): Co
 
 const IS_PAGE: Condition = ['shape != ?', SITEMAP_SHAPE];
 
-function testsOf({ state, reason, status, prefix }: PageFilter): Condition[] {
+function testsOf({ state, reason, status, indexable, prefix }: PageFilter): Condition[] {
   const conditions: Condition[] = [];
   if (state) conditions.push(['state = ?', state]);
   if (reason) conditions.push(['reason = ?', reason]);
   if (status) conditions.push([`${HTTP_STATUS} = ?`, status]);
+  if (indexable !== undefined) conditions.push([`${IS_INDEXABLE} = ?`, Number(indexable)]);
   if (prefix) conditions.push([`instr(coalesce(page->>'url', key), ?) = 1`, prefix.url]);
   return conditions;
 }

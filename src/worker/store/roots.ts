@@ -20,3 +20,11 @@ export function saveRoots(crawl: string, roots: Root[]): Statement[] {
     roots.map(({ area, url, named }) => [area, url, named ? 1 : 0]),
   );
 }
+
+export function deleteRoots(crawl: string, roots: Root[]): Statement[] {
+  return forEachOf(
+    'DELETE FROM roots WHERE crawl = ?1 AND (area, url) IN (SELECT value->>0, value->>1 FROM json_each(?2))',
+    crawl,
+    roots.map(({ area, url }) => [area, url]),
+  );
+}

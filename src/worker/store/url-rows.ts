@@ -22,8 +22,12 @@ export const URL_COLUMNS = `u.site, u.key, u.state, u.reason, u.tier, u.shape, u
 /** For queries. A row that was last written by version 1 has these in `page`. */
 export const HTTP_STATUS = `coalesce(status, page->>'$.response.status')`;
 export const BODY_BYTES = `coalesce(bytes, page->>'$.stored.content.bytes')`;
+const TEXT_TYPES = ['text/*', 'application/*[/+]xml', 'application/xml', 'application/*json', 'application/*script', 'application/*[ao]ml'];
+/** The twin of `isIndexable`, whose answer a row holds once it has `details`. */
 export const IS_INDEXABLE = `iif(details NOT NULL, page->>'indexable' NOT NULL,
-  page->>'$.stored.content.type' LIKE 'text/%' IS 1 AND page->>'$.stored.content.noindex' IS NULL AND page->>'duplicateOf' IS NULL)`;
+  (${TEXT_TYPES.map((type) => `page->>'$.stored.content.type' GLOB '${type}'`).join(' OR ')}) IS 1
+    AND page->>'$.stored.content.noindex' IS NULL AND page->>'duplicateOf' IS NULL
+    AND coalesce(reason, '') NOT IN ('${Object.keys(WITHHELD_BY).join("', '")}'))`;
 export const WAS_REQUESTED = `(details NOT NULL OR page->>'fetchedAt' NOT NULL)`;
 
 export async function decodeUrls(db: Database, crawl: string, rows: UrlRow[]): Promise<UrlRecord[]> {
@@ -34,7 +38,8 @@ export async function decodeUrls(db: Database, crawl: string, rows: UrlRow[]): P
   );
   return rows.flatMap(({ dictionary: id, details, ...row }) => {
     const { indexable: _derived, ...page } = JSON.parse(row.page) as PageRecord & { indexable?: 1 };
-    if (id === null) return { ...row, page };
+    // Version 1 did not note this, and a row that is ruled out is never written again.
+    if (id === null) return { ...row, page: page.stored && row.reason && WITHHELD_BY[row.reason] ? { ...page, withheldBy: WITHHELD_BY[row.reason] } : page };
     const dictionary = dictionaries.get(id);
     // Dictionaries go only with their crawl, which was then deleted between the two reads.
     if (!dictionary) return [];

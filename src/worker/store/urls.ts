@@ -101,6 +101,13 @@ export function readWaiting(db: Database, crawl: string, limit: number): Promise
   );
 }
 
+/** Walks those sites' rows. */
+export function readSeedsOn(db: Database, crawl: string, sites: string[]): Promise<{ key: string; url: string }[]> {
+  const sql = `SELECT u.key, coalesce(u.page->>'url', u.key) AS url FROM json_each(?2) j
+    CROSS JOIN urls u ON u.crawl = ?1 AND u.site = j.value WHERE u.page->>'seed'`;
+  return db.rows(forEachOf(sql, crawl, sites));
+}
+
 export function readToReprocess(db: Database, crawl: string, limit: number): Promise<UrlRecord[]> {
   return read(
     db,

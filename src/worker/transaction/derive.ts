@@ -6,7 +6,8 @@ import { withReview } from '../../core/crawl/url-records.ts';
 
 export function withConsequences(old: UrlRecord | undefined, row: UrlRecord): UrlRecord {
   let { page } = row;
-  if (page.stored && !page.isWithheld && WITHHOLDING_REASONS.includes(row.reason)) page = { ...page, isWithheld: true };
+  const withheldBy = row.reason && WITHHELD_BY[row.reason];
+  if (page.stored && withheldBy && !page.withheldBy) page = { ...page, withheldBy };
   // Which of several copies is the original depends on these.
   const isElectionDue =
     old !== undefined &&

@@ -14,6 +14,12 @@ function bump(tiers: number[], tier: number, by: number): void {
   tiers[tier] = (tiers[tier] ?? 0) + by;
 }
 
+function countSeed(counts: { seeds?: number[] }, tier: number, by: number): void {
+  const seeds = counts.seeds ?? [];
+  bump(seeds, tier, by);
+  counts.seeds = seeds.some((count) => count > 0) ? seeds.map((count) => Math.max(0, count)) : undefined;
+}
+
 /** Adds a row to every count that it belongs to, or takes it out. Counts move nowhere else, so they equal the rows. */
 export function countRow(tally: Tally, site: SiteRecord, row: UrlRecord, by: 1 | -1): void {
   const shape = shapeTallyOf(site, row.shape);
@@ -27,6 +33,7 @@ export function countRow(tally: Tally, site: SiteRecord, row: UrlRecord, by: 1 |
     if (queue) tally.sitemaps[queue] += by;
     return;
   }
+  if (queue === 'waiting' && row.page.seed) for (const counts of [tally, shape]) countSeed(counts, row.tier, by);
   if (queue) bump(tally[queue], row.tier, by);
   else if (row.state === 'skipped') shape.skipped += by;
   else shape.fetched += by;

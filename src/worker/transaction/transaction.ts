@@ -50,7 +50,7 @@ export class CrawlTransaction {
   readonly now: number;
   readonly roots: Roots;
   readonly sites = new Map<string, SiteRecord>();
-  readonly events: ChangeEvent[] = [];
+  readonly bodies = new BodyLedger();
   readonly originals = new Map<string, string | null>();
   /** Written with the commit. */
   readonly statements: Statement[] = [];
@@ -70,7 +70,8 @@ export class CrawlTransaction {
   readonly #leasedBySite = new Map<string, number>();
   readonly #areas = new Set<string>();
   readonly #newRoots: Root[] = [];
-  readonly #packs = new Map<string, PackUse>();
+  /** By key: what the feed is to be told, besides what the rows themselves show. */
+  readonly #told = new Map<string, ChangeType | 'reread'>();
   readonly #toIndex = new Map<string, UrlId>();
   #rules: UrlRules | undefined;
 
@@ -142,7 +143,10 @@ export class CrawlTransaction {
   /** Takes in rows that a query found, with their sites, and answers them as they now stand. */
   async adopt(rows: UrlRecord[]): Promise<UrlRecord[]> {
     for (const row of rows) if (!this.#rows.has(row.key)) this.#rows.set(row.key, row);
-    await this.loadSites(rows.map(({ site }) => site));
+    await Promise.all([
+      this.loadSites(rows.map(({ site }) => site)),
+      this.crawl.hasDroppedSeeds && this.loadRoots(rows.map(urlOf)),
+    ]);
     return rows.map((row) => this.#rows.get(row.key) ?? row);
   }
 
@@ -181,7 +185,7 @@ export class CrawlTransaction {
     if (leased === 0) site.floor = site.nextLease;
 
     const [oldBody, body] = [old?.page.stored?.body, row.page.stored?.body];
-    if (oldBody !== body) this.#moveBody(row, oldBody, body);
+    if (oldBody !== body) this.bodies.move(row, oldBody, body);
     if ((old !== undefined && isIndexable(old.page)) !== isIndexable(row.page)) this.index(row);
   }
 
@@ -204,8 +208,8 @@ export class CrawlTransaction {
   }
 
   /** Asks the search index to look at the row as it then stands. */
-  index({ site, key }: UrlId): void {
-    if (this.crawl.options.search) this.#toIndex.set(key, { site, key });
+  index({ site, key }: UrlId, isWanted = this.crawl.options.search): void {
+    if (isWanted) this.#toIndex.set(key, { site, key });
   }
 
   get hasPagesToIndex(): boolean {
@@ -220,26 +224,22 @@ export class CrawlTransaction {
     shapeTallyOf(this.editSite(row.site), row.shape).spent += pages;
   }
 
-  /** Announces a new pack, whose bodies rows may then point to. */
-  addPack(key: string, bytes: number, site: string, linkHashes?: string): void {
-    this.#packUse(key, site).bytes = Math.max(1, bytes);
-    if (linkHashes === undefined || bytes === 0) return;
-    this.statements.push(savePackLinks(this.crawl.id, key, linkHashes));
-    this.crawl.usage.rowsWritten++;
+  /** For a row that is also `put`. `reread` means that the same body now reads differently. */
+  tell(row: UrlRecord, what: ChangeType | 'reread'): void {
+    if (what !== 'reread' || !this.#told.has(row.key)) this.#told.set(row.key, what);
+    if ((what === 'reread' || what === 'modified') && isIndexable(row.page)) this.index(row);
   }
 
-  #packUse(key: string, site: string): PackUse {
-    const use = this.#packs.get(key) ?? { bytes: 0, live: 0, site, pages: [] };
-    this.#packs.set(key, use);
-    return use;
-  }
-
-  #moveBody(row: UrlRecord, from: StoredBody | undefined, to: StoredBody | undefined): void {
-    if (from) this.#packUse(from.pack, row.site).live -= from.length;
-    if (!to) return;
-    const use = this.#packUse(to.pack, row.site);
-    use.live += to.length;
-    use.pages.push(row.key);
+  /** A page becomes indexable or ceases to be in many ways, so that is read off the rows. */
+  get events(): PageEvent[] {
+    const events: PageEvent[] = [];
+    for (const [key, before] of this.#before) {
+      const [row, told] = [this.#rows.get(key) as UrlRecord, this.#told.get(key)];
+      const type = told === undefined || told === 'reread' ? null : told;
+      const indexed = indexedTypeOf(before !== null && isIndexable(before.page), isIndexable(row.page), told !== undefined);
+      if (type || indexed) events.push({ url: urlOf(row), type, indexed, version: versionOf(row.page) ?? (before && versionOf(before.page)) });
+    }
+    return events;
   }
 
   /** Everything to write but the crawl's own row, whose numbers this brings up to date. */
@@ -254,8 +254,9 @@ export class CrawlTransaction {
       id,
       rows.map((row) => [this.#before.get(row.key) ?? undefined, row]),
     );
-    const changes = saveChanges(id, tally.lastChange, this.now, this.events);
-    tally.lastChange += this.events.length;
+    const { events } = this;
+    const changes = saveChanges(this.crawl, this.now, events);
+    tally.lastChange += events.length;
     const indexTasks = saveIndexTasks(id, index.queued, [...this.#toIndex.values()]);
     index.queued += this.#toIndex.size;
     index.isUsed ||= index.queued > 0;
@@ -267,17 +268,17 @@ export class CrawlTransaction {
     // D1 reports its count only after the commit, too late to be part of it. It counts no removed index entry.
     for (const row of rows) usage.rowsWritten += 1 + indexEntriesOf(row);
     for (const { waiting, leased } of sites.map(summarize)) usage.rowsWritten += 1 + Number(waiting + leased > 0);
-    usage.rowsWritten += this.#newRoots.length + this.originals.size + this.#packs.size + this.statements.length;
+    usage.rowsWritten += this.#newRoots.length + this.originals.size + this.bodies.rows + this.statements.length;
     usage.rowsWritten +=
-      changeRowsOf(this.events) + indexTasks.length + 2 * encoder.newDictionaries.length + lists.rows;
+      changes.rows + indexTasks.length + 2 * encoder.newDictionaries.length + lists.rows;
     return [
       ...saveRoots(id, this.#newRoots),
       ...saveSites(id, sites),
       ...encoder.statements(),
       ...saveOriginals(id, this.originals),
-      ...savePackUse(id, this.#packs),
+      ...this.bodies.statements(id),
       ...lists.statements,
-      ...changes,
+      ...changes.statements,
       ...indexTasks,
       ...this.statements,
     ];

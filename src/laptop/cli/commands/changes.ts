@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Command } from 'commander';
-import type { Change } from '../../../client/index.ts';
+import { type Command, Option } from 'commander';
+import { number } from '../parse.ts';
+import type { Change, ContentForm } from '../../../client/index.ts';
 import { interruptible } from '../exit.ts';
 import { findCrawl, OPTIONAL_CRAWL_ARGUMENT } from '../find-crawl.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
@@ -12,6 +13,9 @@ const POLL_MS = 1000;
 interface ChangesFlags extends SessionFlags {
   since?: string;
   follow?: boolean;
+  round?: number;
+  indexable?: true;
+  content?: ContentForm;
 }
 
 export function addChangesCommand(program: Command): void {
@@ -19,6 +23,9 @@ export function addChangesCommand(program: Command): void {
     .description('list the pages that were added, modified or removed, oldest first')
     .argument('[crawl]', OPTIONAL_CRAWL_ARGUMENT)
     .option('--since <cursor>', 'the cursor that an earlier call ended with, or "now"')
+    .option('--round <n>', 'only that round', number)
+    .option('--indexable', 'follow only the pages that belong in an index')
+    .addOption(new Option('--content <form>', "add each page's present content, as JSON").choices(['text', 'markdown']).implies({ json: true }))
     .option('--follow', 'wait for more until Ctrl-C; with --json, each batch is a line')
     .action(runChanges);
 }
@@ -28,12 +35,13 @@ const lineOf = ({ at, type, url }: Change): string => `${at}  ${type.padEnd(8)} 
 function runChanges(prefix: string | undefined, flags: ChangesFlags): Promise<void> {
   return withSession(flags, async ({ client }) => {
     const { id } = await findCrawl(client, prefix);
+    const { round, indexable, content } = flags;
     const asOneDocument = flags.json && !flags.follow;
     const gathered: Change[] = [];
     let nextCursor = flags.since;
     await interruptible(async (signal) => {
       while (!signal.aborted) {
-        const { changes, hasMore, ...list } = await client.listChanges(id, { cursor: nextCursor });
+        const { changes, hasMore, ...list } = await client.listChanges(id, { cursor: nextCursor, round, indexable, content });
         nextCursor = list.nextCursor;
         if (asOneDocument) gathered.push(...changes);
         else if (!flags.json) print(...changes.map(lineOf));
@@ -45,6 +53,6 @@ function runChanges(prefix: string | undefined, flags: ChangesFlags): Promise<vo
       process.exitCode = signal.reason;
     });
     if (asOneDocument) printJson({ changes: gathered, nextCursor });
-    else warn(`To go on from here: ${commandLine(flags, `changes ${id} --since ${nextCursor}`)}`);
+    else warn(`To go on from here: ${commandLine(flags, `changes ${id} --since ${nextCursor}${indexable ? ' --indexable' : ''}`)}`);
   });
 }

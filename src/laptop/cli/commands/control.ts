@@ -7,7 +7,7 @@ import { addSessionFlags, type Session, type SessionFlags, withSession } from '.
 import { print, printJson } from '../terminal.ts';
 
 /** Stored data goes in the background. What an embedded runtime has not removed by then goes when one next runs. */
-const PURGE_MS = 2000;
+export const PURGE_MS = 2000;
 
 export function addControlCommands(program: Command): void {
   const add = (name: string, description: string, act: (session: Session, crawl: Crawl) => Promise<void>): void => {
@@ -43,7 +43,7 @@ async function resume(session: Session, found: Crawl): Promise<void> {
   return stayIfEmbedded(session, found.status === 'running' ? found : await session.client.resume(found.id));
 }
 
-async function stayIfEmbedded(session: Session, crawl: Crawl): Promise<void> {
+export async function stayIfEmbedded(session: Session, crawl: Crawl): Promise<void> {
   if (!session.isEmbedded) return report(session, crawl);
   const ended = await follow(session, crawl);
   if (ended) await conclude(session, ended);

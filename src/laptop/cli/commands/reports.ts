@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { formatCount } from '../../../client/format.ts';
 import type { BrokenLink, ChainStep, PageFilter } from '../../../client/index.ts';
-import { findCrawl, OPTIONAL_CRAWL_ARGUMENT } from '../find-crawl.ts';
+import { findCrawl, OPTIONAL_CRAWL_ARGUMENT, urlAndCrawl } from '../find-crawl.ts';
 import { isUnfinished } from '../follow.ts';
 import { number } from '../parse.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
@@ -33,8 +33,7 @@ export function addReportCommands(program: Command): void {
 }
 
 function why(first: string, second: string | undefined, flags: SessionFlags): Promise<void> {
-  // Other commands put the crawl first, so both orders are taken. Only a URL holds these characters.
-  const [url, prefix] = second && /[./:]/.test(second) ? [second, first] : [first, second];
+  const [url, prefix] = urlAndCrawl(first, second);
   return withSession(flags, async ({ client }) => {
     const crawl = await findCrawl(client, prefix);
     if (prefix === undefined) warn(`In the latest crawl, ${crawl.id} of ${describeSeeds(crawl)}:`);

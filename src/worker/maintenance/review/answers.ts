@@ -5,7 +5,7 @@ import { isWell } from '../../../core/crawl/site-records.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
 import { urlOf, withoutReview } from '../../../core/crawl/url-records.ts';
 import { MAX_HOPS } from '../../pipeline/3-fetch/request/redirect-chain.ts';
-import { noteFingerprint } from '../../pipeline/4-record/likely-copies.ts';
+import { noteFingerprint } from '../../transaction/likely-copies.ts';
 import { hasBadAnswer } from '../../pipeline/4-record/stored-content.ts';
 import { readOriginals } from '../../store/originals.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
@@ -47,11 +47,10 @@ export async function reviewAnswers(tx: CrawlTransaction, rows: UrlRecord[]): Pr
     const row = { ...found, page: withoutReview(found.page, 'answer') };
     const end = ends[place];
     if (!hasBadAnswer(row)) tx.put(row);
-    else if (row.state === 'redirected' && end && isNotFound(end)) {
+    else if (row.state === 'redirected' && end?.round === tx.crawl.round && isNotFound(end)) {
       const detail = `It redirects to ${urlOf(end)}, which is not found.`;
       const page = { ...row.page, stored: undefined, strikes: undefined, detail };
-      tx.events.push(['removed', urlOf(row)]);
-      tx.put({ ...row, page: noteFingerprint(tx, originals, row, page, false) });
+      tx.put({ ...row, page: noteFingerprint(tx, originals, row, noteChange(tx, row, page, 'removed'), false) });
     } else tx.put({ ...row, page: withStrike(tx, row) });
   }
 }

@@ -8,7 +8,7 @@ import { slicesOf } from '../../../core/crawl/slices.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { storedPageOf, urlOf, withoutReview, withReview } from '../../../core/crawl/url-records.ts';
 import { loseBodies } from '../../lifecycle/lost-bodies.ts';
-import { holderOf } from '../../pipeline/4-record/likely-copies.ts';
+import { holderOf } from '../../transaction/likely-copies.ts';
 import { decompressSized, readFrames } from '../../store/bodies.ts';
 import { readOriginals } from '../../store/originals.ts';
 import { readCopies } from '../../store/row-lists.ts';
@@ -62,7 +62,7 @@ async function sliceWithRivals(tx: CrawlTransaction, rows: UrlRecord[]): Promise
 function printOf({ crawl }: CrawlTransaction, row: UrlRecord, frame: Uint8Array | undefined): string | undefined {
   const content = row.page.stored?.content;
   if (!content || !frame) return content?.hash.slice(0, 16);
-  const page = storedPageOf(row, content, decompressSized(frame, content.bytes));
+  const page = storedPageOf(row, content, decompressSized(frame, content.bytes), crawl.options.content);
   return copyPrintOf(page, content.title ?? '', crawl.options.dedupe.ignoreParams);
 }
 

@@ -13,6 +13,7 @@ export async function review(tx: CrawlTransaction): Promise<void> {
   await tx.load(ids);
   const waitingFor = (task: ReviewTask): UrlRecord[] =>
     ids.flatMap(({ key }) => tx.get(key) ?? []).filter(({ page }) => page.review?.includes(task));
+  await spoilPacks(tx, waitingFor('erasure'));
   await reviewAnswers(tx, waitingFor('answer'));
   await reviewCopies(tx, waitingFor('copies'));
 }

@@ -119,7 +119,9 @@ function insert(tx: CrawlTransaction, arrival: Arrival): void {
 
 /** A known URL, reached again by a shorter path, at a higher priority, or from a better page. */
 function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, candidate, asWritten }: Arrival): void {
-  const better = { ...row, page: { ...row.page } };
+  const isGiven = candidate.seed === true && candidate.referrer === undefined;
+  if (row.page.isErased && !isGiven) return;
+  const better = { ...row, page: { ...row.page, isErased: undefined } };
   const becomesSeed = candidate.seed === true && !row.page.seed;
   const isNearer = depth < row.depth;
   const isVouchedFor = !barren && row.page.stray === true;
@@ -130,6 +132,8 @@ function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, c
 
   if (isRespelled) better.page.asWritten = asWritten;
   if (becomesSeed) better.page.seed = true;
+  if (becomesSeed && isGiven) tx.crawl.seedCount++;
+  if (becomesSeed && row.page.withheldBy === 'options') better.page.withheldBy = undefined;
   // Where a seed redirects to is a seed too.
   if (becomesSeed && row.state === 'redirected') better.chores |= REPROCESS.relink;
   if (isVouchedFor) better.page.stray = undefined;
@@ -147,7 +151,8 @@ function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, c
     (isRespelled && row.state === 'failed' && row.page.response?.status === 404) ||
     (row.reason === 'depth-limit' && !tx.rules.refuseDepth(better.depth)) ||
     (row.reason === 'trap' && (isVouchedFor || becomesSeed)) ||
-    (row.reason === 'excluded' && becomesSeed);
+    (row.reason === 'out-of-scope' && isNearer) ||
+    ((row.reason === 'excluded' || row.reason === 'erased') && becomesSeed);
   if (reopens) tx.requeue(better);
   else tx.put(better);
 }

@@ -45,6 +45,7 @@ interface Taker {
   shape: string;
   window: Window;
   waiting: number[];
+  seeds: number[];
   granted: number[];
   tier: number;
   leased: number;
@@ -60,6 +61,7 @@ function takersOf(site: SiteRecord): Taker[] {
     shape,
     window,
     waiting: tally.waiting,
+    seeds: tally.seeds ?? [],
     granted: new Array<number>(TIERS).fill(0),
     tier: openTierOf(tally),
     leased: sum(tally.leased),
@@ -95,6 +97,7 @@ class Allocation {
         tally.sitemaps.waiting +
         tally.sitemaps.leased >
       0;
+    this.#shareSeeds();
     if (tiers === TIERS) this.#shareOwed();
     let kept = 0;
     let reserve = 0;
@@ -107,6 +110,16 @@ class Allocation {
     return [...this.#sitemaps, ...this.#pages].flatMap(({ site, shape, granted }) =>
       granted.flatMap((count, tier) => (count > 0 ? [{ site, shape, tier, count }] : [])),
     );
+  }
+
+  /** If the budget covers the seeds, it is theirs: those that find no room at their host yet have it set aside. */
+  #shareSeeds(): void {
+    const waiting = sum(this.#demand.tally.seeds ?? []);
+    if (waiting === 0 || waiting > this.#remaining) return;
+    const after = this.#remaining - waiting;
+    for (let tier = 0; tier < LEVELS; tier++)
+      this.#share(tier, 0, ({ seeds, granted }) => (granted[tier] ?? 0) < (seeds[tier] ?? 0));
+    this.#remaining = after;
   }
 
   #shareOwed(): void {

@@ -67,14 +67,18 @@ async function rowsFor(tx: CrawlTransaction, grants: Grant[]): Promise<UrlRecord
   );
 }
 
-/** The options may have been edited since the row was admitted. */
-export function refuseQueued({ rules }: CrawlTransaction, row: UrlRecord): Refusal | null {
-  if (isSitemap(row) || row.page.seed) return null;
-  return (
-    rules.refusePattern(urlOf(row)) ??
-    rules.refuseDepth(row.depth) ??
-    (row.page.stored ? null : rules.refusePreset(urlOf(row)))
-  );
+/** The options or the seeds may have been edited since the row was admitted. */
+export function refuseByOptions({ crawl, rules, roots }: CrawlTransaction, row: UrlRecord): Refusal | null {
+  if (row.page.seed) return null;
+  const url = urlOf(row);
+  if (crawl.hasDroppedSeeds && (row.depth >= UNREACHED || !(isSitemap(row) ? roots.coversHost(url) : roots.covers(url))))
+    return { reason: 'out-of-scope', detail: 'Only a seed that has been dropped led to it.' };
+  return isSitemap(row) ? null : (rules.refusePattern(url) ?? rules.refuseDepth(row.depth));
+}
+
+export function refuseQueued(tx: CrawlTransaction, row: UrlRecord): Refusal | null {
+  const isExempt = isSitemap(row) || row.page.seed || row.page.stored;
+  return refuseByOptions(tx, row) ?? (isExempt ? null : tx.rules.refusePreset(urlOf(row)));
 }
 
 function lease(tx: CrawlTransaction, site: SiteRecord, rows: UrlRecord[]): void {

@@ -12,8 +12,8 @@ export const LEASE_ITEM_BYTES = MESSAGE_BYTES - 10_000;
 const LEASES_A_MESSAGE = 50;
 
 function comparableOf({ content, body }: NonNullable<PageRecord['stored']>): NonNullable<Item['known']>['stored'] {
-  const { digest, type, typeHeader, bytes, base } = content;
-  return { digest, type, typeHeader, bytes, base, body };
+  const { digest, type, typeHeader, bytes, base, isBlank } = content;
+  return { digest, type, typeHeader, bytes, base, isBlank, body };
 }
 
 export function itemOf(row: UrlRecord, { maxBytes }: Options): Item {

@@ -9,8 +9,8 @@ import { fetchAgain } from '../../lifecycle/lost-bodies.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 import { refuseQueued } from '../2-dispatch/dispatch.ts';
 import { skipWaiting, withNextVisit } from '../2-dispatch/next-visit.ts';
-import type { Originals } from './likely-copies.ts';
-import { noteFingerprint } from './likely-copies.ts';
+import type { Originals } from '../../transaction/likely-copies.ts';
+import { noteFingerprint } from '../../transaction/likely-copies.ts';
 import { noteRobots } from './refusals.ts';
 import { hasBadAnswer, judgeResult } from './stored-content.ts';
 
@@ -57,6 +57,12 @@ export function applyResult(
   batch: ResultBatch,
   originals: Originals,
 ): void {
+  if (row.page.isErased) {
+    if (given.at === undefined) tx.charge(row, -1);
+    if (batch.pack) tx.bodies.spoil(batch.pack.key);
+    tx.put(asErased({ ...row, lease: null }));
+    return;
+  }
   if (isReturned(tx, given)) {
     takeBack(tx, row, given.at !== undefined);
     return;
@@ -65,7 +71,6 @@ export function applyResult(
   const wasRequested = result.at !== undefined;
   if (!wasRequested) tx.charge(row, -1);
   else if (row.page.stored && (row.page.strikes?.count ?? 0) < STRIKES) countAnswer(tx, row, !stored?.response);
-  if (change) tx.events.push([change, urlOf(row)]);
 
   const page: PageRecord = {
     ...row.page,
@@ -78,7 +83,8 @@ export function applyResult(
     stored,
     barren: result.content ? result.barren : row.page.barren,
     ...(wasRequested && {
-      isWithheld: undefined,
+      // The options may have been edited while it was being fetched.
+      withheldBy: stored && refuseByOptions(tx, row) ? 'options' : undefined,
       fetchedAt: result.at,
       response: responseAfter(row.page, result),
       redirectTo: result.redirectTo,
@@ -87,7 +93,9 @@ export function applyResult(
   // The host left out links that it had reported at the depth that it knew.
   const missedShortcut = result.depth > row.depth && tx.crawl.options.maxDepth !== null && !isSitemap(row);
   // A body may have been lost before the index had read it.
-  if (isIndexable(row.page) && (change === 'modified' || !row.page.stored?.body)) tx.index(row);
+  if (isIndexable(row.page) && !row.page.stored?.body) tx.index(row);
+  // Its host compared it by a `content` rule that has been edited since.
+  if (result.span && (result.epoch ?? 0) < (tx.crawl.formerRules?.epoch ?? 0)) tx.tell(row, 'reread');
   const chores = row.chores | (missedShortcut ? REPROCESS.relink : 0);
   const { round } = tx.crawl;
   const settled = {
@@ -97,7 +105,7 @@ export function applyResult(
     lease: null,
     chores,
     round,
-    page: noteFingerprint(tx, originals, row, page, change === 'modified'),
+    page: noteFingerprint(tx, originals, row, change ? noteChange(tx, row, page, change) : page, change === 'modified'),
   };
   const isTelling = result.state === 'fetched' || result.state === 'redirected' || change !== null;
   tx.put(

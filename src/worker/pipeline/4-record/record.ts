@@ -12,7 +12,7 @@ import type { CrawlTransaction, Transactor } from '../../transaction/transaction
 import { admit, type Candidate } from '../1-admit/admit.ts';
 import { followHints } from '../2-dispatch/next-visit.ts';
 import { applyResult } from './apply-result.ts';
-import type { Originals } from './likely-copies.ts';
+import type { Originals } from '../../transaction/likely-copies.ts';
 import { applyPreset } from './presets.ts';
 import { closeCircle, followRedirect } from './redirects.ts';
 
@@ -87,7 +87,7 @@ async function admitFinds(tx: CrawlTransaction, entries: Entry[], alongside?: ()
 
 function noteBatch(tx: CrawlTransaction, batch: ResultBatch): void {
   addUsage(tx.crawl.usage, batch.usage);
-  if (batch.pack) tx.addPack(batch.pack.key, batch.pack.bytes, batch.site, batch.pack.links);
+  if (batch.pack) tx.bodies.addPack(batch.pack.key, batch.pack.bytes, batch.site, batch.pack.links);
 }
 
 async function recordEntries(tx: CrawlTransaction, all: Entry[]): Promise<void> {

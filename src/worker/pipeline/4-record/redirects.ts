@@ -34,6 +34,10 @@ export function followRedirect(tx: CrawlTransaction, row: UrlRecord, url: string
 export function closeCircle(tx: CrawlTransaction, row: UrlRecord, result: Result): Result {
   const { redirectTo, trail } = result;
   const target = redirectTo === undefined ? undefined : tx.get(tx.idOf(redirectTo).key);
+  // Whether a stored page is gone depends on what its target answers now.
+  const isStale = target && (target.page.fetchedAt ?? tx.now) < tx.crawl.roundStartedAt && !isIndexable(target.page);
+  if (result.state === 'redirected' && row.page.stored && isStale && (target.state === 'failed' || target.state === 'fetched'))
+    tx.requeue({ ...target, tier: levelOf(target.tier) });
   if (result.state !== 'redirected' || isSitemap(row) || target?.state !== 'redirected') return result;
   const pointsBack = collapseSlashes(target.page.redirectTo ?? '') === urlOf(row);
   // What the target answered in an earlier round proves nothing now.

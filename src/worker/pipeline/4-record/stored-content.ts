@@ -37,7 +37,8 @@ function withContent(page: PageRecord, result: Result, content: Content, batch: 
   const { stored: before, response, fetchedAt } = page;
   const isModified = before !== undefined && isModifiedBy(before.content, content, result);
   // A URL that was never anything but a stub has nothing to lose, and is stored like any page.
-  const hasTurned = before ? isModified && !isStub(before.content) : fetchedAt !== undefined;
+  const nowForwards = content.forwardsTo !== undefined && content.hash !== before?.content.hash && !before?.content.isBlank;
+  const hasTurned = before ? (isModified || nowForwards) && !isStub(before.content) : fetchedAt !== undefined;
   if (isStub(content) && hasTurned)
     return { result: asRemoval(result, content), stored: undefined, change: before ? 'removed' : null };
   if (before && isModified && content.isBlank && !before.content.isBlank && !isStub(content)) {
@@ -47,7 +48,8 @@ function withContent(page: PageRecord, result: Result, content: Content, batch: 
   }
   const body = result.span && batch.pack ? { pack: batch.pack.key, ...result.span } : before?.body;
   const change = before ? (isModified ? 'modified' : null) : 'added';
-  return { result, stored: { content, body, at: result.at ?? 0 }, change };
+  const since = change || !before ? undefined : (before.since ?? before.at);
+  return { result, stored: { content, body, at: result.at ?? 0, since }, change };
 }
 
 export function judgeResult(page: PageRecord, result: Result, batch: ResultBatch): Verdict {

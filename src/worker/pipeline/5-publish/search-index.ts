@@ -33,11 +33,11 @@ const ROWS_A_DOCUMENT = 4;
 const bytesToRead = ({ page }: UrlRecord): number => (isIndexable(page) && page.stored?.content.bytes) || 0;
 
 /** With no title and no text, it takes the page out of the index. */
-function documentOf(row: UrlRecord, body: Uint8Array | null): Document {
+function documentOf({ options }: CrawlRecord, row: UrlRecord, body: Uint8Array | null): Document {
   const url = urlOf(row);
   const content = row.page.stored?.content;
   if (!content || !body || !isIndexable(row.page)) return { url, title: '', text: '' };
-  return { url, title: content.title ?? '', text: mainContent(storedPageOf(row, content, body), 'index') ?? '' };
+  return { url, title: content.title ?? '', text: mainContent(storedPageOf(row, content, body, options.content), 'index') ?? '' };
 }
 
 /** It is written before it is reported, and writing it again does no harm. */
@@ -60,11 +60,11 @@ async function indexSlice(context: Context, crawl: CrawlRecord, maxBytes: number
 
   const isFull = size > FULL_BYTES;
   const usage = noUsage();
-  const documents = rows.filter(({ page }) => !isIndexable(page)).map((row) => documentOf(row, null));
+  const documents = rows.filter(({ page }) => !isIndexable(page)).map((row) => documentOf(crawl, row, null));
   const toRead = rows.filter(({ page }) => isIndexable(page));
   const source = { db, bucket: context.env.BODIES, crawl: id, wants: () => !isFull, usage };
   await withRoom(sum(rows.map(bytesToRead)), async () => {
-    for await (const { row, body } of withBodies(source, toRead)) documents.push(documentOf(row, body));
+    for await (const { row, body } of withBodies(source, toRead)) documents.push(documentOf(dated ?? crawl, row, body));
     await saveDocuments(search, id, (dated ?? crawl).version, documents);
   });
   usage.rowsWritten = documents.length * ROWS_A_DOCUMENT;

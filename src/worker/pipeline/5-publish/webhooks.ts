@@ -22,7 +22,8 @@ const LONGEST_RETRY_MS = 3_600_000;
 const SENDING_MS = WEBHOOK_TIMEOUT_MS + 5000;
 
 interface Next {
-  event: WebhookEvent;
+  /** Null if these changes concern only the feed of indexable pages. */
+  event: WebhookEvent | null;
   /** The state while it is being sent. It keeps the event's bounds, so that a retry has the same id and content. */
   state: WebhookState;
   completion?: number;
@@ -46,9 +47,10 @@ async function nextEvent(db: Database, crawl: CrawlRecord, { state, completion }
   const most = Math.min(sent + CHANGES_AN_EVENT, completion?.afterChange ?? crawl.tally.lastChange);
   const sending = state.sending > sent ? state.sending : most;
   if (sending <= sent) return null;
-  const changes = await readChanges(db, crawl.id, sent, sending - sent);
+  const changes = (await readEvents(db, crawl.id, sent, sending - sent)).flatMap((each) => changesOf(each, 'type'));
   const payload = { type: 'pages.changed', timestamp: changes.at(-1)?.at ?? '', data: { crawl: crawl.id, changes } };
-  return { event: { id: `msg_${crawl.id}_${sent}_${sending}`, payload }, state: { ...state, sent, sending } };
+  const event = changes.length > 0 ? { id: `msg_${crawl.id}_${sent}_${sending}`, payload } : null;
+  return { event, state: { ...state, sent, sending } };
 }
 
 function afterAttempt(state: WebhookState, failure: WebhookFailure | null, now: number): WebhookState {
@@ -78,7 +80,8 @@ export async function notify(context: Context, id: string): Promise<void> {
   let { revision, state } = stored;
   const next = await nextEvent(db, crawl, stored);
   let failure: WebhookFailure | null = null;
-  if (next) {
+  if (next && !next.event) state = { ...next.state, sent: next.state.sending };
+  if (next?.event) {
     const notBefore = Date.now() + SENDING_MS;
     if (!(await saveWebhook(db, id, { revision, state: { ...next.state, notBefore } }, notBefore))) return;
     revision++;

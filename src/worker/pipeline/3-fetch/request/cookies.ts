@@ -8,6 +8,7 @@ const MAX_COOKIE_CHARS = 4096;
 const MAX_JAR_CHARS = 64 * 1024;
 const LENIENT = { ignoreError: true };
 
+const MAX_CHOICE_CHARS = 12;
 const CHOICE_NAME = /lang|locale|i18n|l10n|culture|currenc|country|region/i;
 
 export type SavedCookies = SerializedCookieJar;
@@ -69,37 +70,41 @@ export class Cookies {
   }
 }
 
-/** Whether the cookie records what the link chose, as `?lang=fi` or `/currency/EUR` do. */
-function isChoice(url: string, header: string): boolean {
+/**
+ * Whether the cookie records what the link chose, as `?lang=fi` does, or is named like such a choice.
+ * A long value is a session's id, which the site may also write into its links.
+ */
+function choiceIn(url: string, header: string): Carried[number]['choice'] {
   const { key = '', value = '' } = Cookie.parse(header, { loose: true }) ?? {};
-  const words = pathAndQueryOf(url)
-    .toLowerCase()
-    .split(/[/?&=]/);
-  // A long value is a session's id, which the site may also write into its links.
-  const isEchoed = /^[a-z][\w-]{1,11}$/i.test(value) && words.includes(value.toLowerCase());
-  return isEchoed || CHOICE_NAME.test(key);
+  if (value.length > MAX_CHOICE_CHARS) return undefined;
+  const words = pathAndQueryOf(url).toLowerCase().split(/[/?&=]/);
+  if (/^[a-z]./i.test(value) && words.includes(value.toLowerCase())) return 'echoed';
+  return CHOICE_NAME.test(key) ? 'named' : undefined;
+}
+
+function isLasting(jar: Cookies, { seed, trail }: Item, { from, header, choice }: Carried[number]): boolean {
+  return seed || (trail?.isGate ? choice !== 'echoed' : !choice && jar.holds(from, header));
 }
 
 /**
  * Keeps those of a response's cookies that a seed or a gate set, or that renew one of those. Others would let one link
  * change every later page. Answers the ones that the rest of its redirects are to be sent.
  */
-export function takeCookies(jar: Cookies, { seed, trail }: Item, from: string, headers: string[]): Carried {
+export function takeCookies(jar: Cookies, item: Item, from: string, headers: string[]): Carried {
   const carried: Carried = [];
   for (const header of headers.slice(0, MAX_COOKIES)) {
     if (header.length > MAX_COOKIE_CHARS) continue;
-    const isChosen = !seed && isChoice(from, header);
-    const isKept = seed || (!isChosen && (trail?.isGate || jar.holds(from, header)));
+    const cookie = { from, header, choice: item.seed ? undefined : choiceIn(from, header) };
+    const isKept = isLasting(jar, item, cookie);
     if (isKept) jar.keep(from, [header]);
-    if (!isKept || Cookie.parse(header)?.domain) carried.push({ from, header, isChosen: isChosen || undefined });
+    if (!isKept || Cookie.parse(header)?.domain) carried.push(cookie);
   }
   return carried;
 }
 
 /** Answers the jar for a task's request. A choice is sent only if the site will not let us in without it. */
-export function cookiesFor(jar: Cookies, { seed, trail }: Item): Cookies {
-  const isLasting = ({ from, header, isChosen }: Carried[number]): boolean =>
-    !isChosen && (seed || trail?.isGate || jar.holds(from, header));
-  for (const each of trail?.cookies ?? []) if (isLasting(each)) jar.keep(each.from, [each.header]);
-  return jar.along(trail?.cookies?.filter(({ isChosen }) => !isChosen || trail.isGate));
+export function cookiesFor(jar: Cookies, item: Item): Cookies {
+  const { cookies, isGate } = item.trail ?? {};
+  for (const each of cookies ?? []) if (isLasting(jar, item, each)) jar.keep(each.from, [each.header]);
+  return jar.along(cookies?.filter(({ choice }) => !choice || isGate));
 }

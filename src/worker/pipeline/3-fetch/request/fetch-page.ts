@@ -107,11 +107,16 @@ export async function fetchWith<Read>(
 }
 
 export function fetchPage(host: HostContext, job: Job, task: Task): Promise<FetchOutcome> {
-  const { maxBytes, userAgent, preset, dedupe } = job.snapshot.options;
+  const { maxBytes, userAgent, preset } = job.snapshot.options;
   return fetchWith(host, job, task, upTo(maxBytes), async (response, body) => {
     const url = urlToRequest(task);
     const { content, links, reading } = examine(url, response.headers, body, agentTokenOf(userAgent));
     content.base = url === task.url ? undefined : url;
+    const compared = await compare(host, task, url, body.bytes, content, job.snapshot.options).catch(messageOf);
+    if (typeof compared === 'string') {
+      const detail = `It could not be compared with its stored body: ${compared.slice(0, 200)}`;
+      return { fault: { outcome: { state: 'failed', reason: 'network-error', detail } } };
+    }
     const barren = host.traps.learn(job, task, content, reading) || undefined;
     const app = recognise(preset, url, content.description, links) ?? undefined;
     const detail = content.truncated ? `The body was cut at maxBytes, ${maxBytes}.` : undefined;
@@ -121,7 +126,7 @@ export function fetchPage(host: HostContext, job: Job, task: Task): Promise<Fetc
         detail,
         response: exchangeOf(response),
         redirectTo: task.movedTo,
-        ...(await compare(host, task, url, body.bytes, content, dedupe.ignoreParams)),
+        ...compared,
         links,
         sitemaps: task.seed && looksLikeSitemap(url, body.bytes) ? [url] : reading?.sitemaps,
         barren,

@@ -17,19 +17,19 @@ export interface Comparison {
   isModified?: boolean;
 }
 
-/** Null if the body cannot be had. */
+/** Null if the body is lost. */
 function digestOfStored(
   { env, usage }: HostContext,
   stored: Stored,
   url: string,
-  ignoreParams: string[],
+  { content: rule, dedupe }: Options,
 ): Promise<string | null> {
   return withRoom(stored.bytes, async () => {
-    const frame = stored.body && (await readFrame(env.BODIES, stored.body).catch(() => null));
+    const frame = stored.body && (await readFrame(env.BODIES, stored.body));
     if (!frame) return null;
     usage.r2Reads++;
-    const page = { ...stored, url: stored.base ?? url, body: decompressSized(frame, stored.bytes) };
-    return digestOf(page, titleOf(page), ignoreParams).digest;
+    const page = { ...stored, url: stored.base ?? url, rule, body: decompressSized(frame, stored.bytes) };
+    return digestOf(page, titleOf(page), dedupe.ignoreParams).digest;
   });
 }
 
@@ -49,13 +49,15 @@ export async function compare(
   url: string,
   body: Uint8Array,
   content: Content,
-  ignoreParams: string[],
+  options: Options,
 ): Promise<Comparison> {
   const stored = known?.stored;
-  if (!stored) return { content };
-  if (known.hash === content.hash && stored.typeHeader === content.typeHeader)
-    return { content: { ...content, digest: stored.digest }, isModified: false };
-  const { digest, isBlank } = digestOf({ ...content, url, body }, content.title ?? '', ignoreParams);
-  const isModified = digest !== stored.digest && digest !== (await digestOfStored(host, stored, url, ignoreParams));
-  return { content: { ...content, digest, isBlank: isBlank || undefined }, isModified };
+  if (!stored && !options.content) return { content };
+  if (stored && known.hash === content.hash && stored.typeHeader === content.typeHeader)
+    return { content: { ...content, digest: stored.digest, isBlank: stored.digest ? stored.isBlank : content.isBlank }, isModified: false };
+  const { digest, isBlank } = digestOf({ ...content, url, body, rule: options.content }, content.title ?? '', options.dedupe.ignoreParams);
+  const read = { ...content, digest, isBlank: isBlank || undefined };
+  if (!stored || digest === stored.digest) return { content: read, isModified: false };
+  const before = (await digestOfStored(host, stored, url, options)) ?? stored.digest;
+  return { content: read, isModified: before === undefined ? undefined : digest !== before };
 }

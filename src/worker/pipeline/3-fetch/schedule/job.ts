@@ -139,12 +139,15 @@ export class Job {
   /** Answers false for a lease that it has had before. */
   accept({ id, object, floor, epoch, seedOrigins, items }: Lease): boolean {
     if (id < this.#floor || this.#seen.has(id)) return false;
+    const isLatest = [...this.#seen].every((each) => each < id);
     this.object = object;
     this.#seen.add(id);
     this.#floor = Math.max(this.#floor, floor);
     for (const each of this.#seen) if (each < this.#floor) this.#seen.delete(each);
     while (this.#seen.delete(this.#floor)) this.#floor++;
-    this.seedOrigins = [...new Set([...this.seedOrigins, ...seedOrigins])];
+    // Seeds are dropped only with a new epoch, and leases of one epoch may come in any order.
+    const isFirstOfEpoch = epoch === this.snapshot.epoch && ![...this.tasks].some((task) => task.epoch === epoch);
+    this.seedOrigins = [...new Set([...(isFirstOfEpoch && isLatest ? [] : this.seedOrigins), ...seedOrigins])];
     const tasks = items.map((item) => ({ ...item, lease: id, epoch }));
     for (const task of tasks) this.tasks.add(task);
     this.frontier.add(tasks);

@@ -1,8 +1,8 @@
 // Pages with one fingerprint are likely copies. The review at the end of the round reads them in full, and decides.
 
-import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
-import { urlOf, withReview } from '../../../core/crawl/url-records.ts';
-import type { CrawlTransaction } from '../../transaction/transaction.ts';
+import type { PageRecord, UrlRecord } from '../../core/crawl/url-records.ts';
+import { urlOf, withReview } from '../../core/crawl/url-records.ts';
+import type { CrawlTransaction } from './transaction.ts';
 
 /** The URL first seen with each fingerprint, as D1 holds it. */
 export type Originals = Map<string, string>;

@@ -1,0 +1,13 @@
+import type { CrawlTransaction } from '../transaction/transaction.ts';
+
+/** All of them, or none if one cannot be fetched. */
+export async function refetch(tx: CrawlTransaction, urls: string[]): Promise<void> {
+  requireStatus(tx.crawl, 'fetch pages again', ['running', 'paused', 'completed']);
+  await tx.load(urls.map((url) => tx.idOf(url)));
+  for (const url of urls) {
+    const row = tx.get(tx.idOf(url).key) ?? notKnown(url);
+    const refusal = row.page.isErased ? 'It was erased. Add it as a seed.' : refuseQueued(tx, row)?.detail;
+    if (refusal) throw new RequestError('conflict', `urls: ${url} cannot be fetched. ${refusal}`);
+    if (row.state !== 'queued') fetchAgain(tx, row);
+  }
+}

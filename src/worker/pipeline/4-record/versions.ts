@@ -1,0 +1,20 @@
+import type { ChangeType } from '../../../core/crawl/states.ts';
+import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
+import type { CrawlTransaction } from '../../transaction/transaction.ts';
+
+const LAST_HASH_CHARS = 16;
+
+/** Tells the feed, and keeps the content that the row is losing as a version. Answers the page that is to replace the row's. */
+export function noteChange(tx: CrawlTransaction, row: UrlRecord, page: PageRecord, change: ChangeType): PageRecord {
+  const { key, site, page: { stored, lastHash } } = row;
+  const last = versionOf(row.page) ?? 0;
+  const isBack = lastHash !== undefined && page.stored?.content.hash.startsWith(lastHash) === true;
+  const version = change === 'removed' || isBack ? last : last + 1;
+  tx.tell(row, change);
+  if (stored) tx.bodies.keepVersion(site, asVersion(key, last, stored));
+  if (isBack) tx.bodies.dropVersions([key, last, last]);
+  tx.bodies.dropVersions([key, 1, version - tx.crawl.options.keepVersions]);
+  return change === 'removed'
+    ? { ...page, version, lastHash: stored?.content.hash.slice(0, LAST_HASH_CHARS) }
+    : { ...page, version: version > 1 ? version : undefined, lastHash: undefined };
+}

@@ -1,0 +1,74 @@
+// Which bytes of which packs a transaction takes into use or lets go: for pages, and for their earlier versions.
+
+import type { StoredBody } from '../../core/crawl/messages.ts';
+import type { UrlId } from '../../core/crawl/url-records.ts';
+import type { Statement } from '../store/database.ts';
+
+export class BodyLedger {
+  readonly #packs = new Map<string, PackUse>();
+  readonly #links = new Map<string, string>();
+  readonly #versions: Version[] = [];
+  readonly #dropped: VersionRange[][] = [];
+  readonly #timesDropped = new Map<string, number>();
+  readonly #spoiled = new Set<string>();
+
+  /** Announces a new pack, whose bodies rows may then point to. */
+  addPack(key: string, bytes: number, site: string, linkHashes?: string): void {
+    this.#use(key, site).bytes = Math.max(1, bytes);
+    if (linkHashes !== undefined && bytes > 0) this.#links.set(key, linkHashes);
+  }
+
+  move({ site, key }: UrlId, from: StoredBody | undefined, to: StoredBody | undefined): void {
+    if (from) this.#use(from.pack, site).live -= from.length;
+    if (!to) return;
+    const use = this.#use(to.pack, site);
+    use.live += to.length;
+    use.pages.push(key);
+  }
+
+  /** For a body that its page is letting go. */
+  keepVersion(site: string, version: Version): void {
+    this.#versions.push(version);
+    if (version.body) this.#use(version.body.pack, site).live += version.body.length;
+  }
+
+  moveVersion(site: string, version: Version, to: StoredBody | undefined): void {
+    this.#versions.push({ ...version, body: to });
+    this.move({ site, key: version.key }, version.body, to);
+  }
+
+  /** One page's ranges may overlap, so each goes in another statement. */
+  dropVersions(range: VersionRange): void {
+    const [key, first, last] = range;
+    if (last < first) return;
+    const turn = this.#timesDropped.get(key) ?? 0;
+    this.#timesDropped.set(key, turn + 1);
+    this.#dropped[turn] ??= [];
+    this.#dropped[turn].push(range);
+  }
+
+  /** It holds something of an erased page, and is to be rewritten however full it is. */
+  spoil(pack: string): void {
+    this.#spoiled.add(pack);
+  }
+
+  get rows(): number {
+    return this.#packs.size + 2 * this.#links.size + this.#versions.length + 2 * this.#timesDropped.size + this.#spoiled.size;
+  }
+
+  statements(crawl: string): Statement[] {
+    return [
+      ...savePackUse(crawl, this.#packs),
+      ...[...this.#links].map(([key, hashes]) => savePackLinks(crawl, key, hashes)),
+      ...saveVersions(crawl, this.#versions),
+      ...this.#dropped.flatMap((ranges) => dropVersions(crawl, ranges)),
+      ...markSparse(crawl, [...this.#spoiled]),
+    ];
+  }
+
+  #use(key: string, site: string): PackUse {
+    const use = this.#packs.get(key) ?? { bytes: 0, live: 0, site, pages: [] };
+    this.#packs.set(key, use);
+    return use;
+  }
+}
