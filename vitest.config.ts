@@ -4,7 +4,7 @@ import { configDefaults, defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: [...configDefaults.exclude, 'test/browser/**', 'test/package/**'],
+    exclude: [...configDefaults.exclude, 'test/browser/**', 'test/engines/**', 'test/package/**'],
     // Tests mostly wait, so even two cores run two files at once.
     maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 90_000,

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { healthSchema } from '../../src/core/crawl/resources.ts';
 import { startApp } from '../support/runtime.ts';
 
-const BINDINGS = ['DB', 'SEARCH', 'BODIES', 'HOSTS', 'READY', 'FETCHED', 'WEBHOOKS'];
+const BINDINGS = ['DB', 'SEARCH', 'BODIES', 'HOSTS', 'READY', 'FETCHED', 'WEBHOOKS', 'DESTINATIONS'];
 
 describe.concurrent('/healthz', () => {
   it('checks every binding, with no token', async ({ onTestFinished }) => {

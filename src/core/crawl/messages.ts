@@ -230,6 +230,7 @@ export type FetchedMessage = ResultBatch | HostIdle | { type: 'advance'; crawl: 
 
 export type IndexMessage = { type: 'index'; crawl: string };
 export type WebhookMessage = { type: 'notify'; crawl: string };
+export type DestinationMessage = { type: 'sync'; crawl: string };
 
-export type Message = ReadyMessage | FetchedMessage | IndexMessage | WebhookMessage;
+export type Message = ReadyMessage | FetchedMessage | IndexMessage | WebhookMessage | DestinationMessage;
 export type Versioned<Body extends Message> = Body & { v: number };

@@ -23,7 +23,7 @@ const headerText = z.string().regex(/^[\t\x20-\x7e]*$/, 'must be printable ASCII
 const patterns = z.array(z.string().min(1).max(500)).max(200);
 const seconds = z.number().min(1).max(YEAR_SECONDS);
 
-const headers = z.record(z.string(), secret(headerText, { sentTo: 'sites' })).superRefine((given, context) => {
+function checkHeaders(given: Record<string, string>, context: z.RefinementCtx): void {
   for (const name of Object.keys(given)) {
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
       context.addIssue({ code: 'custom', path: [name], message: 'is not a header name' });
@@ -32,7 +32,11 @@ const headers = z.record(z.string(), secret(headerText, { sentTo: 'sites' })).su
   }
   if (JSON.stringify(given).length > MAX_HEADER_CHARS)
     context.addIssue(`must total under ${MAX_HEADER_CHARS} characters`);
-});
+}
+
+const headersFor = (sentTo: 'sites' | 'elsewhere'): z.ZodRecord<z.ZodString, z.ZodString> =>
+  z.record(z.string(), secret(headerText, { sentTo })).superRefine(checkHeaders);
+const headers = headersFor('sites');
 
 const recrawl = z
   .union(
@@ -75,6 +79,26 @@ const webhook = z.strictObject({
   secret: secret(webhookKey, { sentTo: 'elsewhere', isOmitted: true }),
 });
 
+const destination = z
+  .strictObject({
+    type: z.enum(['opensearch', 'elasticsearch', 'meilisearch']),
+    url: z
+      .string()
+      .max(2000)
+      .refine(
+        (url) => /^https?:\/\/[^@?#]+$/i.test(url) && URL.canParse(url),
+        'must be an http or https URL, with no user name or query. A key goes in destination.headers',
+      ),
+    index: z.string().regex(/^[A-Za-z\d][\w.-]{0,199}$/, 'must be letters, digits, -, _ and ., from a letter or digit'),
+    headers: headersFor('elsewhere').optional(),
+    unit: z.enum(['page', 'chunk']).default('page'),
+  })
+  .superRefine(({ type, index }, context) => {
+    const [forbidden, what] = type === 'meilisearch' ? [/\./, 'a dot'] : [/[A-Z]/, 'a capital'];
+    if (forbidden.test(index)) context.addIssue({ code: 'custom', path: ['index'], message: `may not hold ${what} in ${type}` });
+  });
+export type Destination = z.output<typeof destination>;
+
 const dedupe = z.strictObject({
   ignoreScheme: z.boolean().default(false),
   ignoreTrailingSlash: z.boolean().default(false),
@@ -110,6 +134,7 @@ const editable = {
   keepVersions: z.int().min(1).max(1000).describe('Of each page, the latest included.'),
   recrawl: recrawl.nullable(),
   webhook: webhook.nullable(),
+  destination: destination.nullable().describe('An index to keep equal to the indexable pages. Header values are never shown again.'),
 };
 
 const fixed = {
@@ -152,6 +177,7 @@ export const DEFAULT_OPTIONS: Options = {
   preset: 'auto',
   recrawl: null,
   webhook: null,
+  destination: null,
   search: false,
   content: null,
   fields: null,

@@ -49,6 +49,15 @@ export const crawlSchema = z
         isDisabled: z.boolean().describe('The endpoint answered 410. Any PATCH of the crawl resumes it.'),
       })
       .nullable(),
+    destinationStatus: z
+      .object({
+        pending: count.describe('Changes and pages that it has yet to look at. At 0 the index is up to date.'),
+        refused: count.describe('Pages that the engine would not take, counted up to 1,000.'),
+        lastDeliveredAt: time.nullable(),
+        lastFailure: z.object({ at: time, message: z.string() }).nullable(),
+        nextAttemptAt: time.nullable().describe('Set while it is failing, or waits for a lost body.'),
+      })
+      .nullable(),
     stalledSince: time.nullable().describe('Set when a running crawl has recorded nothing for over ten minutes.'),
     createdAt: time,
     finishedAt: time.nullable(),

@@ -18,25 +18,31 @@ export function secret<Schema extends z.ZodType>(schema: Schema, mark: Secret): 
   return marked;
 }
 
+type Replace = (mark: Secret, value: unknown, path: string[]) => unknown;
+
 /** A copy of `value` with each secret replaced. One that becomes undefined is left out. */
-function mapSecrets(schema: z.core.$ZodType, value: unknown, replace: (mark: Secret) => unknown): unknown {
+function mapSecrets(schema: z.core.$ZodType, value: unknown, replace: Replace, path: string[] = []): unknown {
   if (value === null || value === undefined) return value;
   const mark = marks.get(schema);
-  if (mark) return replace(mark);
+  if (mark) return replace(mark, value, path);
+  const map = (inner: z.core.$ZodType, each: unknown, ...name: string[]): unknown =>
+    mapSecrets(inner, each, replace, [...path, ...name]);
   const { def } = (schema as z.core.$ZodTypes)._zod;
-  if ('innerType' in def) return mapSecrets(def.innerType, value, replace);
-  if (def.type === 'pipe') return mapSecrets(def.out, mapSecrets(def.in, value, replace), replace);
-  if (def.type === 'union')
-    return def.options.reduce<unknown>((each, option) => mapSecrets(option, each, replace), value);
-  if (def.type === 'array' && Array.isArray(value)) return value.map((each) => mapSecrets(def.element, each, replace));
+  if ('innerType' in def) return map(def.innerType, value);
+  if (def.type === 'pipe') return map(def.out, map(def.in, value));
+  if (def.type === 'union') return def.options.reduce<unknown>((each, option) => map(option, each), value);
+  if (def.type === 'array' && Array.isArray(value)) return value.map((each, at) => map(def.element, each, String(at)));
   if ((def.type !== 'object' && def.type !== 'record') || typeof value !== 'object' || Array.isArray(value))
     return value;
   const entries = Object.entries(value).map(([name, each]) => {
     const inner = def.type === 'record' ? def.valueType : Object.hasOwn(def.shape, name) && def.shape[name];
-    return [name, inner ? mapSecrets(inner, each, replace) : each];
+    return [name, inner ? map(inner, each, name) : each];
   });
   return Object.fromEntries(entries.filter(([, each]) => each !== undefined));
 }
+
+export const restoreSecrets = (schema: z.ZodType, value: unknown, storedAt: (path: string[]) => string): unknown =>
+  mapSecrets(schema, value, (_mark, each, path) => (each === HIDDEN ? storedAt(path) : each));
 
 export const hideSecrets = (schema: z.ZodType, value: unknown): unknown =>
   mapSecrets(schema, value, ({ isOmitted }) => (isOmitted ? undefined : HIDDEN));

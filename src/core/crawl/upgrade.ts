@@ -38,7 +38,7 @@ const DEFAULTS_1 = {
 };
 
 /** What a crawl of version 1 has for each later option. It need not be the default, and the type demands an entry. */
-const OPTIONS_SINCE_1: Omit<Options, keyof typeof DEFAULTS_1> = { content: null, fields: null, keepVersions: 5 };
+const OPTIONS_SINCE_1: Omit<Options, keyof typeof DEFAULTS_1> = { destination: null,  content: null, fields: null, keepVersions: 5 };
 
 export function requireKnownVersion(form: string, version: number, newest: number): void {
   if (version <= newest) return;

@@ -1,4 +1,5 @@
 // How far a crawl's webhook has got. Its events are the change feed, and the ends of rounds.
+import type { FollowerState } from './follower.ts';
 import type { PageState, StopReason } from './states.ts';
 
 /** Standard Webhooks asks for this much. A shorter key is still taken. */
@@ -14,17 +15,11 @@ export interface Completion {
   counts: Record<PageState, number>;
 }
 
-export interface WebhookState {
-  /** The last change delivered, and the last of those in the event being sent. */
-  sent: number;
+export interface WebhookState extends FollowerState {
+  /** The last change in the event being sent. */
   sending: number;
-  /** In a row. */
-  failures: number;
-  notBefore: number;
   /** The endpoint answered 410, so nothing is sent until the crawl is edited. */
   isDisabled?: true;
-  lastDeliveredAt?: number;
-  lastFailure?: { at: number; message: string };
 }
 
 export const newWebhookState = (sent: number): WebhookState => ({ sent, sending: sent, failures: 0, notBefore: 0 });

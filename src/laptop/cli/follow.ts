@@ -73,9 +73,21 @@ async function awaitWebhook({ client }: Session, crawl: Crawl): Promise<void> {
     );
 }
 
+/** Likewise for the destination. Answers the crawl as it then is. */
+async function awaitDestination({ client }: Session, ended: Crawl): Promise<Crawl> {
+  let { destinationStatus: status, notes } = ended;
+  while (status?.pending && !status.nextAttemptAt) {
+    await sleep(LOCAL_POLL_MS);
+    ({ destinationStatus: status, notes } = await client.getCrawl(ended.id));
+  }
+  if (status?.pending) warn('The destination is not up to date. `serve` will try again.');
+  return { ...ended, destinationStatus: status, notes };
+}
+
 /** Writes the export if one was asked for, prints the summary, and sets the exit status. */
-export async function conclude(session: Session, crawl: Crawl, target?: ExportTarget): Promise<void> {
+export async function conclude(session: Session, ended: Crawl, target?: ExportTarget): Promise<void> {
   const { client, flags } = session;
+  const crawl = session.isEmbedded ? await awaitDestination(session, ended) : ended;
   if (session.isEmbedded) await awaitWebhook(session, crawl);
   const isSpared = target && crawl.counts.fetched === 0 && existsSync(target.file);
   if (isSpared) warn(`Left ${target.file} as it was, since this crawl has no pages.`);

@@ -63,6 +63,13 @@ const GROUPS: Record<string, Binding[]> = {
     ['webhook.url', plain('--webhook <url>', 'post events here, signed with --webhook-secret')],
     ['webhook.secret', plain('--webhook-secret <secret>', 'signs webhooks').env('EDGECRAWL_WEBHOOK_SECRET')],
   ],
+  'Your own search engine:': [
+    ['destination.type', choice('--destination <type>', 'keep an index equal to the indexable pages', 'opensearch', 'elasticsearch', 'meilisearch')],
+    ['destination.url', plain('--destination-url <url>', "the engine's address")],
+    ['destination.index', plain('--destination-index <name>', 'the index to write to')],
+    ['destination.unit', choice('--destination-unit <unit>', 'what a document is; page by default', 'page', 'chunk')],
+    ['destination.headers', plain('--destination-header <name:value>', 'send to the engine, for its key; repeatable').argParser(pairs(':')).env('EDGECRAWL_DESTINATION_HEADER')],
+  ],
 };
 
 export function addOptionFlags(command: Command): Command {
@@ -88,7 +95,17 @@ export function optionsFromFlags(command: Command): CrawlRequest {
   }
   if (options.webhook && !options.webhook.secret)
     throw new UsageError('--webhook needs --webhook-secret, such as whsec_$(openssl rand -base64 24)');
+  checkDestination(command, options);
   return options;
+}
+
+function checkDestination(command: Command, options: OptionValues): void {
+  const { type, url, index, unit, headers } = options.destination ?? {};
+  if (type && url && index) return;
+  // A key that is only in the environment asks for nothing.
+  if (type || url || index || unit || (headers && command.getOptionValueSource('destinationHeader') === 'cli'))
+    throw new UsageError('A destination needs --destination, --destination-url and --destination-index');
+  delete options.destination;
 }
 
 /** The API's refusals begin with the option's name, which is not what the user typed. */

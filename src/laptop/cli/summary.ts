@@ -41,8 +41,15 @@ export function describeCrawl(crawl: Crawl): string[] {
     ...table(rows),
     ...(nextRoundAt ? [`The next round starts at ${nextRoundAt}.`] : []),
     ...crawl.presets.map(({ name, base }) => `The ${name} preset applies under ${base}`),
+    ...describeDestination(crawl),
     ...notes,
   ];
+}
+
+function describeDestination({ options: { destination }, destinationStatus: status }: Crawl): string[] {
+  if (!destination || !status) return [];
+  const state = status.pending > 0 ? `has ${formatCount(status.pending)} pending` : 'is up to date';
+  return [`The ${destination.type} index ${destination.index} ${state}.`];
 }
 
 export function describeShapes(shapes: Shape[]): string[] {

@@ -14,10 +14,11 @@ const ISSUES_SHOWN = 5;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 function sentenceOf(issue: z.core.$ZodIssue): string {
-  const [option, name] = issue.path;
+  const at = issue.path[0] === 'destination' ? 1 : 0;
+  const [option, name] = issue.path.slice(at);
   // A name that is no name is usually a whole header, with its secret.
   if (option === 'headers' && typeof name === 'string' && !HEADER_NAME.test(name))
-    return 'headers: one has a name with a space or another character that header names cannot hold';
+    return `${issue.path.slice(0, at + 1).join('.')}: one has a name with a space or another character that header names cannot hold`;
   const field = z.core.toDotPath(issue.path).slice(0, 100);
   if (issue.code !== 'unrecognized_keys') return `${field || 'body'}: ${issue.message}`;
   const names = issue.keys.slice(0, ISSUES_SHOWN).map((key) => (field ? `${field}.` : '') + key.slice(0, 100));

@@ -22,6 +22,7 @@ interface News {
   audits: boolean;
   promptsIndex: boolean;
   promptsWebhook: boolean;
+  promptsDestination: boolean;
   isCompleted: boolean;
 }
 
@@ -29,7 +30,7 @@ interface News {
 export function newsOf(
   { context, crawl, leases, audits, now }: CrawlTransaction,
   before: Pick<CrawlRecord, 'epoch' | 'status'> & { activeSites: number },
-): Omit<News, 'promptsWebhook'> {
+): Omit<News, 'promptsWebhook' | 'promptsDestination'> {
   const { index, usage } = crawl;
   const promptsIndex = isIndexBehind(crawl) && now >= index.promptAt;
   if (promptsIndex) index.promptAt = now + backOff(context.settings.auditMs, index.prompts++);
@@ -64,6 +65,7 @@ export async function announce(context: Context, crawl: CrawlRecord, news: News)
     news.audits && askForAudit(context, crawl),
     news.promptsIndex && send(env.INDEX, [{ type: 'index', crawl: id }]),
     news.promptsWebhook && send(env.WEBHOOKS, [{ type: 'notify', crawl: id }]),
+    news.promptsDestination && send(env.DESTINATIONS, [{ type: 'sync', crawl: id }]),
   ]);
   for (const each of sends)
     if (each.status === 'rejected') log('warn', 'send-failed', { crawl: id, error: each.reason });

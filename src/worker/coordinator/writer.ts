@@ -1,3 +1,4 @@
+import { wakeDestination } from '../store/destinations.ts';
 import { RequestError } from '../../core/crawl/errors.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { addUsage } from '../../core/crawl/usage.ts';
@@ -118,6 +119,7 @@ export class CrawlWriter implements Transactor {
   async #run(context: Context, work: Work, asRead: string, isAnswer: boolean): Promise<Committed> {
     const crawl = JSON.parse(asRead) as CrawlRecord;
     const before = { epoch: crawl.epoch, status: crawl.status, activeSites: crawl.tally.activeSites };
+    const { lastChange } = crawl.tally;
     const tx = new CrawlTransaction(context, crawl, Date.now(), this.sized);
     moveOutbox(tx);
     await work(tx);
@@ -136,9 +138,12 @@ export class CrawlWriter implements Transactor {
     tx.db.rowsRead = 0;
     const wakesWebhook = crawl.options.webhook !== null && (tx.wakesWebhook || tx.events.length > 0);
     const webhook = wakesWebhook ? [wakeWebhook(crawl.id, tx.now)] : [];
-    const results = await tx.db.batch([...saveCrawl(crawl), wakeTime, ...statements, ...webhook]);
+    const wakesDestination = !!crawl.options.destination && (tx.wakesDestination || crawl.tally.lastChange > lastChange);
+    const destination = wakesDestination ? [wakeDestination(crawl.id, tx.now)] : [];
+    const results = await tx.db.batch([...saveCrawl(crawl), wakeTime, ...statements, ...destination, ...webhook]);
     this.#record = JSON.stringify(crawl);
     const promptsWebhook = wakesWebhook && results.at(-1)?.length === 1;
-    return { crawl, announced: announce(context, crawl, { ...news, promptsWebhook }), more: tx.more };
+    const promptsDestination = wakesDestination && results.at(-1 - webhook.length)?.length === 1;
+    return { crawl, announced: announce(context, crawl, { ...news, promptsWebhook, promptsDestination }), more: tx.more };
   }
 }

@@ -1,4 +1,6 @@
 // What a user can do to a crawl. Each action raises the epoch, so that hosts hand back what they hold.
+import { startDestination } from './destination.ts';
+import { withStoredSecrets } from '../../core/crawl/hidden-values.ts';
 import type { Command } from '../../core/crawl/commands.ts';
 import { noSuchCrawl } from '../../core/crawl/errors.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
@@ -70,7 +72,7 @@ export async function applyCommand(tx: CrawlTransaction, command: Command, id: s
   if (crawl.commands.includes(id)) return;
   if (crawl.status === 'deleted') noSuchCrawl(crawl.id);
   crawl.commands = [...crawl.commands, id].slice(-COMMANDS_KEPT);
-  if (command.type === 'edit') editOptions(tx, command.patch);
+  if (command.type === 'edit') editOptions(tx, withStoredSecrets(command.patch, crawl.options));
   else if (command.type === 'refetch') await refetch(tx, command.urls);
   else if (command.type === 'drop-seeds') await dropSeeds(tx, command.urls);
   else if (command.type === 'erase') await erase(tx, command.url);
@@ -88,6 +90,7 @@ export async function takeSeeds(tx: CrawlTransaction, seeds: Seed[], isLast: boo
   requireStatus(crawl, 'take more seeds', ['running', 'paused', 'completed']);
   if (!crawl.request.admitted && crawl.options.webhook) tx.statements.push(addWebhook(crawl.id, newWebhookState(0)));
   const { scopeVersion } = crawl;
+  if (!crawl.request.admitted) startDestination(tx);
   await admitSeeds(tx, seeds);
   if (crawl.scopeVersion > scopeVersion && crawl.tally.reasons['out-of-scope']) reopenSkipped(crawl, ['out-of-scope'], false);
   if (tx.changedRows().length > 0 || !isLast) reopen(crawl, now);

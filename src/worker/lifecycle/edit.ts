@@ -1,5 +1,6 @@
 // An edit of a crawl's options. Whatever the old ones ruled out is judged again.
 
+import { editDestination } from './destination.ts';
 import type { Options } from '../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { adaptiveOf } from '../../core/crawl/records.ts';
@@ -105,6 +106,7 @@ export function editOptions(tx: CrawlTransaction, patch: Partial<Options>): void
   );
   crawl.options = options;
   editWebhook(tx, changed.includes('webhook'));
+  editDestination(tx, patch);
   if (changed.length === 0) return;
   crawl.trusted = options.include.filter(
     (pattern) => crawl.trusted.includes(pattern) || !before.include.includes(pattern),

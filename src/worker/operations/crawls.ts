@@ -26,9 +26,12 @@ export const reachOf =
   (url: string): string | null =>
     isDeployed ? whyUnreachable(context.env, hostnameOf(url)) : null;
 
-export function requireReachable(caller: Caller, { webhook }: Partial<Options>): void {
-  const reason = webhook && reachOf(caller)(normalizeUrl(webhook.url).url ?? webhook.url);
-  if (reason) invalid(`webhook.url: ${reason}`);
+export function requireReachable(caller: Caller, options: Partial<Options>): void {
+  for (const name of ['webhook', 'destination'] as const) {
+    const url = options[name]?.url;
+    const reason = url && reachOf(caller)(normalizeUrl(url).url ?? url);
+    if (reason) invalid(`${name}.url: ${reason}`);
+  }
 }
 
 export function crawlIn(reply: Reply): CrawlRecord {

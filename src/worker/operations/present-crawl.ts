@@ -1,5 +1,6 @@
 // A crawl's record as the API shows it.
 
+import { presentDestination } from './present-destination.ts';
 import { optionsSchema } from '../../core/crawl/options.ts';
 import { appsOf, type CrawlRecord, maxPagesOf } from '../../core/crawl/records.ts';
 import type { Crawl } from '../../core/crawl/resources.ts';
@@ -138,7 +139,7 @@ async function webhookOf(context: Context, crawl: CrawlRecord): Promise<Webhook 
 }
 
 export async function presentCrawl(context: Context, crawl: CrawlRecord): Promise<Crawl> {
-  const webhook = await webhookOf(context, crawl);
+  const [webhook, destination] = await Promise.all([webhookOf(context, crawl), presentDestination(context, crawl)]);
   const { id, stopReason, round, tally, options, usage } = crawl;
   return {
     id,
@@ -155,13 +156,14 @@ export async function presentCrawl(context: Context, crawl: CrawlRecord): Promis
     seedCount: crawl.seedCount,
     joinedScope: crawl.joinedScope,
     presets: appsOf(crawl).map(({ preset, base }) => ({ name: preset, base })),
-    notes: notesOf(crawl, webhook),
+    notes: [...notesOf(crawl, webhook), ...destination.notes],
     usage: {
       ...usage,
       objectSeconds: Number(usage.objectSeconds.toFixed(3)),
       estimatedDollars: Number(estimateDollars(usage).toFixed(8)),
     },
     webhookStatus: webhookStatusOf(crawl, webhook),
+    destinationStatus: destination.status,
     stalledSince: stalledSinceOf(crawl),
     createdAt: new Date(crawl.createdAt).toISOString(),
     finishedAt: timeOf(crawl.finishedAt),

@@ -1,5 +1,6 @@
 // Starting a crawl, and adding seeds to one.
 
+import { withStoredSecrets } from '../../core/crawl/hidden-values.ts';
 import { createHash } from 'node:crypto';
 import { RequestError } from '../../core/crawl/errors.ts';
 import type { Options } from '../../core/crawl/options.ts';
@@ -75,7 +76,7 @@ async function draftOf({ context }: Caller, request: CrawlRequest): Promise<Craw
     );
   const now = Date.now();
   return {
-    ...newCrawl(newId(), { ...DEFAULT_OPTIONS, ...request.options }, hashOf(request), now),
+    ...newCrawl(newId(), { ...DEFAULT_OPTIONS, ...withStoredSecrets(request.options, {}) }, hashOf(request), now),
     database: main.binding,
     searchDatabase: search ? search.binding : undefined,
     loadingUntil: now + LOADING_MS,

@@ -2,6 +2,7 @@ import type { Command, Reply, Report } from '../../core/crawl/commands.ts';
 import { RequestError } from '../../core/crawl/errors.ts';
 import type {
   CrawlSnapshot,
+  DestinationMessage,
   FetchedMessage,
   IndexMessage,
   Lease,
@@ -66,6 +67,7 @@ export interface Env {
   FETCHED: Queue<Versioned<FetchedMessage>>;
   INDEX: Queue<Versioned<IndexMessage>>;
   WEBHOOKS: Queue<Versioned<WebhookMessage>>;
+  DESTINATIONS: Queue<Versioned<DestinationMessage>>;
   /** A Workers VPC binding. */
   INTRANET?: Fetcher;
   INTRANET_DOMAINS?: string;

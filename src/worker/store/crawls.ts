@@ -30,6 +30,8 @@ const OWNED_TABLES = {
   index_tasks: 'last',
   completions: 'number',
   webhooks: 'crawl',
+  destinations: 'crawl',
+  destination_pages: 'site, key',
 };
 
 const decode = ({ record }: Row): CrawlRecord => upgradeCrawl(JSON.parse(record) as CrawlRecord);

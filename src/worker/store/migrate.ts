@@ -1,3 +1,4 @@
+import destinations from '../../../migrations/0003_destinations.sql';
 import crawls from '../../../migrations/0001_crawls.sql';
 import narrowRows from '../../../migrations/0002_narrow_rows.sql';
 import documents from '../../../migrations/search/0001_documents.sql';
@@ -6,7 +7,7 @@ import { Database, statement } from './database.ts';
 
 /** By the first binding of each kind of database. */
 const MIGRATIONS = {
-  DB: { '0001_crawls.sql': crawls, '0002_narrow_rows.sql': narrowRows },
+  DB: { '0001_crawls.sql': crawls, '0002_narrow_rows.sql': narrowRows, '0003_destinations.sql': destinations },
   SEARCH: { '0001_documents.sql': documents, '0002_spellings.sql': spellings },
 };
 export type DatabaseKind = keyof typeof MIGRATIONS;

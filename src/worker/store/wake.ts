@@ -1,9 +1,11 @@
-// The cron's two lists of what is due: crawls, and webhooks.
+// The cron's lists of what is due: crawls, webhooks and destinations.
 
 import { MAX_DOUBLINGS } from '../../core/crawl/back-off.ts';
 import { type Database, statement } from './database.ts';
 
-const ID_COLUMNS = { crawls: 'id', webhooks: 'crawl' };
+/** A prompt to deliver that has had no effect after this long is taken to be lost. */
+export const PROMPT_AGAIN_MS = 20_000;
+const ID_COLUMNS = { crawls: 'id', webhooks: 'crawl', destinations: 'crawl' };
 
 /**
  * Answers the crawls that are due, and puts each off until its prompt must have been lost.
@@ -20,8 +22,8 @@ export async function takeDue(
       WHERE ${id} IN (SELECT ${id} FROM ${table} WHERE wake_at <= ?1 ORDER BY wake_at LIMIT ?3) RETURNING ${id} AS id`;
     return statement(sql, now, Math.ceil(waitMs), limit);
   });
-  const [crawls = [], webhooks = []] = (await db.batch<{ id: string }>(statements)).map((rows) =>
+  const [crawls = [], webhooks = [], destinations = []] = (await db.batch<{ id: string }>(statements)).map((rows) =>
     rows.map(({ id }) => id),
   );
-  return { crawls, webhooks };
+  return { crawls, webhooks, destinations };
 }

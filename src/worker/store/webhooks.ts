@@ -1,10 +1,9 @@
 // A webhook's state has rows of its own, so that sending an event is no commit of the crawl's.
+import { PROMPT_AGAIN_MS } from './wake.ts';
 import type { Completion, WebhookState } from '../../core/crawl/webhook.ts';
 import type { Statement } from './database.ts';
 import { type Database, statement } from './database.ts';
 
-/** A prompt to deliver that has had no effect after this long is taken to be lost. */
-export const PROMPT_AGAIN_MS = 20_000;
 const COMPLETIONS_COUNTED = 1000;
 
 export interface StoredWebhook {

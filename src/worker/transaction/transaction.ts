@@ -60,6 +60,8 @@ export class CrawlTransaction {
   more = false;
   /** The webhook has something to be told, besides `events`. */
   wakesWebhook = false;
+  /** The destination has work that no event brought. */
+  wakesDestination = false;
   /** The hosts are to be asked what they hold. */
   audits = false;
 

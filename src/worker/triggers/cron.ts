@@ -10,7 +10,7 @@ const CRAWLS_A_TICK = 5000;
 export async function tick(context: Context): Promise<void> {
   const { env, settings } = context;
   await inParallel(crawlDatabases(context), 4, async (db) => {
-    const { crawls, webhooks } = await takeDue(db, Date.now(), settings.auditMs, CRAWLS_A_TICK);
+    const { crawls, webhooks, destinations } = await takeDue(db, Date.now(), settings.auditMs, CRAWLS_A_TICK);
     await Promise.all([
       send(
         env.FETCHED,
@@ -20,6 +20,7 @@ export async function tick(context: Context): Promise<void> {
         env.WEBHOOKS,
         webhooks.map((crawl) => ({ type: 'notify', crawl })),
       ),
+      send(env.DESTINATIONS, destinations.map((crawl) => ({ type: 'sync', crawl }))),
     ]);
   });
 }

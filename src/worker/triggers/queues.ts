@@ -1,5 +1,6 @@
 // Hands each message to its stage. Crawls go side by side, so that none waits for another's calls.
 
+import { syncDestination } from '../pipeline/5-publish/destination/follow.ts';
 import { backOff } from '../../core/crawl/back-off.ts';
 import type { Message as Body, ResultBatch, Versioned } from '../../core/crawl/messages.ts';
 import { MESSAGE_VERSION } from '../../core/crawl/messages.ts';
@@ -108,6 +109,7 @@ async function consumeForCrawl(
       tell((coordinator) => coordinator.maintain(id)),
     ),
     orRetry(of('index'), () => updateIndex(context, id, indexBytes)),
+    orRetry(of('sync'), () => syncDestination(context, id)),
   ]);
 }
 

@@ -1,5 +1,6 @@
 // One signed request, by Standard Webhooks.
 
+import type { Failure } from '../../../core/crawl/follower.ts';
 import { Webhook } from 'standardwebhooks';
 import { messageOf } from '../../../core/crawl/errors.ts';
 import { VERSION } from '../../../core/crawl/options.ts';
@@ -21,9 +22,7 @@ export interface WebhookEvent {
   payload: { type: string; timestamp: string; data: unknown };
 }
 
-export interface WebhookFailure {
-  message: string;
-  retryAfterMs?: number;
+export interface WebhookFailure extends Failure {
   /** The endpoint wants no more. */
   isGone?: true;
 }

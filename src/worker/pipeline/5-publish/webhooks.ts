@@ -1,5 +1,7 @@
 // Delivers a crawl's events in order. They are the change feed and the ends of rounds, so they commit with the crawl.
 
+import { afterDelivery, afterFailure, delaySecondsFor } from '../../../core/crawl/follower.ts';
+import { PROMPT_AGAIN_MS } from '../../store/wake.ts';
 import type { CrawlRecord } from '../../../core/crawl/records.ts';
 import type { WebhookState } from '../../../core/crawl/webhook.ts';
 import { log } from '../../platform/log.ts';
@@ -10,13 +12,12 @@ import type { Database } from '../../store/database.ts';
 import { databaseOf, mainDatabase } from '../../store/databases.ts';
 import { send } from '../../store/queues.ts';
 import type { StoredWebhook } from '../../store/webhooks.ts';
-import { PROMPT_AGAIN_MS, readWebhook, saveWebhook } from '../../store/webhooks.ts';
+import { readWebhook, saveWebhook } from '../../store/webhooks.ts';
 import type { WebhookEvent, WebhookFailure } from './webhook-request.ts';
 import { postEvent, WEBHOOK_TIMEOUT_MS } from './webhook-request.ts';
 
 const CHANGES_AN_EVENT = 200;
 const ORPHANS_A_PURGE = 5000;
-const FIRST_RETRY_MS = 3000;
 const LONGEST_RETRY_MS = 3_600_000;
 /** No other consumer sends while one may still be waiting for its answer. */
 const SENDING_MS = WEBHOOK_TIMEOUT_MS + 5000;
@@ -54,15 +55,8 @@ async function nextEvent(db: Database, crawl: CrawlRecord, { state, completion }
 }
 
 function afterAttempt(state: WebhookState, failure: WebhookFailure | null, now: number): WebhookState {
-  if (!failure) return { ...state, sent: state.sending, failures: 0, notBefore: 0, lastDeliveredAt: now };
-  const waitMs = Math.min(FIRST_RETRY_MS * 3 ** state.failures, LONGEST_RETRY_MS);
-  return {
-    ...state,
-    failures: state.failures + 1,
-    notBefore: now + Math.max(waitMs, failure.retryAfterMs ?? 0),
-    isDisabled: failure.isGone,
-    lastFailure: { at: now, message: failure.message },
-  };
+  if (!failure) return afterDelivery({ ...state, sent: state.sending }, now);
+  return afterFailure({ ...state, isDisabled: failure.isGone }, failure, now, LONGEST_RETRY_MS);
 }
 
 /** Sends the next event, if one is due and no other consumer is sending it, and asks for the one after. */
@@ -92,7 +86,5 @@ export async function notify(context: Context, id: string): Promise<void> {
   const waitMs = Math.max(0, state.notBefore - Date.now());
   const wakeAt = state.isDisabled ? null : Date.now() + waitMs + PROMPT_AGAIN_MS;
   const saved = await saveWebhook(db, id, { revision, state }, wakeAt, failure ? undefined : next?.completion);
-  // A message may be delayed by a day at most. One that comes early does nothing, and the cron sends another.
-  const delaySeconds = waitMs > 0 ? Math.min(Math.ceil(waitMs / 1000) + 1, 86_400) : 0;
-  if (saved?.hasMore) await send(context.env.WEBHOOKS, [{ type: 'notify', crawl: id }], delaySeconds);
+  if (saved?.hasMore) await send(context.env.WEBHOOKS, [{ type: 'notify', crawl: id }], delaySecondsFor(waitMs));
 }
