@@ -18,6 +18,7 @@ test('mistakes are named in the words that the user typed', async () => {
   const { run, start } = workspace();
   expect(await run('crawl', site.url(), '--max-pages', '0')).toMatchObject(saying(2, '--max-pages'));
   expect(await run('crawl', site.url(), '--webhook', site.url())).toMatchObject(saying(2, '--webhook-secret'));
+  expect(await run('crawl', site.url(), '--destination', 'meilisearch')).toMatchObject(saying(2, '--destination-url'));
   const withoutScheme = await run('crawl', new URL(site.origin).host, '--retries', '0');
   expect(withoutScheme.stdout).toContain('Try http://');
 
