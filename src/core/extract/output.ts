@@ -24,6 +24,10 @@ export class Output {
     return this.#room;
   }
 
+  get isIndented(): boolean {
+    return this.#indents.length > 0;
+  }
+
   /** Whether the innermost list item already has a line. */
   get inItemText(): boolean {
     const indent = this.#indents.at(-1);

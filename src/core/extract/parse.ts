@@ -3,7 +3,7 @@ import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { detach } from '../html/strings.ts';
 import { GUTTER_CLASS } from './roles.ts';
 import { inSlices } from './slices.ts';
-import { type Attributes, type Document, NO_ATTRIBUTES, setOf } from './tree.ts';
+import { type Attributes, type Document, type Mark, NO_ATTRIBUTES, setOf } from './tree.ts';
 import { TreeBuilder } from './tree-builder.ts';
 
 /** Bounds the tree's memory. The largest page of the Python manual has half as many. */
@@ -27,17 +27,19 @@ const JSON_TYPE = /"@type"\s*:\s*(?:\[\s*)?"(\w+)"/g;
 const STREAM_CALL = /\$R([CRS])\("([^"]{1,80})",\s*"([^"]{1,80})"/g;
 const PLACEHOLDER = /^-->\s*<template id="([^"]+)"/;
 
-function decoded(text: string, decode: (text: string) => string): string {
+export function decoded(text: string, decode: (text: string) => string): string {
   return text.includes('&') ? inSlices(text, (slice) => detach(decode(slice))) : text;
 }
 
-export function parse(html: string): Document {
-  return new Reader(html).read();
+/** `marks` has, by where their names start, the tags that get the attribute `ruled`. */
+export function parse(html: string, marks?: ReadonlyMap<number, Mark>): Document {
+  return new Reader(html, marks).read();
 }
 
 /** htmlparser2's own parser takes quadratic time over deep nesting, so only its tokenizer is used. */
 class Reader implements TokenizerCallbacks {
   readonly #html: string;
+  readonly #marks: ReadonlyMap<number, Mark> | undefined;
   readonly #isXhtml: boolean;
   readonly #tree = new TreeBuilder();
   readonly #tokenizer: Tokenizer;
@@ -62,7 +64,8 @@ class Reader implements TokenizerCallbacks {
   /** React's open boundaries: the id of the placeholder, for one that shows a fallback. */
   readonly #boundaries: (string | undefined)[] = [];
 
-  constructor(html: string) {
+  constructor(html: string, marks: ReadonlyMap<number, Mark> | undefined) {
+    this.#marks = marks;
     this.#html = html;
     this.#isXhtml = html.startsWith('<?xml');
     this.#tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: this.#isXhtml }, this);
@@ -79,13 +82,15 @@ class Reader implements TokenizerCallbacks {
     const text = this.#html.slice(start, end);
     if (this.#unshown === null) this.#tree.text(decoded(text, decodeHTML));
     else if (this.#unshown === 'title') this.#document.title ||= decoded(text, decodeHTML);
-    else if (this.#unshown === 'script') this.#readScript(text, this.#attributes?.type ?? '');
+    else if (this.#unshown === 'script' && this.#attributes?.ruled !== 'without')
+      this.#readScript(text, this.#attributes?.type ?? '');
     this.#checkSize();
   }
 
   onopentagname(start: number, end: number): void {
     this.#tag = this.#tagAt(start, end);
-    this.#attributes = null;
+    const ruled = this.#marks?.get(start);
+    this.#attributes = ruled ? { ruled } : null;
   }
 
   onattribname(start: number, end: number): void {
@@ -186,6 +191,8 @@ class Reader implements TokenizerCallbacks {
   /** Such spans only colour code, and there is one for each token. */
   #isHighlighting(tag: string, attributes: Attributes): boolean {
     if (tag !== 'span' || !this.#tree.isOpen('pre')) return false;
+    // The end tag of a span that was left out would close the marked one around it.
+    if (this.#marks && (attributes.ruled || this.#tree.isOpen('span'))) return false;
     return !attributes['aria-hidden'] && !GUTTER_CLASS.test(attributes.class ?? '');
   }
 

@@ -10,6 +10,9 @@ import { BLOCKS, type Element, HEADINGS, isElement, LISTS, type Node } from './t
 import type { UrlResolver } from './urls.ts';
 import { addressOf } from './widgets/images.ts';
 
+/** Told of each heading outside lists and quotes, with the line that it became and its plain text. */
+export type HeadingListener = (line: string, text: string, anchor: string | undefined) => void;
+
 /** Writes elements as Markdown or as plain text. */
 export class Renderer {
   readonly output = new Output();
@@ -17,11 +20,13 @@ export class Renderer {
   /** Null for plain text, which has no addresses. */
   readonly #urls: UrlResolver | null;
   readonly #describesImages: boolean;
+  readonly #onHeading: HeadingListener | undefined;
   /** In a heading or a cell, where blocks are only spaces. */
   #onOneLine = false;
   #formatted = 0;
 
-  constructor(form: ReadingForm, urls: UrlResolver) {
+  constructor(form: ReadingForm, urls: UrlResolver, onHeading?: HeadingListener) {
+    this.#onHeading = onHeading;
     this.#urls = form === 'markdown' ? urls : null;
     this.#describesImages = form !== 'text';
   }
@@ -117,9 +122,13 @@ export class Renderer {
   }
 
   #heading(element: Element, style: Style): void {
-    const text = this.#lineOf(element, style);
+    this.#asOneLine(element, style);
+    const runs = this.#paragraph.take()[0] ?? [];
+    const text = this.#format(runs);
     if (!text) return;
-    this.output.line(this.#urls ? `${'#'.repeat(Number(element.tag[1]))} ${text.replace(/#$/, '\\#')}` : text);
+    const line = this.#urls ? `${'#'.repeat(Number(element.tag[1]))} ${text.replace(/#$/, '\\#')}` : text;
+    this.output.line(line);
+    if (!this.output.isIndented) this.#onHeading?.(line, plainLine(runs), element.attributes.anchor);
   }
 
   #list(list: Element, style: Style): void {

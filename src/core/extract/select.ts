@@ -1,7 +1,6 @@
 import { findAppendices, tidyAppendices } from './appendices.ts';
 import { findArticle, headlineOf } from './article.ts';
 import { removeChrome, removeOuterLinks, removeSiteHeader } from './chrome.ts';
-import { compose } from './compose.ts';
 import { measure } from './measure.ts';
 import { NAMED, NameReader } from './names.ts';
 import { hasContentId, isHidden, isMain } from './roles.ts';
@@ -10,13 +9,12 @@ import { trimArticle } from './trim.ts';
 import { rewriteWidgets } from './widgets/rewrite.ts';
 
 /**
- * Picks the elements that hold the main content, and removes from them what is no part of it.
+ * Picks the elements of a composed page that hold the main content, and removes from them what is no part of it.
  * With `bodyOnly`, an article comes without its headline, its readers' comments and the captions of its pictures.
  */
 export function selectContent(document: Document, bodyOnly: boolean): Element[] {
   const { root } = document;
   const names = new NameReader();
-  compose(document);
   rewriteWidgets(document);
   measure(root);
 

@@ -32,9 +32,9 @@ export class TreeBuilder {
   }
 
   text(text: string): void {
-    const { children } = this.#current;
+    const { children } = this.current;
     const last = children.length - 1;
-    if (last < 0) this.#current.children = [text];
+    if (last < 0) this.current.children = [text];
     else if (typeof children[last] !== 'string') children.push(text);
     else {
       children[last] += text;
@@ -42,25 +42,26 @@ export class TreeBuilder {
     }
   }
 
-  open(tag: string, attributes: Attributes): void {
+  /** Null for a tag that makes no element. */
+  open(tag: string, attributes: Attributes): Element | null {
     if (TABLE_PARTS.has(tag) && !this.isOpen('table')) {
       this.text(' ');
-      return;
+      return null;
     }
     this.#makeWayFor(tag);
     const depth = this.#open.length;
-    if (VOID.has(tag)) {
-      this.#append(tag, attributes);
-    } else if (depth >= (SHAPES_TEXT.has(tag) ? MAX_DEPTH : WRAPPER_DEPTH)) {
+    if (VOID.has(tag)) return this.#append(tag, attributes);
+    if (depth >= (SHAPES_TEXT.has(tag) ? MAX_DEPTH : WRAPPER_DEPTH)) {
       if (this.#flattened.size < MAX_TAGS_REMEMBERED) this.#flattened.set(tag, (this.#flattened.get(tag) ?? 0) + 1);
       if (BLOCKS.has(tag)) this.#endLine();
-    } else {
-      this.#open.push(this.#append(tag, attributes));
-      this.#blockDepths.push(BLOCKS.has(tag) ? depth : (this.#blockDepths[depth - 1] as number));
-      const depths = this.#depthsByTag.get(tag);
-      if (depths) depths.push(depth);
-      else this.#depthsByTag.set(tag, [depth]);
+      return null;
     }
+    this.#open.push(this.#append(tag, attributes));
+    this.#blockDepths.push(BLOCKS.has(tag) ? depth : (this.#blockDepths[depth - 1] as number));
+    const depths = this.#depthsByTag.get(tag);
+    if (depths) depths.push(depth);
+    else this.#depthsByTag.set(tag, [depth]);
+    return this.current;
   }
 
   /** A stray end tag closes nothing, and none reaches out of a table. */
@@ -80,12 +81,12 @@ export class TreeBuilder {
     if (closesBlocks || depth > (this.#blockDepths.at(-1) as number)) this.#closeFrom(depth);
   }
 
-  get #current(): Element {
+  get current(): Element {
     return this.#open[this.#open.length - 1] as Element;
   }
 
   #append(tag: string, attributes: Attributes): Element {
-    const parent = this.#current;
+    const parent = this.current;
     const element = createElement(tag, attributes, parent);
     // A first push would reserve room for 17, and most elements have one child.
     if (parent.children.length === 0) parent.children = [element];
@@ -95,7 +96,7 @@ export class TreeBuilder {
   }
 
   #endLine(): void {
-    const last = this.#current.children.at(-1);
+    const last = this.current.children.at(-1);
     if (last !== undefined && (typeof last === 'string' || last.tag !== 'br')) this.#append('br', NO_ATTRIBUTES);
   }
 
@@ -111,7 +112,7 @@ export class TreeBuilder {
     else if (tag === 'td' || tag === 'th') this.#openCellsRow();
     else if (tag === 'tr') this.#closeFrom(this.#innermost('table', ...TABLE_SECTIONS) + 1);
     else if (TABLE_SECTIONS.has(tag)) this.#closeFrom(this.#depthOf('table') + 1);
-    else if (HEADINGS.has(tag) && HEADINGS.has(this.#current.tag)) this.#closeFrom(this.#open.length - 1);
+    else if (HEADINGS.has(tag) && HEADINGS.has(this.current.tag)) this.#closeFrom(this.#open.length - 1);
   }
 
   #openCellsRow(): void {

@@ -12,6 +12,9 @@ export interface Element {
   prose: number;
 }
 
+/** The part of a content rule that names an element. */
+export type Mark = 'only' | 'without';
+
 export interface Document {
   root: Element;
   title: string;

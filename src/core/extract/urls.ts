@@ -24,6 +24,11 @@ export class UrlResolver {
     return src?.trim() ? this.#resolve(src, IMAGE_SCHEMES) : undefined;
   }
 
+  /** With any scheme, for a value that is data and not a link. */
+  any(href: string): string | undefined {
+    return this.#resolve(href, /^/);
+  }
+
   #resolve(href: string, schemes: RegExp): string | undefined {
     if (href.length > MAX_URL_CHARS || this.#room <= 0 || (!href.startsWith('mailto:') && hasOverlongHost(href)))
       return undefined;
