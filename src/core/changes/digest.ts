@@ -1,6 +1,7 @@
 // Whether two bodies say the same, by the reading that gives the Markdown.
 
 import { hash } from 'node:crypto';
+import { isHtml } from '../body/media-type.ts';
 import { mainContent, type StoredPage } from '../extract/main-content.ts';
 import { canonicalJson } from './json.ts';
 import { withoutNoise } from './noise.ts';
@@ -22,7 +23,11 @@ const shortHash = (data: string | Uint8Array): string => hash('sha256', data, 'b
 function markdownOf(page: StoredPage, ignoreParams: string[]): string | null {
   const markdown = mainContent(page, 'markdown');
   if (markdown === null) return null;
-  return withoutNoise(/[/+]json$/.test(page.type) ? canonicalJson(markdown) : markdown, isHtml(page.type) || page.type === 'text/markdown', ignoreParams).trim();
+  return withoutNoise(
+    /[/+]json$/.test(page.type) ? canonicalJson(markdown) : markdown,
+    isHtml(page.type) || page.type === 'text/markdown',
+    ignoreParams,
+  ).trim();
 }
 
 /** Equal for two versions of a page unless the title or the Markdown differs, noise aside. With no text, the bytes count. */

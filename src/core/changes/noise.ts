@@ -63,7 +63,9 @@ export function withoutNoise(text: string, isMarkdown: boolean, ignoreParams: st
   const slices: string[] = [];
   for (let start = 0; start < text.length; ) {
     const end = text.indexOf('\n', start + SLICE_CHARS) + 1 || text.length;
-    const slice = text.slice(start, end).replace(isMarkdown ? LINK : BARE_LINK, (link) => withoutTokens(link, ignoreParams));
+    const slice = text
+      .slice(start, end)
+      .replace(isMarkdown ? LINK : BARE_LINK, (link) => withoutTokens(link, ignoreParams));
     slices.push(slice.replace(/^.+$/gm, isMarkdown ? withoutTimes : (line) => withoutVolatileText(line)));
     start = end;
   }

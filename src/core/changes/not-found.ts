@@ -22,7 +22,10 @@ const TELLS_READER = new RegExp(
 
 /** A title is often a heading and the site's name. */
 function saysNotFound(text: string): boolean {
-  const parts = text.toLowerCase().replaceAll('’', "'").split(/ [-–—·»•] |[|｜]/);
+  const parts = text
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .split(/ [-–—·»•] |[|｜]/);
   return parts.some((part) => HEADING.test(part.replace(/[\s!.,:()。！]+/g, ' ').trim()));
 }
 
@@ -36,6 +39,11 @@ export function isNotFoundPage(title: string, chars: number, blocks: () => strin
   if (!headings.some(saysNotFound)) return false;
   return (
     (chars <= BARE_CHARS && (headings.some(isPlain) || chars <= title.length)) ||
-    text.slice(0, HEADINGS_READ + 1).some((block) => TELLS_READER.test(block.replaceAll('’', "'")) || (/^th(?:e|is|at) /i.test(block) && saysNotFound(block)))
+    text
+      .slice(0, HEADINGS_READ + 1)
+      .some(
+        (block) =>
+          TELLS_READER.test(block.replaceAll('’', "'")) || (/^th(?:e|is|at) /i.test(block) && saysNotFound(block)),
+      )
   );
 }

@@ -18,7 +18,8 @@ export const WITHHELD_BY: Partial<Record<Reason, PageRecord['withheldBy']>> = {
 /** It stands in for a page that is not here. */
 export const isStub = ({ isNotFound, forwardsTo }: Content): boolean => isNotFound === true || forwardsTo !== undefined;
 
-export const hasText = ({ type, isBlank }: Pick<Content, 'type' | 'isBlank'>): boolean => isText(type) && !type.startsWith('image/') && !isBlank;
+export const hasText = ({ type, isBlank }: Pick<Content, 'type' | 'isBlank'>): boolean =>
+  isText(type) && !type.startsWith('image/') && !isBlank;
 
 /** Indexable, unless it is a copy. */
 export function isEligible({ stored, withheldBy, strikes }: PageRecord): boolean {

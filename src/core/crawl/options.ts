@@ -3,6 +3,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { cronProblemOf } from '../freshness/schedule.ts';
 import { PRESETS } from '../traps/presets/index.ts';
 import { normalizeUrl } from '../url/normalize.ts';
+import { contentSchema, fieldsSchema } from './reading-options.ts';
 import { secret } from './secrets.ts';
 import { PRIORITIES } from './states.ts';
 

@@ -42,4 +42,5 @@ const lineOf = (values: unknown[]): string => Papa.unparse([values.map(cellOf)],
 export const csvHeader = (fields: string[] = []): string =>
   BOM + lineOf([...COLUMNS, ...fields.map((name) => (COLUMNS.some((own) => own === name) ? `fields.${name}` : name))]);
 
-export const csvRow = (page: Page, fields: unknown[] = []): string => lineOf([...COLUMNS.map((name) => page[name]), ...fields]);
+export const csvRow = (page: Page, fields: unknown[] = []): string =>
+  lineOf([...COLUMNS.map((name) => page[name]), ...fields]);

@@ -1,15 +1,18 @@
 // What each export is made of, and how much of it fits in one invocation.
 
-import { isText } from '../body/media-type.ts';
+import { isHtml, isText } from '../body/media-type.ts';
+import type { Options } from '../crawl/options.ts';
 import { VERSION } from '../crawl/options.ts';
 import type { CrawlRecord } from '../crawl/records.ts';
 import type { Page } from '../crawl/resources.ts';
 import type { UrlRecord } from '../crawl/url-records.ts';
-import { storedPageOf } from '../crawl/url-records.ts';
-import { type ContentForm, mainContent } from '../extract/main-content.ts';
+import { storedPageOf, urlOf } from '../crawl/url-records.ts';
 import { chunksOf } from '../extract/chunks.ts';
+import { fieldsOf } from '../extract/fields.ts';
+import type { StoredPage } from '../extract/main-content.ts';
+import { type ContentForm, mainContent } from '../extract/main-content.ts';
 import { gzipMember, type Piece } from './chunks.ts';
-import { CSV_HEADER, csvRow } from './csv.ts';
+import { csvHeader, csvRow } from './csv.ts';
 import { jsonLine, jsonLineWith } from './jsonl.ts';
 import { responsesOf, warcinfoOf } from './warc.ts';
 
@@ -44,8 +47,10 @@ export function jsonlFormat(present: Present, options: Options, maxChars: number
     readsBody: isText,
     write(row, body) {
       const page = pageOf(row, body, options);
-      if (form === 'text' || form === 'markdown') return jsonLineWith(present(row), form, page ? mainContent(page, form) : null);
-      const value = page && (form === 'fields' ? fieldsOf(page, options.fields ?? {}) : chunksOf(page, maxChars, urlOf(row)));
+      if (form === 'text' || form === 'markdown')
+        return jsonLineWith(present(row), form, page ? mainContent(page, form) : null);
+      const value =
+        page && (form === 'fields' ? fieldsOf(page, options.fields ?? {}) : chunksOf(page, maxChars, urlOf(row)));
       return [jsonLine({ ...present(row), [form]: value ?? null })];
     },
   };
@@ -63,7 +68,12 @@ export function csvFormat(present: Present, options: Options): Format {
     write(row, body) {
       const page = pageOf(row, body, options);
       const values = page && fields && fieldsOf(page, fields);
-      return [csvRow(present(row), names.map((name) => values?.[name]))];
+      return [
+        csvRow(
+          present(row),
+          names.map((name) => values?.[name]),
+        ),
+      ];
     },
   };
 }

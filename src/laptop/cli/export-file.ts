@@ -6,8 +6,8 @@ import { createGunzip, createGzip } from 'node:zlib';
 import { type Command, Option } from 'commander';
 import type { Client, ExportQuery } from '../../client/index.ts';
 import { UsageError } from './exit.ts';
-import { number } from './parse.ts';
 import { checkFolder, type FolderTally, saveFolder } from './export-folder.ts';
+import { number } from './parse.ts';
 
 const EXTENSION = /\.(jsonl|ndjson|csv|warc)(\.gz)?$/i;
 const FORMATS: Record<string, ExportQuery['format']> = { jsonl: 'jsonl', ndjson: 'jsonl', csv: 'csv', warc: 'warc' };
@@ -25,7 +25,14 @@ export function addExportFlags(command: Command): Command {
     .addOption(
       new Option('--format <format>', 'instead of the one that the extension names').choices(['jsonl', 'csv', 'warc']),
     )
-    .addOption(new Option('--content <form>', "add that of each page to JSONL").choices(['text', 'markdown', 'fields', 'chunks']))
+    .addOption(
+      new Option('--content <form>', 'add that of each page to JSONL').choices([
+        'text',
+        'markdown',
+        'fields',
+        'chunks',
+      ]),
+    )
     .option('--max-chars <n>', 'the size of a chunk', number)
     .option('--indexable', 'only the pages that belong in an index');
 }
@@ -72,7 +79,8 @@ export function exportTarget(flags: ExportFlags): ExportTarget | undefined {
 /** Answers what became of the files, if the target is a folder. */
 export async function saveExport(client: Client, id: string, target: ExportTarget): Promise<FolderTally | undefined> {
   try {
-    if (target.format === 'folder') return await withSecondTry(() => saveFolder(client, id, target.file, target.indexable));
+    if (target.format === 'folder')
+      return await withSecondTry(() => saveFolder(client, id, target.file, target.indexable));
     await saveFile(client, id, target);
     return undefined;
   } catch (error) {

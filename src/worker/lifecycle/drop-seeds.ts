@@ -1,6 +1,17 @@
 // A dropped seed keeps what was stored. Later rounds fetch it, and its part of the scope, only if another seed leads there.
 
+import { notKnown } from '../../core/crawl/errors.ts';
+import type { CrawlRecord } from '../../core/crawl/records.ts';
+import { idOf } from '../../core/crawl/records.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
+import { UNREACHED, urlOf } from '../../core/crawl/url-records.ts';
+import { originOf } from '../../core/url/parts.ts';
+import { rootOf } from '../../core/url/scope.ts';
+import { deleteRoots } from '../store/roots.ts';
+import { readSeedsOn } from '../store/urls.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
+import { reopenSkipped } from './plan.ts';
+import { reopen, requireStatus } from './status.ts';
 
 const MAX_HOPS = 20;
 
@@ -15,9 +26,13 @@ export function forgetSeed(crawl: CrawlRecord, row: UrlRecord): void {
 async function withTargets(tx: CrawlTransaction, seeds: UrlRecord[]): Promise<Set<UrlRecord>> {
   const all = new Set(seeds);
   for (let [rows, hops] = [seeds, 0]; rows.length > 0 && hops < MAX_HOPS; hops++) {
-    const ids = rows.flatMap(({ state, page }) => (state === 'redirected' && page.redirectTo ? tx.idOf(page.redirectTo) : []));
+    const ids = rows.flatMap(({ state, page }) =>
+      state === 'redirected' && page.redirectTo ? tx.idOf(page.redirectTo) : [],
+    );
     await tx.load(ids);
-    rows = ids.flatMap(({ key }) => tx.get(key) ?? []).filter((row) => row.page.seed && row.page.referrer && !all.has(row));
+    rows = ids
+      .flatMap(({ key }) => tx.get(key) ?? [])
+      .filter((row) => row.page.seed && row.page.referrer && !all.has(row));
     for (const row of rows) all.add(row);
   }
   return all;
@@ -27,9 +42,13 @@ async function dropRoots(tx: CrawlTransaction, dropped: UrlRecord[]): Promise<vo
   const { crawl } = tx;
   const rootUrlOf = (url: string): string => rootOf(url, crawl.options.scope, false).url;
   const keys = new Set(dropped.map(({ key }) => key));
-  const left = (await readSeedsOn(tx.db, crawl.id, [...new Set(dropped.map(({ site }) => site))])).filter(({ key }) => !keys.has(key));
+  const left = (await readSeedsOn(tx.db, crawl.id, [...new Set(dropped.map(({ site }) => site))])).filter(
+    ({ key }) => !keys.has(key),
+  );
   const needed = new Set(left.map(({ url }) => rootUrlOf(url)));
-  const roots = dropped.map((row) => rootOf(urlOf(row), crawl.options.scope, false)).filter(({ url }) => !needed.has(url));
+  const roots = dropped
+    .map((row) => rootOf(urlOf(row), crawl.options.scope, false))
+    .filter(({ url }) => !needed.has(url));
   tx.statements.push(...deleteRoots(crawl.id, roots));
   crawl.joinedScope = crawl.joinedScope.filter((url) => !roots.some((root) => root.url === url));
   const origins = new Set(left.map(({ url }) => originOf(url)));
@@ -45,7 +64,12 @@ export async function dropSeeds(tx: CrawlTransaction, urls: string[]): Promise<v
   const ids = urls.map((url) => tx.idOf(url));
   await tx.load(ids);
   const rows = ids.map(({ key }, place) => tx.get(key) ?? notKnown(urls[place] as string));
-  const dropped = [...(await withTargets(tx, rows.filter(({ page }) => page.seed)))];
+  const dropped = [
+    ...(await withTargets(
+      tx,
+      rows.filter(({ page }) => page.seed),
+    )),
+  ];
   if (dropped.length === 0) return;
   for (const row of dropped) {
     forgetSeed(crawl, row);

@@ -7,7 +7,7 @@ import type { Reason } from '../../core/crawl/states.ts';
 import { newWebhookState } from '../../core/crawl/webhook.ts';
 import { addWebhook, removeWebhook, resumeWebhook } from '../store/webhooks.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
-import { planIndexing, planRevisits, reopenSkipped } from './plan.ts';
+import { planEditScan, planIndexing, planRevisits, reopenSkipped } from './plan.ts';
 import { markIndexed } from './reports.ts';
 import { limitReached, reopen, requireStatus } from './status.ts';
 
@@ -87,7 +87,10 @@ function judgeStored({ crawl, now }: CrawlTransaction, before: Options, changed:
   const reread = changed.includes('content');
   if (reread) {
     const isUnderWay = tally.chores > 0 || sweeps.some(({ type }) => type === 'edit');
-    crawl.formerRules = { rules: [...((isUnderWay && formerRules?.rules) || []), before.content].slice(-FORMER_RULES), epoch: crawl.epoch };
+    crawl.formerRules = {
+      rules: [...((isUnderWay && formerRules?.rules) || []), before.content].slice(-FORMER_RULES),
+      epoch: crawl.epoch,
+    };
   }
   const isRuledAnew = changed.some((name) => name === 'include' || name === 'exclude' || name === 'maxDepth');
   if (tally.lastChange === 0 || !(reread || isRuledAnew || options.keepVersions < before.keepVersions)) return;

@@ -1,4 +1,12 @@
+import { asErased } from '../../core/crawl/erased.ts';
+import { notKnown } from '../../core/crawl/errors.ts';
+import { withReview } from '../../core/crawl/url-records.ts';
+import { leavePlan } from '../../core/freshness/budget.ts';
+import { readOriginals } from '../store/originals.ts';
+import { allVersionsOf } from '../store/versions.ts';
+import { noteFingerprint } from '../transaction/likely-copies.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
+import { forgetSeed } from './drop-seeds.ts';
 
 /** Takes a page and its versions out of D1 and tells the feed. The index and the packs follow. */
 export async function erase(tx: CrawlTransaction, url: string): Promise<void> {

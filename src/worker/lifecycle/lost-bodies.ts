@@ -8,6 +8,7 @@ import { log } from '../platform/log.ts';
 import { listPacks } from '../store/bodies.ts';
 import type { Pack } from '../store/packs.ts';
 import { readLivePackKeys, readPacks } from '../store/packs.ts';
+import { readVersionsIn } from '../store/versions.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { reopen } from './status.ts';
 

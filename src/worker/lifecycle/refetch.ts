@@ -1,4 +1,8 @@
+import { notKnown, RequestError } from '../../core/crawl/errors.ts';
+import { refuseQueued } from '../pipeline/2-dispatch/dispatch.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
+import { fetchAgain } from './lost-bodies.ts';
+import { requireStatus } from './status.ts';
 
 /** All of them, or none if one cannot be fetched. */
 export async function refetch(tx: CrawlTransaction, urls: string[]): Promise<void> {

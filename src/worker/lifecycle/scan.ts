@@ -1,12 +1,15 @@
 // Takes a crawl's scans forward, a slice a commit.
 
+import { isHtml } from '../../core/body/media-type.ts';
+import { WITHHELD_BY } from '../../core/crawl/indexable.ts';
 import { cutoffsFor, groupOfRank, mergeRanks, revisitRankOf, seedsAmong } from '../../core/crawl/ranks.ts';
 import type { CrawlRecord, Scan } from '../../core/crawl/records.ts';
 import { maxPagesOf } from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import { inTurn } from '../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
-import { isSitemap, REPROCESS, SITEMAP_SHAPE } from '../../core/crawl/url-records.ts';
+import { isSitemap, REPROCESS, SITEMAP_SHAPE, versionOf } from '../../core/crawl/url-records.ts';
+import { refuseByOptions } from '../pipeline/2-dispatch/dispatch.ts';
 import type { Condition } from '../store/scans.ts';
 import { countUnvisited, ROWS_A_RANGE, readSlice, startingAfter, toReopen, toRevisit } from '../store/scans.ts';
 import { WAS_REQUESTED } from '../store/url-rows.ts';

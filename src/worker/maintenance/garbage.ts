@@ -1,7 +1,8 @@
 // Collects the garbage in R2, and changes past their retention. It runs only while nothing is leased, when every pack is either recorded or abandoned.
 
 import { isHtml } from '../../core/body/media-type.ts';
-import { slicesOf, sum } from '../../core/crawl/slices.ts';
+import type { StoredBody } from '../../core/crawl/messages.ts';
+import { slicesOf } from '../../core/crawl/slices.ts';
 import { linksOfStored } from '../../core/crawl/stored-links.ts';
 import { LinkHashes, MAX_HASHES_A_PACK } from '../../core/url/link-hashes.ts';
 import { loseBodies, rowsStoredIn } from '../lifecycle/lost-bodies.ts';
@@ -9,6 +10,7 @@ import { decompress, deletePacks, listPacks, newPackKey, readFrames, writePack }
 import { deleteChanges, readLastExpired } from '../store/changes.ts';
 import type { Pack } from '../store/packs.ts';
 import { forgetEmptyPacks, readSparsePacks, unusedAmong } from '../store/packs.ts';
+import { readVersionsIn } from '../store/versions.ts';
 import { deleteCompletions } from '../store/webhooks.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 
@@ -23,7 +25,10 @@ async function repack(tx: CrawlTransaction, site: string, packs: Pack[]): Promis
   const bodies = [...stored, ...versions].flatMap(({ body }) => body ?? []);
   const { frames, reads } = await readFrames(context.env.BODIES, bodies);
   crawl.usage.r2Reads += reads;
-  await loseBodies(tx, bodies.flatMap((body) => (frames.has(body) ? [] : body.pack)));
+  await loseBodies(
+    tx,
+    bodies.flatMap((body) => (frames.has(body) ? [] : body.pack)),
+  );
   if (frames.size === 0) return;
   const pack = newPackKey(crawl.id);
   const parts: Uint8Array[] = [];

@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { invalid, RequestError } from '../../core/crawl/errors.ts';
+import { hasText } from '../../core/crawl/indexable.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
-import { storedPageOf } from '../../core/crawl/url-records.ts';
-import { chunksOf } from '../../core/extract/chunks.ts';
+import { storedPageOf, urlOf } from '../../core/crawl/url-records.ts';
+import { chunksOf, DEFAULT_CHUNK_CHARS, MIN_CHUNK_CHARS } from '../../core/extract/chunks.ts';
+import { fieldsOf } from '../../core/extract/fields.ts';
+import type { StoredPage } from '../../core/extract/main-content.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
+import { metadataOf } from '../../core/extract/metadata.ts';
 import { callCoordinator } from '../platform/objects.ts';
 import type { Context } from '../store/context.ts';
 import { databaseOf } from '../store/databases.ts';
@@ -12,11 +16,17 @@ import type { RowWithBody } from '../store/with-bodies.ts';
 import { LostBodyError, withBodies } from '../store/with-bodies.ts';
 import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
-import { findPasted } from './find-pasted.ts';
+import { findPage, readVersion, versionSchema } from './versions.ts';
 
 const FORM_TYPES = { text: 'text/plain; charset=utf-8', markdown: 'text/markdown; charset=utf-8' };
 
-export const maxCharsSchema = z.coerce.number().int().min(MIN_CHUNK_CHARS).max(1_000_000).default(DEFAULT_CHUNK_CHARS).describe('Of a chunk.');
+export const maxCharsSchema = z.coerce
+  .number()
+  .int()
+  .min(MIN_CHUNK_CHARS)
+  .max(1_000_000)
+  .default(DEFAULT_CHUNK_CHARS)
+  .describe('Of a chunk.');
 
 export const contentQuerySchema = z.strictObject({
   url: z.string().min(1),

@@ -1,12 +1,13 @@
 // A URL's record as the API shows it.
 
+import { isIndexable } from '../../core/crawl/indexable.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { Page } from '../../core/crawl/resources.ts';
 import type { Refusal } from '../../core/crawl/states.ts';
 import { PRIORITIES } from '../../core/crawl/states.ts';
 import { levelOf } from '../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
-import { urlOf } from '../../core/crawl/url-records.ts';
+import { UNREACHED, urlOf, versionOf } from '../../core/crawl/url-records.ts';
 import { changesPerDay } from '../../core/freshness/adaptive.ts';
 import { notRevisited } from '../lifecycle/dispatch-or-finish.ts';
 import { timeOf } from './present-crawl.ts';

@@ -1,7 +1,24 @@
 // A page's contents, present and past.
 
 import { z } from 'zod';
+import { unifiedDiff } from '../../core/changes/diff.ts';
+import { invalid, notKnown, RequestError } from '../../core/crawl/errors.ts';
+import type { CrawlRecord } from '../../core/crawl/records.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
+import { storedPageOf, versionOf } from '../../core/crawl/url-records.ts';
+import type { Diff, Version, Versions } from '../../core/crawl/versions.ts';
+import { asVersion } from '../../core/crawl/versions.ts';
+import type { StoredPage } from '../../core/extract/main-content.ts';
+import { mainContent } from '../../core/extract/main-content.ts';
+import { decompressSized, readFrame } from '../store/bodies.ts';
+import type { Context } from '../store/context.ts';
+import { databaseOf } from '../store/databases.ts';
+import { readUrls } from '../store/urls.ts';
+import type { VersionRange } from '../store/versions.ts';
+import { readVersions } from '../store/versions.ts';
 import type { Caller } from './caller.ts';
+import { crawlFor } from './caller.ts';
+import { findPasted } from './find-pasted.ts';
 
 const READ_TRIES = 3;
 
@@ -24,19 +41,29 @@ async function versionsOf(context: Context, crawl: CrawlRecord, { key, page }: U
   const latest = versionOf(page) ?? 0;
   const range: VersionRange = [key, latest - crawl.options.keepVersions + 1, page.stored ? latest - 1 : latest];
   const earlier = range[2] > 0 ? await readVersions(databaseOf(context, crawl), crawl.id, range) : [];
-  return [...(page.stored ? [asVersion(key, latest, page.stored)] : []), ...earlier.sort((a, b) => b.version - a.version)];
+  return [
+    ...(page.stored ? [asVersion(key, latest, page.stored)] : []),
+    ...earlier.sort((a, b) => b.version - a.version),
+  ];
 }
 
 /** Its pack may be rewritten between the two reads, so they are tried again. */
-export async function readVersion(context: Context, crawl: CrawlRecord, found: UrlRecord, number: number): Promise<StoredPage> {
+export async function readVersion(
+  context: Context,
+  crawl: CrawlRecord,
+  found: UrlRecord,
+  number: number,
+): Promise<StoredPage> {
   let row = found;
   for (let tries = 0; tries < READ_TRIES; tries++) {
     const versions = await versionsOf(context, crawl, row);
     const version = versions.find((each) => each.version === number);
-    const kept = versions.length > 0 ? `Versions ${versions.at(-1)?.version} to ${versions[0]?.version} are.` : 'None is.';
+    const kept =
+      versions.length > 0 ? `Versions ${versions.at(-1)?.version} to ${versions[0]?.version} are.` : 'None is.';
     if (!version) throw new RequestError('not-found', `version: ${number} of this page is not kept. ${kept}`);
     const frame = version.body && (await readFrame(context.env.BODIES, version.body));
-    if (frame) return storedPageOf(row, version.content, decompressSized(frame, version.content.bytes), crawl.options.content);
+    if (frame)
+      return storedPageOf(row, version.content, decompressSized(frame, version.content.bytes), crawl.options.content);
     [row = row] = await readUrls(databaseOf(context, crawl), crawl.id, [row]);
   }
   throw new RequestError('not-found', `version: the body of ${number} was lost from the bucket.`);
@@ -45,7 +72,13 @@ export async function readVersion(context: Context, crawl: CrawlRecord, found: U
 export async function listVersions(caller: Caller, id: string, url: string): Promise<Versions> {
   const crawl = await crawlFor(caller, id);
   const versions = await versionsOf(caller.context, crawl, await findPage(caller.context, crawl, url));
-  return { versions: versions.map(({ version, at, content }) => ({ version, at: new Date(at).toISOString(), contentHash: content.hash })) };
+  return {
+    versions: versions.map(({ version, at, content }) => ({
+      version,
+      at: new Date(at).toISOString(),
+      contentHash: content.hash,
+    })),
+  };
 }
 
 export async function readDiff(caller: Caller, id: string, query: z.output<typeof diffQuerySchema>): Promise<Diff> {
@@ -57,7 +90,9 @@ export async function readDiff(caller: Caller, id: string, query: z.output<typeo
   const from = query.from ?? (to > Math.max(1, latest - crawl.options.keepVersions + 1) ? to - 1 : null);
   const markdownOf = async (number: number): Promise<string> => {
     const page = await readVersion(context, crawl, row, number);
-    return mainContent(page, 'markdown') ?? invalid(`url: version ${number} is ${page.type}, which has no text to compare.`);
+    return (
+      mainContent(page, 'markdown') ?? invalid(`url: version ${number} is ${page.type}, which has no text to compare.`)
+    );
   };
   const after = await markdownOf(to);
   const before = from === null ? '' : await markdownOf(from);

@@ -6,7 +6,7 @@ import { SITEMAP_SHAPE } from '../../core/crawl/url-records.ts';
 import { type Database, statement } from './database.ts';
 import type { Condition, Slice } from './scans.ts';
 import { allOf, readSlice, startingAfter } from './scans.ts';
-import { BODY_BYTES, HTTP_STATUS } from './url-rows.ts';
+import { BODY_BYTES, HTTP_STATUS, IS_INDEXABLE } from './url-rows.ts';
 
 /** Sorts after any character of a key. */
 const LAST_CHARACTER = '\u{10FFFF}';

@@ -2,7 +2,12 @@
 
 import type { StoredBody } from '../../core/crawl/messages.ts';
 import type { UrlId } from '../../core/crawl/url-records.ts';
+import type { Version } from '../../core/crawl/versions.ts';
 import type { Statement } from '../store/database.ts';
+import type { PackUse } from '../store/packs.ts';
+import { markSparse, savePackLinks, savePackUse } from '../store/packs.ts';
+import type { VersionRange } from '../store/versions.ts';
+import { dropVersions, saveVersions } from '../store/versions.ts';
 
 export class BodyLedger {
   readonly #packs = new Map<string, PackUse>();
@@ -53,7 +58,9 @@ export class BodyLedger {
   }
 
   get rows(): number {
-    return this.#packs.size + 2 * this.#links.size + this.#versions.length + 2 * this.#timesDropped.size + this.#spoiled.size;
+    return (
+      this.#packs.size + 2 * this.#links.size + this.#versions.length + 2 * this.#timesDropped.size + this.#spoiled.size
+    );
   }
 
   statements(crawl: string): Statement[] {

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
-import { number } from '../parse.ts';
 import type { Change, ContentForm } from '../../../client/index.ts';
 import { interruptible } from '../exit.ts';
 import { findCrawl, OPTIONAL_CRAWL_ARGUMENT } from '../find-crawl.ts';
+import { number } from '../parse.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
 import { commandLine } from '../summary.ts';
 import { print, printJson, warn } from '../terminal.ts';
@@ -25,7 +25,11 @@ export function addChangesCommand(program: Command): void {
     .option('--since <cursor>', 'the cursor that an earlier call ended with, or "now"')
     .option('--round <n>', 'only that round', number)
     .option('--indexable', 'follow only the pages that belong in an index')
-    .addOption(new Option('--content <form>', "add each page's present content, as JSON").choices(['text', 'markdown']).implies({ json: true }))
+    .addOption(
+      new Option('--content <form>', "add each page's present content, as JSON")
+        .choices(['text', 'markdown'])
+        .implies({ json: true }),
+    )
     .option('--follow', 'wait for more until Ctrl-C; with --json, each batch is a line')
     .action(runChanges);
 }
@@ -41,7 +45,12 @@ function runChanges(prefix: string | undefined, flags: ChangesFlags): Promise<vo
     let nextCursor = flags.since;
     await interruptible(async (signal) => {
       while (!signal.aborted) {
-        const { changes, hasMore, ...list } = await client.listChanges(id, { cursor: nextCursor, round, indexable, content });
+        const { changes, hasMore, ...list } = await client.listChanges(id, {
+          cursor: nextCursor,
+          round,
+          indexable,
+          content,
+        });
         nextCursor = list.nextCursor;
         if (asOneDocument) gathered.push(...changes);
         else if (!flags.json) print(...changes.map(lineOf));
@@ -53,6 +62,9 @@ function runChanges(prefix: string | undefined, flags: ChangesFlags): Promise<vo
       process.exitCode = signal.reason;
     });
     if (asOneDocument) printJson({ changes: gathered, nextCursor });
-    else warn(`To go on from here: ${commandLine(flags, `changes ${id} --since ${nextCursor}${indexable ? ' --indexable' : ''}`)}`);
+    else
+      warn(
+        `To go on from here: ${commandLine(flags, `changes ${id} --since ${nextCursor}${indexable ? ' --indexable' : ''}`)}`,
+      );
   });
 }

@@ -32,7 +32,13 @@ const versions: Reader = async (client, id, url, { json }) => {
   const kept = await client.versions(id, url);
   if (json) printJson(kept);
   else if (kept.length === 0) print('No version of it is stored.');
-  else print(...table([['VERSION', 'SINCE', 'HASH'], ...kept.map(({ version, at, contentHash }) => [version, at, contentHash.slice(0, 12)])]));
+  else
+    print(
+      ...table([
+        ['VERSION', 'SINCE', 'HASH'],
+        ...kept.map(({ version, at, contentHash }) => [version, at, contentHash.slice(0, 12)]),
+      ]),
+    );
 };
 
 const diff: Reader = async (client, id, url, { from, to, json }) => {

@@ -5,9 +5,10 @@ import { isWell } from '../../../core/crawl/site-records.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
 import { urlOf, withoutReview } from '../../../core/crawl/url-records.ts';
 import { MAX_HOPS } from '../../pipeline/3-fetch/request/redirect-chain.ts';
-import { noteFingerprint } from '../../transaction/likely-copies.ts';
 import { hasBadAnswer } from '../../pipeline/4-record/stored-content.ts';
+import { noteChange } from '../../pipeline/4-record/versions.ts';
 import { readOriginals } from '../../store/originals.ts';
+import { noteFingerprint } from '../../transaction/likely-copies.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 
 const targetOf = ({ state, page }: UrlRecord): string | undefined =>

@@ -1,4 +1,7 @@
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
+import { withoutReview } from '../../../core/crawl/url-records.ts';
+import type { Pack } from '../../store/packs.ts';
+import { readPacksOfSites } from '../../store/packs.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 
 const PACKS_A_READ = 2000;

@@ -5,6 +5,7 @@ import { readReviews } from '../../store/row-lists.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 import { reviewAnswers } from './answers.ts';
 import { reviewCopies } from './copies.ts';
+import { spoilPacks } from './erasures.ts';
 
 const ROWS_A_COMMIT = 200;
 

@@ -4,7 +4,7 @@ import { summarize } from '../../../core/crawl/site-records.ts';
 import { jsonBytes, slicesOf, sum } from '../../../core/crawl/slices.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
-import { isSitemap, isWaiting, urlOf } from '../../../core/crawl/url-records.ts';
+import { isSitemap, isWaiting, UNREACHED, urlOf } from '../../../core/crawl/url-records.ts';
 import { readIdleSitesWithWork, readRivals } from '../../store/sites.ts';
 import { type Lane, readLanes } from '../../store/urls.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
@@ -71,7 +71,10 @@ async function rowsFor(tx: CrawlTransaction, grants: Grant[]): Promise<UrlRecord
 export function refuseByOptions({ crawl, rules, roots }: CrawlTransaction, row: UrlRecord): Refusal | null {
   if (row.page.seed) return null;
   const url = urlOf(row);
-  if (crawl.hasDroppedSeeds && (row.depth >= UNREACHED || !(isSitemap(row) ? roots.coversHost(url) : roots.covers(url))))
+  if (
+    crawl.hasDroppedSeeds &&
+    (row.depth >= UNREACHED || !(isSitemap(row) ? roots.coversHost(url) : roots.covers(url)))
+  )
     return { reason: 'out-of-scope', detail: 'Only a seed that has been dropped led to it.' };
   return isSitemap(row) ? null : (rules.refusePattern(url) ?? rules.refuseDepth(row.depth));
 }

@@ -1,18 +1,20 @@
 // Writes one result to its row, and tells the change feed.
 
+import { asErased } from '../../../core/crawl/erased.ts';
 import { isIndexable, STRIKES } from '../../../core/crawl/indexable.ts';
 import type { Result, ResultBatch } from '../../../core/crawl/messages.ts';
 import type { PageState } from '../../../core/crawl/states.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
-import { isSitemap, REPROCESS, urlOf, withReview } from '../../../core/crawl/url-records.ts';
+import { isSitemap, REPROCESS, withReview } from '../../../core/crawl/url-records.ts';
 import { fetchAgain } from '../../lifecycle/lost-bodies.ts';
-import type { CrawlTransaction } from '../../transaction/transaction.ts';
-import { refuseQueued } from '../2-dispatch/dispatch.ts';
-import { skipWaiting, withNextVisit } from '../2-dispatch/next-visit.ts';
 import type { Originals } from '../../transaction/likely-copies.ts';
 import { noteFingerprint } from '../../transaction/likely-copies.ts';
+import type { CrawlTransaction } from '../../transaction/transaction.ts';
+import { refuseByOptions, refuseQueued } from '../2-dispatch/dispatch.ts';
+import { skipWaiting, withNextVisit } from '../2-dispatch/next-visit.ts';
 import { noteRobots } from './refusals.ts';
 import { hasBadAnswer, judgeResult } from './stored-content.ts';
+import { noteChange } from './versions.ts';
 
 /** A 304 carries only the headers that changed. */
 function responseAfter({ stored, response }: PageRecord, result: Result): PageRecord['response'] {

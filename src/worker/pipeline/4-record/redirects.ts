@@ -1,3 +1,4 @@
+import { isIndexable } from '../../../core/crawl/indexable.ts';
 import type { RedirectChain, Result } from '../../../core/crawl/messages.ts';
 import { levelOf } from '../../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
@@ -36,7 +37,12 @@ export function closeCircle(tx: CrawlTransaction, row: UrlRecord, result: Result
   const target = redirectTo === undefined ? undefined : tx.get(tx.idOf(redirectTo).key);
   // Whether a stored page is gone depends on what its target answers now.
   const isStale = target && (target.page.fetchedAt ?? tx.now) < tx.crawl.roundStartedAt && !isIndexable(target.page);
-  if (result.state === 'redirected' && row.page.stored && isStale && (target.state === 'failed' || target.state === 'fetched'))
+  if (
+    result.state === 'redirected' &&
+    row.page.stored &&
+    isStale &&
+    (target.state === 'failed' || target.state === 'fetched')
+  )
     tx.requeue({ ...target, tier: levelOf(target.tier) });
   if (result.state !== 'redirected' || isSitemap(row) || target?.state !== 'redirected') return result;
   const pointsBack = collapseSlashes(target.page.redirectTo ?? '') === urlOf(row);

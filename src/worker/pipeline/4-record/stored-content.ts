@@ -37,7 +37,8 @@ function withContent(page: PageRecord, result: Result, content: Content, batch: 
   const { stored: before, response, fetchedAt } = page;
   const isModified = before !== undefined && isModifiedBy(before.content, content, result);
   // A URL that was never anything but a stub has nothing to lose, and is stored like any page.
-  const nowForwards = content.forwardsTo !== undefined && content.hash !== before?.content.hash && !before?.content.isBlank;
+  const nowForwards =
+    content.forwardsTo !== undefined && content.hash !== before?.content.hash && !before?.content.isBlank;
   const hasTurned = before ? (isModified || nowForwards) && !isStub(before.content) : fetchedAt !== undefined;
   if (isStub(content) && hasTurned)
     return { result: asRemoval(result, content), stored: undefined, change: before ? 'removed' : null };

@@ -1,9 +1,10 @@
 // Delivers a crawl's events in order. They are the change feed and the ends of rounds, so they commit with the crawl.
 
+import { changesOf } from '../../../core/crawl/feed.ts';
 import type { CrawlRecord } from '../../../core/crawl/records.ts';
 import type { WebhookState } from '../../../core/crawl/webhook.ts';
 import { log } from '../../platform/log.ts';
-import { readChanges } from '../../store/changes.ts';
+import { readEvents } from '../../store/changes.ts';
 import type { Context } from '../../store/context.ts';
 import { purgeRows, readCrawl, readCrawlFrom } from '../../store/crawls.ts';
 import type { Database } from '../../store/database.ts';

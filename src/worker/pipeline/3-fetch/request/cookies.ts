@@ -77,7 +77,9 @@ export class Cookies {
 function choiceIn(url: string, header: string): Carried[number]['choice'] {
   const { key = '', value = '' } = Cookie.parse(header, { loose: true }) ?? {};
   if (value.length > MAX_CHOICE_CHARS) return undefined;
-  const words = pathAndQueryOf(url).toLowerCase().split(/[/?&=]/);
+  const words = pathAndQueryOf(url)
+    .toLowerCase()
+    .split(/[/?&=]/);
   if (/^[a-z]./i.test(value) && words.includes(value.toLowerCase())) return 'echoed';
   return CHOICE_NAME.test(key) ? 'named' : undefined;
 }
