@@ -18,3 +18,10 @@ export const index = (html) => read(html, 'index');
 /** A paragraph long enough to count as prose, which starts with `word`. */
 export const prose = (word) =>
   `<p>${word} is the subject of this paragraph, which goes on for long enough that a reader would call it a sentence or two, and then some more.</p>`;
+
+export const stored = (body, type = 'text/html') => ({
+  url: 'https://example.com/docs/page',
+  body: Buffer.from(body),
+  type,
+  typeHeader: `${type}; charset=utf-8`,
+});

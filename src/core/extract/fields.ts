@@ -90,7 +90,7 @@ class FieldReader {
     const text = attribute ? this.#attribute(element, attribute.toLowerCase()) : this.#text(element);
     if (text === null) return null;
     const value = clip(text, Math.min(MAX_VALUE_CHARS, Math.max(this.#room, 0)));
-    this.#room -= text.length > MAX_VALUE_CHARS ? MAX_VALUE_CHARS : text.length;
+    this.#room -= Math.min(text.length, MAX_VALUE_CHARS);
     return value;
   }
 
