@@ -6,19 +6,18 @@ import type {
   Change,
   ChangeList,
   ChangeQuery,
-  Chunk,
-  ContentQuery,
-  Diff,
-  Versions,
   CheckRequest,
   CheckResult,
+  Chunk,
   ContentForm,
   ContentFormat,
+  ContentQuery,
   Crawl,
   CrawlHost,
   CrawlList,
   CrawlRequest,
   DeadLetter,
+  Diff,
   Explanation,
   ExportQuery,
   Health,
@@ -36,6 +35,7 @@ import type {
   SeedFile,
   SeedInput,
   Shape,
+  Versions,
 } from './types.ts';
 
 /** Far less than the server allows, so that no request keeps the database or the Worker busy for long. */
@@ -129,7 +129,11 @@ export class Client {
   }
 
   /** Every page with its main content. */
-  pagesWith<Form extends ContentForm>(id: string, content: Form, query: { indexable?: boolean } = {}): AsyncGenerator<PageWith<Form>> {
+  pagesWith<Form extends ContentForm>(
+    id: string,
+    content: Form,
+    query: { indexable?: boolean } = {},
+  ): AsyncGenerator<PageWith<Form>> {
     return jsonLinesOf(this.export(id, { ...query, format: 'jsonl', content }));
   }
 

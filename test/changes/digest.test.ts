@@ -96,7 +96,12 @@ test.each([
   [true, '页面不存在 | 文档', '返回首页'],
   [true, 'Not found | Acme', `Sorry, we lost it. ${'Try one of these. '.repeat(40)}`],
   [false, 'Bug #12: Page not found after the upgrade', 'Since Monday this page is gone.'],
-  [false, '404 Not Found - HTTP | Docs', '404 Not Found', `The server cannot find the requested resource. ${'More. '.repeat(40)}`],
+  [
+    false,
+    '404 Not Found - HTTP | Docs',
+    '404 Not Found',
+    `The server cannot find the requested resource. ${'More. '.repeat(40)}`,
+  ],
   [false, 'sh: 1: node: not found - Forum', 'Sorry if this was asked before.'],
   [false, 'Error: File not found | Help', 'Check the path.', 'Was this article helpful?'],
   [false, 'Room 404', 'Second floor, twelve seats.'],

@@ -21,7 +21,10 @@ export class FakeEngine {
   readonly #tasks: { polls: number; error?: { code: string } }[] = [];
 
   constructor(app: App, type: 'opensearch' | 'elasticsearch' | 'meilisearch', options?: SiteOptions) {
-    this.site = app.site(async (visit, response) => (await this.intercept(visit, response)) ?? this.answer(visit), options);
+    this.site = app.site(
+      async (visit, response) => (await this.intercept(visit, response)) ?? this.answer(visit),
+      options,
+    );
     this.destination = { type, url: this.site.url(), index: 'pages', headers: { Authorization: `Bearer ${KEY}` } };
   }
 
@@ -36,10 +39,19 @@ export class FakeEngine {
   answer({ method, path, body, headers }: Visit): Reply {
     if (headers.authorization !== `Bearer ${KEY}`) return json(403, { code: 'invalid_api_key' });
     if (method === 'HEAD') return {};
-    if (path.includes('/_bulk')) return this.#bulk(body.trim().split('\n').map((line) => JSON.parse(line)));
+    if (path.includes('/_bulk'))
+      return this.#bulk(
+        body
+          .trim()
+          .split('\n')
+          .map((line) => JSON.parse(line)),
+      );
     if (path.startsWith('/tasks/')) {
       const task = this.#tasks[Number(path.slice(7))];
-      return json(200, task.polls++ === 0 ? { status: 'enqueued' } : { ...task, status: task.error ? 'failed' : 'succeeded' });
+      return json(
+        200,
+        task.polls++ === 0 ? { status: 'enqueued' } : { ...task, status: task.error ? 'failed' : 'succeeded' },
+      );
     }
     if (method === 'GET') return json(200, { primaryKey: this.primaryKey });
     const given = JSON.parse(body);
@@ -57,7 +69,9 @@ export class FakeEngine {
       const { _id, version } = action.index ?? action.delete;
       const document = action.index && lines.shift();
       const isLate = version < (this.#versions.get(_id) ?? 0);
-      const [status, type] = isLate ? [409, 'version_conflict_engine_exception'] : ((document && this.faultOf(document)) ?? [200]);
+      const [status, type] = isLate
+        ? [409, 'version_conflict_engine_exception']
+        : ((document && this.faultOf(document)) ?? [200]);
       items.push({ [document ? 'index' : 'delete']: { status, error: type && { type, reason: `Sent with ${KEY}` } } });
       if (type) continue;
       this.#versions.set(_id, version);

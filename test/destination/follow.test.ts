@@ -77,7 +77,9 @@ describe.each(['opensearch', 'meilisearch'] as const)('%s', (type) => {
       WHERE crawl = ? AND due_at IS NOT NULL RETURNING 1`;
     expect(await app.probe.sql(endDoubt, id)).toHaveLength(1);
     await app.probe.sql('UPDATE destinations SET wake_at = 1 WHERE crawl = ? AND wake_at IS NOT NULL', id);
-    await until(async () => (await app.probe.sql('SELECT 1 FROM destinations WHERE crawl = ? AND wake_at IS NULL', id)).length);
+    await until(
+      async () => (await app.probe.sql('SELECT 1 FROM destinations WHERE crawl = ? AND wake_at IS NULL', id)).length,
+    );
     expect(engine.text.match(/\*\*\d+/g)).toEqual(['**30']);
   });
 

@@ -47,9 +47,16 @@ test('its host may be private, and a link to that host is still refused', async 
 
 test('a hidden value leaves the stored one, and is no new secret', async () => {
   const [engine, other, site] = [new FakeEngine(app, 'meilisearch'), app.site({}), app.site(routesFor())];
-  const { id, options } = await app.crawl({ seeds: [site.url()], headers: { 'X-Pass': 'p' }, destination: engine.destination });
+  const { id, options } = await app.crawl({
+    seeds: [site.url()],
+    headers: { 'X-Pass': 'p' },
+    destination: engine.destination,
+  });
   const { destination } = options;
-  await app.client.updateCrawl(id, { headers: { 'x-pass': '[hidden]' }, destination: { ...destination, index: 'next' } });
+  await app.client.updateCrawl(id, {
+    headers: { 'x-pass': '[hidden]' },
+    destination: { ...destination, index: 'next' },
+  });
   await recrawl(app, id);
   expect((await settled(app, id)).destinationStatus.lastFailure).toBeNull();
   expect(engine.site.hits('/indexes/next')).toBeGreaterThan(0);
@@ -57,7 +64,9 @@ test('a hidden value leaves the stored one, and is no new secret', async () => {
 
   const moved = app.client.updateCrawl(id, { destination: { ...destination, url: other.url() } });
   await expect(moved).rejects.toMatchObject(refusal('another origin'));
-  await expect(app.client.updateCrawl(id, { headers: { New: '[hidden]' } })).rejects.toMatchObject(refusal('headers.New'));
+  await expect(app.client.updateCrawl(id, { headers: { New: '[hidden]' } })).rejects.toMatchObject(
+    refusal('headers.New'),
+  );
   for (const given of [{ destination }, { headers: options.headers }])
     await expect(app.begin({ seeds: [site.url()], ...given })).rejects.toMatchObject(refusal('shown as hidden'));
   expect(other.requests).toEqual([]);

@@ -57,18 +57,30 @@ describe.each(['meilisearch', 'opensearch'] as const)('%s', (type) => {
     const many = Array.from({ length: 150 }, (_, n) => `/p${n}`);
     const routes = routesFor('/gone', '/hidden', ...many);
     const site = app.site(routes);
-    const { id } = await app.crawl({ seeds: [site.url()], traps: 'off', fields: { id: 'b' }, destination: into('shared') });
+    const { id } = await app.crawl({
+      seeds: [site.url()],
+      traps: 'off',
+      fields: { id: 'b' },
+      destination: into('shared'),
+    });
     await settled(app, id);
     expect(await urlsIn('shared')).toHaveLength(155);
     const hidden = article('Hidden', '<p>Not for an index.</p>', '<meta name="robots" content="noindex">');
     Object.assign(routes, { '/fees': fee(20), '/gone': { status: 404 }, '/hidden': hidden });
     await recrawl(app, id);
     expect((await settled(app, id)).destinationStatus.lastFailure).toBeNull();
-    expect(await urlsIn('shared')).toEqual([FOREIGN.url, ...['/', '/fees', ...many].map((path) => site.url(path))].sort());
+    expect(await urlsIn('shared')).toEqual(
+      [FOREIGN.url, ...['/', '/fees', ...many].map((path) => site.url(path))].sort(),
+    );
     expect(await documentsIn('shared')).toEqual(
       expect.arrayContaining([
         FOREIGN,
-        expect.objectContaining({ crawl: id, title: 'Fees', markdown: 'The fee is **20** euros.', fields: { id: '20' } }),
+        expect.objectContaining({
+          crawl: id,
+          title: 'Fees',
+          markdown: 'The fee is **20** euros.',
+          fields: { id: '20' },
+        }),
       ]),
     );
   });
@@ -123,7 +135,9 @@ describe.each(['meilisearch', 'opensearch'] as const)('%s', (type) => {
   });
 
   test.runIf(!isMeili)('a document that a mapping refuses is named, and a blocked index is waited for', async () => {
-    await ask('PUT', '/typed', { mappings: { properties: { fields: { properties: { price: { type: 'integer' } } } } } });
+    await ask('PUT', '/typed', {
+      mappings: { properties: { fields: { properties: { price: { type: 'integer' } } } } },
+    });
     await ask('PUT', '/typed/_settings', { 'index.blocks.write': true });
     const site = app.site({ ...routesFor('/a'), '/a': article('A', '<p>It is <b>free</b>.</p>') });
     const { id } = await app.crawl({ seeds: [site.url()], fields: { price: 'b' }, destination: into('typed') });

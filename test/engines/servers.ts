@@ -34,7 +34,11 @@ async function freePort(): Promise<number> {
 
 function meilisearch(installed: string, _folder: string, port: number): Launch {
   const args = ['--no-analytics', `--http-addr=127.0.0.1:${port}`, `--master-key=${MEILISEARCH_KEY}`];
-  return { program: join(installed, 'bin/meilisearch'), args: [...args, '--http-payload-size-limit=200000'], readyPath: '/health' };
+  return {
+    program: join(installed, 'bin/meilisearch'),
+    args: [...args, '--http-payload-size-limit=200000'],
+    readyPath: '/health',
+  };
 }
 
 /** It writes into its own home and will not run as root, whose cache no other user can read. So it runs from a copy. */
@@ -55,7 +59,10 @@ function opensearch(installed: string, folder: string, port: number): Launch {
   return {
     program: join(home, 'bin/opensearch'),
     args: Object.entries(settings).map(([name, value]) => `-E${name}=${value}`),
-    options: { env: { ...process.env, ...java, OPENSEARCH_TMPDIR: folder }, ...(isRoot && { uid: NOBODY, gid: NOBODY }) },
+    options: {
+      env: { ...process.env, ...java, OPENSEARCH_TMPDIR: folder },
+      ...(isRoot && { uid: NOBODY, gid: NOBODY }),
+    },
     readyPath: '/_cluster/health?wait_for_status=yellow',
   };
 }
@@ -68,7 +75,8 @@ export async function startServer(type: 'opensearch' | 'meilisearch'): Promise<S
   const child = spawn(program, args, { ...options, cwd: folder, stdio: ['ignore', 'pipe', 'pipe'] });
   const closed = once(child, 'close').catch(() => undefined);
   let output = '';
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output = (output + text).slice(-4000)));
+  for (const stream of [child.stdout, child.stderr])
+    stream.on('data', (text) => (output = (output + text).slice(-4000)));
 
   const url = `http://127.0.0.1:${port}`;
   async function stop(): Promise<void> {

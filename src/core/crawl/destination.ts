@@ -38,8 +38,7 @@ export const shortHash = (value: unknown, length: number): string =>
 export const baseUrlOf = ({ url }: Destination): string => new URL(url).href.replace(/\/+$/, '');
 
 /** Tells one index from another. */
-export const targetOf = (destination: Destination): string =>
-  shortHash([baseUrlOf(destination), destination.index], 8);
+export const targetOf = (destination: Destination): string => shortHash([baseUrlOf(destination), destination.index], 8);
 
 export const passAfter = (stamp: number): FullPass => ({ part: 'pages', after: null, since: stamp, pagesDone: 0 });
 

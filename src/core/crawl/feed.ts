@@ -18,7 +18,11 @@ export interface FeedEvent extends PageEvent {
   round: number | null;
 }
 
-export function indexedTypeOf(wasIndexable: boolean, isIndexable: boolean, readsDifferently: boolean): ChangeType | null {
+export function indexedTypeOf(
+  wasIndexable: boolean,
+  isIndexable: boolean,
+  readsDifferently: boolean,
+): ChangeType | null {
   if (wasIndexable !== isIndexable) return isIndexable ? 'added' : 'removed';
   return isIndexable && readsDifferently ? 'modified' : null;
 }

@@ -5,13 +5,15 @@ import type { Options } from './options.ts';
 import { optionsSchema } from './options.ts';
 import { restoreSecrets } from './secrets.ts';
 
-const originOf = (option: unknown): string | undefined => URL.parse((option as { url?: string } | null)?.url ?? '')?.origin;
+const originOf = (option: unknown): string | undefined =>
+  URL.parse((option as { url?: string } | null)?.url ?? '')?.origin;
 
 /** Header names are the same in any case. */
 function valueAt(options: Partial<Options>, path: string[]): unknown {
   return path.reduce<unknown>((value, name) => {
     const entries = Object.entries(value ?? {});
-    return (entries.find(([key]) => key === name) ?? entries.find(([key]) => key.toLowerCase() === name.toLowerCase()))?.[1];
+    return (entries.find(([key]) => key === name) ??
+      entries.find(([key]) => key.toLowerCase() === name.toLowerCase()))?.[1];
   }, options);
 }
 
@@ -19,7 +21,8 @@ function valueAt(options: Partial<Options>, path: string[]): unknown {
 export function withStoredSecrets(given: Partial<Options>, stored: Partial<Options>): Partial<Options> {
   return restoreSecrets(optionsSchema, given, (path) => {
     const [field, option, secret] = [path.join('.'), path[0] as keyof Options, valueAt(stored, path)];
-    if (typeof secret !== 'string') invalid(`${field}: is shown as hidden, and no value is stored. Give the value itself.`);
+    if (typeof secret !== 'string')
+      invalid(`${field}: is shown as hidden, and no value is stored. Give the value itself.`);
     if (option !== 'headers' && originOf(given[option]) !== originOf(stored[option]))
       invalid(`${field}: a hidden value does not move to another origin. Give the value itself.`);
     return secret;

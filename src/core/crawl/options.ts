@@ -3,6 +3,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { cronProblemOf } from '../freshness/schedule.ts';
 import { PRESETS } from '../traps/presets/index.ts';
 import { normalizeUrl } from '../url/normalize.ts';
+import { contentSchema, fieldsSchema } from './reading-options.ts';
 import { secret } from './secrets.ts';
 import { PRIORITIES } from './states.ts';
 
@@ -95,7 +96,8 @@ const destination = z
   })
   .superRefine(({ type, index }, context) => {
     const [forbidden, what] = type === 'meilisearch' ? [/\./, 'a dot'] : [/[A-Z]/, 'a capital'];
-    if (forbidden.test(index)) context.addIssue({ code: 'custom', path: ['index'], message: `may not hold ${what} in ${type}` });
+    if (forbidden.test(index))
+      context.addIssue({ code: 'custom', path: ['index'], message: `may not hold ${what} in ${type}` });
   });
 export type Destination = z.output<typeof destination>;
 
@@ -134,7 +136,9 @@ const editable = {
   keepVersions: z.int().min(1).max(1000).describe('Of each page, the latest included.'),
   recrawl: recrawl.nullable(),
   webhook: webhook.nullable(),
-  destination: destination.nullable().describe('An index to keep equal to the indexable pages. Header values are never shown again.'),
+  destination: destination
+    .nullable()
+    .describe('An index to keep equal to the indexable pages. Header values are never shown again.'),
 };
 
 const fixed = {

@@ -110,7 +110,12 @@ export function withoutReview(page: PageRecord, task: ReviewTask): PageRecord {
 export const baseOf = (row: UrlRecord, { base }: Pick<Content, 'base'>): string =>
   base ?? (row.state === 'fetched' ? row.page.redirectTo : undefined) ?? urlOf(row);
 
-export function storedPageOf(row: UrlRecord, content: Pick<Content, 'type' | 'typeHeader' | 'base'>, body: Uint8Array, rule: StoredPage['rule']): StoredPage {
+export function storedPageOf(
+  row: UrlRecord,
+  content: Pick<Content, 'type' | 'typeHeader' | 'base'>,
+  body: Uint8Array,
+  rule: StoredPage['rule'],
+): StoredPage {
   return { url: baseOf(row, content), body, type: content.type, typeHeader: content.typeHeader, rule };
 }
 

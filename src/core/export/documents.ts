@@ -1,9 +1,9 @@
 // A page as the documents that a search engine is given.
 
-import { jsonBytes } from '../crawl/slices.ts';
 import { shortHash } from '../crawl/destination.ts';
 import type { Destination } from '../crawl/options.ts';
 import type { CrawlRecord } from '../crawl/records.ts';
+import { jsonBytes } from '../crawl/slices.ts';
 import type { UrlRecord } from '../crawl/url-records.ts';
 import { storedPageOf, urlOf } from '../crawl/url-records.ts';
 import { chunksOf, DEFAULT_CHUNK_CHARS } from '../extract/chunks.ts';
@@ -51,7 +51,11 @@ export function documentsOf(
   if (!content) return { documents };
   const page = storedPageOf(row, content, body, options.content);
   const [url, prefix] = [urlOf(row), idPrefixOf(crawl, row.key)];
-  const shared = { crawl, title: content.title ?? '', fields: options.fields ? fieldsOf(page, options.fields) : undefined };
+  const shared = {
+    crawl,
+    title: content.title ?? '',
+    fields: options.fields ? fieldsOf(page, options.fields) : undefined,
+  };
   if (unit === 'page') {
     const markdown = mainContent(page, 'markdown') ?? '';
     if (markdown.length > MAX_DOCUMENT_CHARS)

@@ -48,7 +48,12 @@ function mayReturn({ state, reason, httpStatus }: Page): boolean {
   return state === 'queued' || (state === 'failed' ? !GONE.has(httpStatus ?? 0) : UNREACHED.has(reason ?? ''));
 }
 
-export async function saveFolder(client: Client, id: string, folder: string, indexable?: boolean): Promise<FolderTally> {
+export async function saveFolder(
+  client: Client,
+  id: string,
+  folder: string,
+  indexable?: boolean,
+): Promise<FolderTally> {
   const { status, stopReason, counts } = await client.getCrawl(id);
   const tally: FolderTally = { written: 0, unchanged: 0, removed: 0, edited: 0 };
   const note = (outcome: Outcome | null): void => {

@@ -64,11 +64,25 @@ const GROUPS: Record<string, Binding[]> = {
     ['webhook.secret', plain('--webhook-secret <secret>', 'signs webhooks').env('EDGECRAWL_WEBHOOK_SECRET')],
   ],
   'Your own search engine:': [
-    ['destination.type', choice('--destination <type>', 'keep an index equal to the indexable pages', 'opensearch', 'elasticsearch', 'meilisearch')],
+    [
+      'destination.type',
+      choice(
+        '--destination <type>',
+        'keep an index equal to the indexable pages',
+        'opensearch',
+        'elasticsearch',
+        'meilisearch',
+      ),
+    ],
     ['destination.url', plain('--destination-url <url>', "the engine's address")],
     ['destination.index', plain('--destination-index <name>', 'the index to write to')],
     ['destination.unit', choice('--destination-unit <unit>', 'what a document is; page by default', 'page', 'chunk')],
-    ['destination.headers', plain('--destination-header <name:value>', 'send to the engine, for its key; repeatable').argParser(pairs(':')).env('EDGECRAWL_DESTINATION_HEADER')],
+    [
+      'destination.headers',
+      plain('--destination-header <name:value>', 'send to the engine, for its key; repeatable')
+        .argParser(pairs(':'))
+        .env('EDGECRAWL_DESTINATION_HEADER'),
+    ],
   ],
 };
 

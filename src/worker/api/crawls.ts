@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Action } from '../../core/crawl/commands.ts';
 import { invalid } from '../../core/crawl/errors.ts';
-import { createSchema, patchSchema, seedsSchema } from '../../core/crawl/options.ts';
+import { createSchema, dropSeedsSchema, patchSchema, refetchSchema, seedsSchema } from '../../core/crawl/options.ts';
 import { crawlSchema } from '../../core/crawl/resources.ts';
 import { act, crawlsQuerySchema, deleteCrawl, editCrawl, getCrawl, listCrawls } from '../operations/crawls.ts';
+import { erasePage, refetchPages, removeSeeds } from '../operations/page-commands.ts';
 import { addSeeds, createCrawl } from '../operations/seeds.ts';
 import { parse, readJson } from './input.ts';
 import type { App } from './route.ts';
@@ -76,19 +77,37 @@ export function addCrawlRoutes(app: App): void {
 
   route(
     app,
-    { method: 'delete', path: `${path}/seeds`, summary: 'Drop seeds, and keep what was stored', body: { 'application/json': dropSeedsSchema }, answer },
+    {
+      method: 'delete',
+      path: `${path}/seeds`,
+      summary: 'Drop seeds, and keep what was stored',
+      body: { 'application/json': dropSeedsSchema },
+      answer,
+    },
     async ({ caller, request, id }) => removeSeeds(caller, id, parse(dropSeedsSchema, await readJson(request)).seeds),
   );
 
   route(
     app,
-    { method: 'post', path: `${path}/refetch`, summary: 'Fetch known pages again soon', body: { 'application/json': refetchSchema }, answer },
+    {
+      method: 'post',
+      path: `${path}/refetch`,
+      summary: 'Fetch known pages again soon',
+      body: { 'application/json': refetchSchema },
+      answer,
+    },
     async ({ caller, request, id }) => refetchPages(caller, id, parse(refetchSchema, await readJson(request)).urls),
   );
 
   route(
     app,
-    { method: 'delete', path: `${path}/pages`, summary: 'Erase a page and its versions everywhere', query: z.strictObject({ url: z.string().min(1) }), status: 204 },
+    {
+      method: 'delete',
+      path: `${path}/pages`,
+      summary: 'Erase a page and its versions everywhere',
+      query: z.strictObject({ url: z.string().min(1) }),
+      status: 204,
+    },
     ({ caller, id, query }) => erasePage(caller, id, query.url),
   );
 

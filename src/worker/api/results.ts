@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { explanationSchema } from '../../core/crawl/explanation.ts';
 import { linksSchema } from '../../core/crawl/links.ts';
 import { changeSchema, pageSchema, searchHitSchema } from '../../core/crawl/resources.ts';
+import { diffSchema, versionsSchema } from '../../core/crawl/versions.ts';
 import { changesQuerySchema, listChanges } from '../operations/changes.ts';
 import { contentQuerySchema, readContent } from '../operations/content.ts';
 import { explain } from '../operations/explain.ts';
@@ -11,6 +12,7 @@ import { exportPart, exportQuerySchema } from '../operations/export.ts';
 import { linksQuerySchema, listLinks } from '../operations/links.ts';
 import { listPages, pagesQuerySchema } from '../operations/pages.ts';
 import { searchCrawl, searchQuerySchema } from '../operations/search.ts';
+import { diffQuerySchema, listVersions, readDiff, versionsQuerySchema } from '../operations/versions.ts';
 import type { App } from './route.ts';
 import { route } from './route.ts';
 

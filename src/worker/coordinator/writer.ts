@@ -1,10 +1,10 @@
-import { wakeDestination } from '../store/destinations.ts';
 import { RequestError } from '../../core/crawl/errors.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { addUsage } from '../../core/crawl/usage.ts';
 import { forgetSolvedProblems, wakeTimeOf } from '../maintenance/schedule.ts';
 import type { Context } from '../store/context.ts';
 import { isStaleCommit, readCrawl, saveCrawl, saveWakeTime } from '../store/crawls.ts';
+import { wakeDestination } from '../store/destinations.ts';
 import { StorageError } from '../store/failures.ts';
 import { addCompletion, addWebhook, wakeWebhook } from '../store/webhooks.ts';
 import type { Transactor, Work } from '../transaction/transaction.ts';
@@ -138,12 +138,17 @@ export class CrawlWriter implements Transactor {
     tx.db.rowsRead = 0;
     const wakesWebhook = crawl.options.webhook !== null && (tx.wakesWebhook || tx.events.length > 0);
     const webhook = wakesWebhook ? [wakeWebhook(crawl.id, tx.now)] : [];
-    const wakesDestination = !!crawl.options.destination && (tx.wakesDestination || crawl.tally.lastChange > lastChange);
+    const wakesDestination =
+      !!crawl.options.destination && (tx.wakesDestination || crawl.tally.lastChange > lastChange);
     const destination = wakesDestination ? [wakeDestination(crawl.id, tx.now)] : [];
     const results = await tx.db.batch([...saveCrawl(crawl), wakeTime, ...statements, ...destination, ...webhook]);
     this.#record = JSON.stringify(crawl);
     const promptsWebhook = wakesWebhook && results.at(-1)?.length === 1;
     const promptsDestination = wakesDestination && results.at(-1 - webhook.length)?.length === 1;
-    return { crawl, announced: announce(context, crawl, { ...news, promptsWebhook, promptsDestination }), more: tx.more };
+    return {
+      crawl,
+      announced: announce(context, crawl, { ...news, promptsWebhook, promptsDestination }),
+      more: tx.more,
+    };
   }
 }

@@ -1,8 +1,8 @@
 // What a user can do to a crawl. Each action raises the epoch, so that hosts hand back what they hold.
-import { startDestination } from './destination.ts';
-import { withStoredSecrets } from '../../core/crawl/hidden-values.ts';
+
 import type { Command } from '../../core/crawl/commands.ts';
 import { noSuchCrawl } from '../../core/crawl/errors.ts';
+import { withStoredSecrets } from '../../core/crawl/hidden-values.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { Seed } from '../../core/crawl/seeds.ts';
 import type { CrawlStatus } from '../../core/crawl/states.ts';
@@ -10,9 +10,14 @@ import { newWebhookState } from '../../core/crawl/webhook.ts';
 import { admitSeeds } from '../pipeline/1-admit/seeds.ts';
 import { addWebhook } from '../store/webhooks.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
+import { startDestination } from './destination.ts';
 import { dispatchOrFinish } from './dispatch-or-finish.ts';
+import { dropSeeds } from './drop-seeds.ts';
 import { editOptions } from './edit.ts';
+import { erase } from './erase.ts';
 import { askForBodyAudit } from './lost-bodies.ts';
+import { reopenSkipped } from './plan.ts';
+import { refetch } from './refetch.ts';
 import { scheduleRound, startRound } from './rounds.ts';
 import { scan } from './scan.ts';
 import { askForGarbageCollection, reopen, requireStatus, run, stopClock } from './status.ts';
@@ -92,7 +97,8 @@ export async function takeSeeds(tx: CrawlTransaction, seeds: Seed[], isLast: boo
   const { scopeVersion } = crawl;
   if (!crawl.request.admitted) startDestination(tx);
   await admitSeeds(tx, seeds);
-  if (crawl.scopeVersion > scopeVersion && crawl.tally.reasons['out-of-scope']) reopenSkipped(crawl, ['out-of-scope'], false);
+  if (crawl.scopeVersion > scopeVersion && crawl.tally.reasons['out-of-scope'])
+    reopenSkipped(crawl, ['out-of-scope'], false);
   if (tx.changedRows().length > 0 || !isLast) reopen(crawl, now);
   crawl.loadingUntil = isLast ? null : now + LOADING_MS;
   crawl.request.admitted ||= isLast;

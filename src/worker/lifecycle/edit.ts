@@ -1,6 +1,5 @@
 // An edit of a crawl's options. Whatever the old ones ruled out is judged again.
 
-import { editDestination } from './destination.ts';
 import type { Options } from '../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { adaptiveOf } from '../../core/crawl/records.ts';
@@ -8,7 +7,8 @@ import type { Reason } from '../../core/crawl/states.ts';
 import { newWebhookState } from '../../core/crawl/webhook.ts';
 import { addWebhook, removeWebhook, resumeWebhook } from '../store/webhooks.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
-import { planIndexing, planRevisits, reopenSkipped } from './plan.ts';
+import { editDestination } from './destination.ts';
+import { planEditScan, planIndexing, planRevisits, reopenSkipped } from './plan.ts';
 import { markIndexed } from './reports.ts';
 import { limitReached, reopen, requireStatus } from './status.ts';
 
@@ -88,7 +88,10 @@ function judgeStored({ crawl, now }: CrawlTransaction, before: Options, changed:
   const reread = changed.includes('content');
   if (reread) {
     const isUnderWay = tally.chores > 0 || sweeps.some(({ type }) => type === 'edit');
-    crawl.formerRules = { rules: [...((isUnderWay && formerRules?.rules) || []), before.content].slice(-FORMER_RULES), epoch: crawl.epoch };
+    crawl.formerRules = {
+      rules: [...((isUnderWay && formerRules?.rules) || []), before.content].slice(-FORMER_RULES),
+      epoch: crawl.epoch,
+    };
   }
   const isRuledAnew = changed.some((name) => name === 'include' || name === 'exclude' || name === 'maxDepth');
   if (tally.lastChange === 0 || !(reread || isRuledAnew || options.keepVersions < before.keepVersions)) return;

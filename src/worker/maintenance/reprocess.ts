@@ -1,14 +1,16 @@
 // Reads stored pages again: for their links, when an edit or a shorter path makes more of them wanted, or by a new `content` rule.
 
 import { isHtml } from '../../core/body/media-type.ts';
+import { digestOf } from '../../core/changes/digest.ts';
 import type { StoredBody } from '../../core/crawl/messages.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import { linksOfStored } from '../../core/crawl/stored-links.ts';
 import { levelOf } from '../../core/crawl/tiers.ts';
-import type { UrlRecord } from '../../core/crawl/url-records.ts';
-import { REPROCESS, urlOf } from '../../core/crawl/url-records.ts';
+import type { PageRecord, UrlRecord } from '../../core/crawl/url-records.ts';
+import { REPROCESS, storedPageOf, urlOf, withReview } from '../../core/crawl/url-records.ts';
+import { mainContent } from '../../core/extract/main-content.ts';
+import { FORMER_RULES } from '../lifecycle/edit.ts';
 import { loseBodies } from '../lifecycle/lost-bodies.ts';
-import { digestOf } from '../../core/changes/digest.ts';
 import { admit, type Candidate } from '../pipeline/1-admit/admit.ts';
 import { LINKS_A_COMMIT } from '../pipeline/4-record/record.ts';
 import { followRedirect } from '../pipeline/4-record/redirects.ts';
@@ -40,7 +42,10 @@ function reread(tx: CrawlTransaction, row: UrlRecord, frame: Uint8Array | undefi
   const rules = formerRules?.rules ?? [];
   const page = frame && storedPageOf(row, stored.content, decompress(frame), options.content);
   const markdown = page && mainContent(page, 'markdown');
-  const isSame = page && rules.length < FORMER_RULES && rules.every((rule) => mainContent({ ...page, rule }, 'markdown') === markdown);
+  const isSame =
+    page &&
+    rules.length < FORMER_RULES &&
+    rules.every((rule) => mainContent({ ...page, rule }, 'markdown') === markdown);
   if (isSame) return row.page;
   tx.tell(row, 'reread');
   const digest = page && digestOf(page, stored.content.title ?? '', options.dedupe.ignoreParams);
@@ -79,7 +84,11 @@ export async function reprocess(tx: CrawlTransaction): Promise<void> {
       }
     }
     if (row.chores & REPROCESS.index) tx.index(row);
-    tx.put({ ...row, chores: 0, page: row.chores & REPROCESS.reread ? reread(tx, row, body && frames.get(body)) : row.page });
+    tx.put({
+      ...row,
+      chores: 0,
+      page: row.chores & REPROCESS.reread ? reread(tx, row, body && frames.get(body)) : row.page,
+    });
   }
   await loseBodies(
     tx,

@@ -1,7 +1,25 @@
 import { z } from 'zod';
+import { isText } from '../../core/body/media-type.ts';
 import { invalid, RequestError } from '../../core/crawl/errors.ts';
+import { changesOf } from '../../core/crawl/feed.ts';
+import { isIndexable } from '../../core/crawl/indexable.ts';
+import type { CrawlRecord } from '../../core/crawl/records.ts';
+import { idOf } from '../../core/crawl/records.ts';
 import type { Change } from '../../core/crawl/resources.ts';
+import { slicesOf } from '../../core/crawl/slices.ts';
+import type { UrlRecord } from '../../core/crawl/url-records.ts';
+import { storedPageOf } from '../../core/crawl/url-records.ts';
+import type { ContentForm } from '../../core/extract/main-content.ts';
+import { mainContent } from '../../core/extract/main-content.ts';
+import { readEndOfRound, readEvents } from '../store/changes.ts';
+import type { Context } from '../store/context.ts';
+import type { Database } from '../store/database.ts';
+import { databaseOf } from '../store/databases.ts';
+import { readUrls } from '../store/urls.ts';
 import type { Caller } from './caller.ts';
+import { crawlFor } from './caller.ts';
+import { readBodies } from './content.ts';
+import { decodeCursor, encodeCursor, limitSchema } from './paging.ts';
 
 const DAY_MS = 86_400_000;
 /** How far one request looks for events of its view. */
@@ -17,7 +35,10 @@ export const changesQuerySchema = z.strictObject({
   limit: limitSchema(1000),
   order: z.enum(['oldest', 'newest']).default('oldest').describe('newest reads backwards, from the end or the cursor.'),
   round: z.coerce.number().int().min(1).optional(),
-  content: z.enum(['text', 'markdown']).optional().describe("Adds the page's present content under this name, and its title."),
+  content: z
+    .enum(['text', 'markdown'])
+    .optional()
+    .describe("Adds the page's present content under this name, and its title."),
   indexable: z.stringbool().optional().describe('true follows the indexable pages alone.'),
 });
 type Query = z.output<typeof changesQuerySchema>;
@@ -65,7 +86,11 @@ async function boundsOf({ db, crawl }: Feed, round: number | undefined): Promise
 async function withRows({ db, crawl }: Feed, entries: Entry[], { content, indexable }: Query): Promise<Entry[]> {
   const isInDoubt = ({ change }: Entry): boolean => !!indexable && change.round === null && change.type !== 'removed';
   const wanted = entries.filter((entry) => isInDoubt(entry) || (content && entry.change.type !== 'removed'));
-  const rows = await readUrls(db, crawl.id, wanted.map(({ change }) => idOf(crawl, change.url)));
+  const rows = await readUrls(
+    db,
+    crawl.id,
+    wanted.map(({ change }) => idOf(crawl, change.url)),
+  );
   const byKey = new Map(rows.map((row) => [row.key, row]));
   for (const entry of wanted) entry.row = byKey.get(idOf(crawl, entry.change.url).key);
   return entries.filter((entry) => !isInDoubt(entry) || (entry.row && isIndexable(entry.row.page)));
@@ -83,7 +108,12 @@ async function addContent({ context, crawl }: Feed, entries: Entry[], form: Cont
 }
 
 /** Reads from `from` towards `to`, in either direction, and answers how far it got. */
-async function readEntries(feed: Feed, from: number, to: number, query: Query): Promise<{ entries: Entry[]; next: number }> {
+async function readEntries(
+  feed: Feed,
+  from: number,
+  to: number,
+  query: Query,
+): Promise<{ entries: Entry[]; next: number }> {
   const { db, crawl, context } = feed;
   const step = to < from ? -1 : 1;
   const entries: Entry[] = [];
@@ -94,7 +124,10 @@ async function readEntries(feed: Feed, from: number, to: number, query: Query): 
     const events = after >= crawl.expiredChanges ? await readEvents(db, crawl.id, after, count) : [];
     if (events.length < count) throw expired(context);
     const found = (step > 0 ? events : events.reverse()).flatMap((event, place) =>
-      changesOf(event, query.indexable ? 'indexed' : 'type').map((change) => ({ change, next: next + step * (place + 1) })),
+      changesOf(event, query.indexable ? 'indexed' : 'type').map((change) => ({
+        change,
+        next: next + step * (place + 1),
+      })),
     );
     entries.push(...(await withRows(feed, found, query)));
     next += step * count;
@@ -104,11 +137,15 @@ async function readEntries(feed: Feed, from: number, to: number, query: Query): 
   return { entries: kept, next: kept.length < entries.length ? (kept.at(-1) as Entry).next : next };
 }
 
-const bytesOfText = ({ page: { stored } }: UrlRecord): number => (stored && isText(stored.content.type) ? stored.content.bytes : 0);
+const bytesOfText = ({ page: { stored } }: UrlRecord): number =>
+  stored && isText(stored.content.type) ? stored.content.bytes : 0;
 
 function expired({ settings }: Context): RequestError {
   const days = settings.changeRetentionMs / DAY_MS;
-  return new RequestError('cursor-expired', `cursor: changes are kept for ${days} days, and some after it are gone. ${START_AGAIN}`);
+  return new RequestError(
+    'cursor-expired',
+    `cursor: changes are kept for ${days} days, and some after it are gone. ${START_AGAIN}`,
+  );
 }
 
 export async function listChanges(

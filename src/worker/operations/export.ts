@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { invalid } from '../../core/crawl/errors.ts';
+import { isIndexable } from '../../core/crawl/indexable.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { Page } from '../../core/crawl/resources.ts';
 import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
@@ -10,7 +11,7 @@ import { databaseOf } from '../store/databases.ts';
 import { endOfPart, readPages } from '../store/pages.ts';
 import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
-import { readBodies } from './content.ts';
+import { maxCharsSchema, readBodies } from './content.ts';
 import { pageCursorSchema } from './pages.ts';
 import { decodeCursor, encodeCursor, limitSchema } from './paging.ts';
 import { presentPage } from './present-page.ts';
@@ -23,7 +24,10 @@ const BODIES_A_PART = 8000;
 
 export const exportQuerySchema = z.strictObject({
   format: z.enum(['jsonl', 'csv', 'warc']).default('jsonl'),
-  content: z.enum(['text', 'markdown', 'fields', 'chunks']).optional().describe('Adds that of each page to JSONL, under this name.'),
+  content: z
+    .enum(['text', 'markdown', 'fields', 'chunks'])
+    .optional()
+    .describe('Adds that of each page to JSONL, under this name.'),
   maxChars: maxCharsSchema,
   indexable: z.stringbool().optional(),
   cursor: z.string().optional().describe('The Next-Cursor header of the part before. The last part has none.'),

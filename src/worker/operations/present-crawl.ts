@@ -1,6 +1,5 @@
 // A crawl's record as the API shows it.
 
-import { presentDestination } from './present-destination.ts';
 import { optionsSchema } from '../../core/crawl/options.ts';
 import { appsOf, type CrawlRecord, maxPagesOf } from '../../core/crawl/records.ts';
 import type { Crawl } from '../../core/crawl/resources.ts';
@@ -14,6 +13,7 @@ import type { Context } from '../store/context.ts';
 import { databaseOf } from '../store/databases.ts';
 import type { StoredWebhook } from '../store/webhooks.ts';
 import { readWebhook } from '../store/webhooks.ts';
+import { presentDestination } from './present-destination.ts';
 
 const LATE_SEEDS_NOTE =
   'Later seeds widened the scope. Links into the new part from pages read before then are followed only when those pages are downloaded again.';

@@ -1,8 +1,8 @@
 // Starting a crawl, and adding seeds to one.
 
-import { withStoredSecrets } from '../../core/crawl/hidden-values.ts';
 import { createHash } from 'node:crypto';
 import { RequestError } from '../../core/crawl/errors.ts';
+import { withStoredSecrets } from '../../core/crawl/hidden-values.ts';
 import type { Options } from '../../core/crawl/options.ts';
 import { DEFAULT_OPTIONS } from '../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';

@@ -1,4 +1,5 @@
-import type { Change } from '../../core/crawl/resources.ts';
+import type { FeedEvent, PageEvent } from '../../core/crawl/feed.ts';
+import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import type { ChangeType } from '../../core/crawl/states.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';

@@ -1,6 +1,6 @@
-import destinations from '../../../migrations/0003_destinations.sql';
 import crawls from '../../../migrations/0001_crawls.sql';
 import narrowRows from '../../../migrations/0002_narrow_rows.sql';
+import destinations from '../../../migrations/0003_destinations.sql';
 import documents from '../../../migrations/search/0001_documents.sql';
 import spellings from '../../../migrations/search/0002_spellings.sql';
 import { Database, statement } from './database.ts';

@@ -62,9 +62,19 @@ export async function readLivePackKeys(db: Database, crawl: string, after: strin
 
 /** Garbage collection then takes them for mostly unused. */
 export const markSparse = (crawl: string, keys: string[]): Statement[] =>
-  forEachOf('UPDATE packs SET bytes = 1 << 40 WHERE crawl = ?1 AND key IN (SELECT value FROM json_each(?2))', crawl, keys);
+  forEachOf(
+    'UPDATE packs SET bytes = 1 << 40 WHERE crawl = ?1 AND key IN (SELECT value FROM json_each(?2))',
+    crawl,
+    keys,
+  );
 
-export function readPacksOfSites(db: Database, crawl: string, sites: string[], after: string, limit: number): Promise<Pack[]> {
+export function readPacksOfSites(
+  db: Database,
+  crawl: string,
+  sites: string[],
+  after: string,
+  limit: number,
+): Promise<Pack[]> {
   const sql = `SELECT key, live, site, pages FROM packs WHERE crawl = ? AND key > ?
     AND site IN (SELECT value FROM json_each(?)) ORDER BY key LIMIT ?`;
   return read(db, statement(sql, crawl, after, JSON.stringify(sites), limit));

@@ -2,6 +2,7 @@
 
 import type { Version } from '../../core/crawl/versions.ts';
 import { type Database, forEachOf, type Statement } from './database.ts';
+import type { Pack } from './packs.ts';
 
 /** The versions of a page from `first` to `last`. */
 export type VersionRange = [key: string, first: number, last: number];
@@ -37,14 +38,26 @@ export const readVersions = (db: Database, crawl: string, range: VersionRange): 
 
 export function readVersionsIn(db: Database, crawl: string, packs: Pack[]): Promise<Version[]> {
   const keys = new Set(packs.flatMap(({ pages }) => pages));
-  return read(db, crawl, [...keys].map(allVersionsOf), packs.map(({ key }) => key));
+  return read(
+    db,
+    crawl,
+    [...keys].map(allVersionsOf),
+    packs.map(({ key }) => key),
+  );
 }
 
 export function saveVersions(crawl: string, versions: Version[]): Statement[] {
   return forEachOf(
     'INSERT OR REPLACE INTO versions SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->>4, value->5 FROM json_each(?2)',
     crawl,
-    versions.map(({ key, version, body, at, content }) => [key, version, body?.pack, body?.offset, body?.length, { at, content }]),
+    versions.map(({ key, version, body, at, content }) => [
+      key,
+      version,
+      body?.pack,
+      body?.offset,
+      body?.length,
+      { at, content },
+    ]),
   );
 }
 

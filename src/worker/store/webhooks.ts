@@ -1,8 +1,9 @@
 // A webhook's state has rows of its own, so that sending an event is no commit of the crawl's.
-import { PROMPT_AGAIN_MS } from './wake.ts';
+
 import type { Completion, WebhookState } from '../../core/crawl/webhook.ts';
 import type { Statement } from './database.ts';
 import { type Database, statement } from './database.ts';
+import { PROMPT_AGAIN_MS } from './wake.ts';
 
 const COMPLETIONS_COUNTED = 1000;
 

@@ -1,6 +1,6 @@
 // What follows from a row's change, whichever stage made it. Pure.
 
-import { isEligible, WITHHOLDING_REASONS } from '../../core/crawl/indexable.ts';
+import { isEligible, WITHHELD_BY } from '../../core/crawl/indexable.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { withReview } from '../../core/crawl/url-records.ts';
 

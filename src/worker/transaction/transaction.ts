@@ -1,27 +1,30 @@
+import type { PageEvent } from '../../core/crawl/feed.ts';
+import { indexedTypeOf } from '../../core/crawl/feed.ts';
 import { addReading } from '../../core/crawl/history.ts';
 import { isIndexable } from '../../core/crawl/indexable.ts';
-import type { Lease, StoredBody } from '../../core/crawl/messages.ts';
+import type { Lease } from '../../core/crawl/messages.ts';
 import { type CrawlRecord, idOf } from '../../core/crawl/records.ts';
 import { UrlRules } from '../../core/crawl/rules.ts';
 import type { SiteRecord } from '../../core/crawl/site-records.ts';
 import { newSite, summarize } from '../../core/crawl/site-records.ts';
+import type { ChangeType } from '../../core/crawl/states.ts';
 import { GROUP, groupOf } from '../../core/crawl/tiers.ts';
 import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
-import { isSitemap, isWaiting } from '../../core/crawl/url-records.ts';
+import { isSitemap, isWaiting, urlOf, versionOf } from '../../core/crawl/url-records.ts';
 import { areaOf, type Root, Roots } from '../../core/url/scope.ts';
-import { type ChangeEvent, changeRowsOf, saveChanges } from '../store/changes.ts';
+import { saveChanges } from '../store/changes.ts';
 import type { Context } from '../store/context.ts';
 import type { Database, Statement } from '../store/database.ts';
 import { databaseOf } from '../store/databases.ts';
 import { readDictionaries } from '../store/dictionaries.ts';
 import { saveIndexTasks } from '../store/index-tasks.ts';
 import { saveOriginals } from '../store/originals.ts';
-import { type PackUse, savePackLinks, savePackUse } from '../store/packs.ts';
 import { readRoots, saveRoots } from '../store/roots.ts';
 import { saveLists } from '../store/row-lists.ts';
 import { readSites, saveSites } from '../store/sites.ts';
 import { UrlEncoder } from '../store/url-rows.ts';
 import { readUrls } from '../store/urls.ts';
+import { BodyLedger } from './body-ledger.ts';
 import { withConsequences } from './derive.ts';
 import { countRow, shapeTallyOf } from './tally.ts';
 
@@ -238,8 +241,18 @@ export class CrawlTransaction {
     for (const [key, before] of this.#before) {
       const [row, told] = [this.#rows.get(key) as UrlRecord, this.#told.get(key)];
       const type = told === undefined || told === 'reread' ? null : told;
-      const indexed = indexedTypeOf(before !== null && isIndexable(before.page), isIndexable(row.page), told !== undefined);
-      if (type || indexed) events.push({ url: urlOf(row), type, indexed, version: versionOf(row.page) ?? (before && versionOf(before.page)) });
+      const indexed = indexedTypeOf(
+        before !== null && isIndexable(before.page),
+        isIndexable(row.page),
+        told !== undefined,
+      );
+      if (type || indexed)
+        events.push({
+          url: urlOf(row),
+          type,
+          indexed,
+          version: versionOf(row.page) ?? (before && versionOf(before.page)),
+        });
     }
     return events;
   }
@@ -271,8 +284,7 @@ export class CrawlTransaction {
     for (const row of rows) usage.rowsWritten += 1 + indexEntriesOf(row);
     for (const { waiting, leased } of sites.map(summarize)) usage.rowsWritten += 1 + Number(waiting + leased > 0);
     usage.rowsWritten += this.#newRoots.length + this.originals.size + this.bodies.rows + this.statements.length;
-    usage.rowsWritten +=
-      changes.rows + indexTasks.length + 2 * encoder.newDictionaries.length + lists.rows;
+    usage.rowsWritten += changes.rows + indexTasks.length + 2 * encoder.newDictionaries.length + lists.rows;
     return [
       ...saveRoots(id, this.#newRoots),
       ...saveSites(id, sites),

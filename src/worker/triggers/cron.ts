@@ -20,7 +20,10 @@ export async function tick(context: Context): Promise<void> {
         env.WEBHOOKS,
         webhooks.map((crawl) => ({ type: 'notify', crawl })),
       ),
-      send(env.DESTINATIONS, destinations.map((crawl) => ({ type: 'sync', crawl }))),
+      send(
+        env.DESTINATIONS,
+        destinations.map((crawl) => ({ type: 'sync', crawl })),
+      ),
     ]);
   });
 }

@@ -1,12 +1,12 @@
 // Hands each message to its stage. Crawls go side by side, so that none waits for another's calls.
 
-import { syncDestination } from '../pipeline/5-publish/destination/follow.ts';
 import { backOff } from '../../core/crawl/back-off.ts';
 import type { Message as Body, ResultBatch, Versioned } from '../../core/crawl/messages.ts';
 import { MESSAGE_VERSION } from '../../core/crawl/messages.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { inParallel } from '../../core/crawl/slices.ts';
 import { deliver } from '../pipeline/2-dispatch/deliver.ts';
+import { syncDestination } from '../pipeline/5-publish/destination/follow.ts';
 import { updateIndex } from '../pipeline/5-publish/search-index.ts';
 import { notify } from '../pipeline/5-publish/webhooks.ts';
 import type { CoordinatorObject } from '../platform/env.ts';

@@ -8,10 +8,10 @@ import { slicesOf } from '../../../core/crawl/slices.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { storedPageOf, urlOf, withoutReview, withReview } from '../../../core/crawl/url-records.ts';
 import { loseBodies } from '../../lifecycle/lost-bodies.ts';
-import { holderOf } from '../../transaction/likely-copies.ts';
 import { decompressSized, readFrames } from '../../store/bodies.ts';
 import { readOriginals } from '../../store/originals.ts';
 import { readCopies } from '../../store/row-lists.ts';
+import { holderOf } from '../../transaction/likely-copies.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 
 const BODY_BYTES_A_COMMIT = 6 * 1024 * 1024;

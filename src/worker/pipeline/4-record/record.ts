@@ -8,11 +8,11 @@ import { addUsage } from '../../../core/crawl/usage.ts';
 import { dispatchOrFinish } from '../../lifecycle/dispatch-or-finish.ts';
 import type { Context } from '../../store/context.ts';
 import { readOriginals } from '../../store/originals.ts';
+import type { Originals } from '../../transaction/likely-copies.ts';
 import type { CrawlTransaction, Transactor } from '../../transaction/transaction.ts';
 import { admit, type Candidate } from '../1-admit/admit.ts';
 import { followHints } from '../2-dispatch/next-visit.ts';
 import { applyResult } from './apply-result.ts';
-import type { Originals } from '../../transaction/likely-copies.ts';
 import { applyPreset } from './presets.ts';
 import { closeCircle, followRedirect } from './redirects.ts';
 

@@ -1,12 +1,18 @@
 import type { ChangeType } from '../../../core/crawl/states.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
+import { versionOf } from '../../../core/crawl/url-records.ts';
+import { asVersion } from '../../../core/crawl/versions.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 
 const LAST_HASH_CHARS = 16;
 
 /** Tells the feed, and keeps the content that the row is losing as a version. Answers the page that is to replace the row's. */
 export function noteChange(tx: CrawlTransaction, row: UrlRecord, page: PageRecord, change: ChangeType): PageRecord {
-  const { key, site, page: { stored, lastHash } } = row;
+  const {
+    key,
+    site,
+    page: { stored, lastHash },
+  } = row;
   const last = versionOf(row.page) ?? 0;
   const isBack = lastHash !== undefined && page.stored?.content.hash.startsWith(lastHash) === true;
   const version = change === 'removed' || isBack ? last : last + 1;

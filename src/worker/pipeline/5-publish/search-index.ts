@@ -37,7 +37,11 @@ function documentOf({ options }: CrawlRecord, row: UrlRecord, body: Uint8Array |
   const url = urlOf(row);
   const content = row.page.stored?.content;
   if (!content || !body || !isIndexable(row.page)) return { url, title: '', text: '' };
-  return { url, title: content.title ?? '', text: mainContent(storedPageOf(row, content, body, options.content), 'index') ?? '' };
+  return {
+    url,
+    title: content.title ?? '',
+    text: mainContent(storedPageOf(row, content, body, options.content), 'index') ?? '',
+  };
 }
 
 /** It is written before it is reported, and writing it again does no harm. */

@@ -1,8 +1,8 @@
 // One signed request, by Standard Webhooks.
 
-import type { Failure } from '../../../core/crawl/follower.ts';
 import { Webhook } from 'standardwebhooks';
 import { messageOf } from '../../../core/crawl/errors.ts';
+import type { Failure } from '../../../core/crawl/follower.ts';
 import { VERSION } from '../../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../../core/crawl/records.ts';
 import { UrlRules } from '../../../core/crawl/rules.ts';

@@ -1,16 +1,17 @@
 // Delivers a crawl's events in order. They are the change feed and the ends of rounds, so they commit with the crawl.
 
+import { changesOf } from '../../../core/crawl/feed.ts';
 import { afterDelivery, afterFailure, delaySecondsFor } from '../../../core/crawl/follower.ts';
-import { PROMPT_AGAIN_MS } from '../../store/wake.ts';
 import type { CrawlRecord } from '../../../core/crawl/records.ts';
 import type { WebhookState } from '../../../core/crawl/webhook.ts';
 import { log } from '../../platform/log.ts';
-import { readChanges } from '../../store/changes.ts';
+import { readEvents } from '../../store/changes.ts';
 import type { Context } from '../../store/context.ts';
 import { purgeRows, readCrawl, readCrawlFrom } from '../../store/crawls.ts';
 import type { Database } from '../../store/database.ts';
 import { databaseOf, mainDatabase } from '../../store/databases.ts';
 import { send } from '../../store/queues.ts';
+import { PROMPT_AGAIN_MS } from '../../store/wake.ts';
 import type { StoredWebhook } from '../../store/webhooks.ts';
 import { readWebhook, saveWebhook } from '../../store/webhooks.ts';
 import type { WebhookEvent, WebhookFailure } from './webhook-request.ts';

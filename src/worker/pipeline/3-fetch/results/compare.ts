@@ -4,6 +4,7 @@ import { decodeText } from '../../../../core/body/charset.ts';
 import { isHtml } from '../../../../core/body/media-type.ts';
 import { digestOf } from '../../../../core/changes/digest.ts';
 import type { Content, Item } from '../../../../core/crawl/messages.ts';
+import type { Options } from '../../../../core/crawl/options.ts';
 import type { StoredPage } from '../../../../core/extract/main-content.ts';
 import { readPage } from '../../../../core/html/read-page.ts';
 import { withRoom } from '../../../platform/allowance.ts';
@@ -54,8 +55,15 @@ export async function compare(
   const stored = known?.stored;
   if (!stored && !options.content) return { content };
   if (stored && known.hash === content.hash && stored.typeHeader === content.typeHeader)
-    return { content: { ...content, digest: stored.digest, isBlank: stored.digest ? stored.isBlank : content.isBlank }, isModified: false };
-  const { digest, isBlank } = digestOf({ ...content, url, body, rule: options.content }, content.title ?? '', options.dedupe.ignoreParams);
+    return {
+      content: { ...content, digest: stored.digest, isBlank: stored.digest ? stored.isBlank : content.isBlank },
+      isModified: false,
+    };
+  const { digest, isBlank } = digestOf(
+    { ...content, url, body, rule: options.content },
+    content.title ?? '',
+    options.dedupe.ignoreParams,
+  );
   const read = { ...content, digest, isBlank: isBlank || undefined };
   if (!stored || digest === stored.digest) return { content: read, isModified: false };
   const before = (await digestOfStored(host, stored, url, options)) ?? stored.digest;

@@ -1,12 +1,12 @@
 // Which pages a destination looks at next: those that its ledger has due, a full pass, or the change feed.
 
-import { readCrawlFrom } from '../../../store/crawls.ts';
-import { passAfter } from '../../../../core/crawl/destination.ts';
 import type { DestinationState, FullPass } from '../../../../core/crawl/destination.ts';
+import { passAfter } from '../../../../core/crawl/destination.ts';
 import type { CrawlRecord } from '../../../../core/crawl/records.ts';
 import { idOf } from '../../../../core/crawl/records.ts';
 import type { UrlId } from '../../../../core/crawl/url-records.ts';
 import { readEvents } from '../../../store/changes.ts';
+import { readCrawlFrom } from '../../../store/crawls.ts';
 import type { Database } from '../../../store/database.ts';
 import { readDueEntries, readStamps } from '../../../store/ledger.ts';
 import { readPages } from '../../../store/pages.ts';
@@ -45,9 +45,13 @@ async function fromLeftovers(db: Database, crawl: string, pass: FullPass): Promi
 }
 
 async function fromFeed(db: Database, crawl: CrawlRecord, { sent, stamp }: DestinationState): Promise<Agenda> {
-  const [events, dated] = await Promise.all([readEvents(db, crawl.id, sent, PAGES_A_TURN), readCrawlFrom(db, crawl.id)]);
+  const [events, dated] = await Promise.all([
+    readEvents(db, crawl.id, sent, PAGES_A_TURN),
+    readCrawlFrom(db, crawl.id),
+  ]);
   // Some expired during this turn, and only a full pass makes up for them.
-  if (!dated || dated.expiredChanges > sent) return { items: [], progress: () => ({ pass: passAfter(stamp), sent: dated?.tally.lastChange ?? sent }) };
+  if (!dated || dated.expiredChanges > sent)
+    return { items: [], progress: () => ({ pass: passAfter(stamp), sent: dated?.tally.lastChange ?? sent }) };
   return {
     items: events.map(({ url, indexed }) => (indexed ? idOf(crawl, url) : null)),
     progress: (count) => ({ sent: sent + count }),

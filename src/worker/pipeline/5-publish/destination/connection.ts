@@ -70,7 +70,8 @@ export class Connection {
       const json = await jsonOf(response);
       return { status: response.status, json, retryAfterMs: Math.min(waitMs ?? 0, LONGEST_RETRY_AFTER_MS) };
     } catch (error) {
-      if (controller.signal.aborted) throw new EngineError(`The engine gave no answer in ${ENGINE_TIMEOUT_MS / 1000} s.`);
+      if (controller.signal.aborted)
+        throw new EngineError(`The engine gave no answer in ${ENGINE_TIMEOUT_MS / 1000} s.`);
       throw new EngineError(`The engine cannot be reached: ${this.#withoutKeys(messageOf(error)).slice(0, 200)}`);
     } finally {
       clearTimeout(timer);

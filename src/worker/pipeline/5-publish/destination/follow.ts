@@ -44,7 +44,9 @@ async function failed({ context, crawl: { id }, turn }: Writer, error: unknown):
   if (error instanceof TurnLost) throw error;
   log('warn', 'destination-failed', { crawl: id, error });
   if (error instanceof LostBodyError)
-    await callCoordinator(context, id, (coordinator) => coordinator.report(id, { type: 'pack-lost', pack: error.pack }));
+    await callCoordinator(context, id, (coordinator) =>
+      coordinator.report(id, { type: 'pack-lost', pack: error.pack }),
+    );
   const failure = error instanceof EngineError ? error : { message: messageOf(error).slice(0, 300) };
   return { state: afterFailure(turn.state, failure, Date.now(), LONGEST_RETRY_MS), entries: [] };
 }
@@ -67,7 +69,11 @@ export async function syncDestination(context: Context, id: string): Promise<voi
     await turn.hold();
     const { state, entries } = await deliver(writer).catch((error: unknown) => failed(writer, error));
     if (await turn.save(state, entries))
-      await send(context.env.DESTINATIONS, [{ type: 'sync', crawl: id }], delaySecondsFor(state.notBefore - Date.now()));
+      await send(
+        context.env.DESTINATIONS,
+        [{ type: 'sync', crawl: id }],
+        delaySecondsFor(state.notBefore - Date.now()),
+      );
   } catch (error) {
     if (!(error instanceof TurnLost)) throw error;
   }

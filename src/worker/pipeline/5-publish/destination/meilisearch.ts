@@ -48,7 +48,11 @@ export function meilisearch(connection: Connection, index: string): Engine {
     },
 
     async put(documents) {
-      const answer = await connection.ask('POST', `/indexes/${index}/documents?primaryKey=id`, JSON.stringify(documents));
+      const answer = await connection.ask(
+        'POST',
+        `/indexes/${index}/documents?primaryKey=id`,
+        JSON.stringify(documents),
+      );
       if (answer.status === 413) return TOO_LARGE;
       const code = await outcomeOf(answer);
       if (code === null) return new Map();

@@ -58,7 +58,10 @@ export function openSearch(connection: Connection, index: string, version: numbe
         if (isDone(item)) continue;
         if (item.status !== 400 || !DOCUMENT_ERRORS.test(item.error?.type ?? '')) throw errorOf(item);
         const field = connection.quote(/(?:field|introduction of) \[(.*?)\]/.exec(item.error?.reason ?? '')?.[1]);
-        refusals.set(id, `The engine answered 400${connection.quote(item.error?.type)}${field && ` for a field${field}`}.`);
+        refusals.set(
+          id,
+          `The engine answered 400${connection.quote(item.error?.type)}${field && ` for a field${field}`}.`,
+        );
       }
       return refusals;
     },

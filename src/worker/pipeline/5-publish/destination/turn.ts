@@ -42,7 +42,9 @@ export class Turn {
 
   readonly beforeRequest = async (): Promise<void> => {
     if (Date.now() - this.#startedAt > LONGEST.minutes * 60_000 || ++this.#requests > LONGEST.requests)
-      throw new EngineError(`The engine did not finish a write in ${LONGEST.minutes} minutes or ${LONGEST.requests} requests.`);
+      throw new EngineError(
+        `The engine did not finish a write in ${LONGEST.minutes} minutes or ${LONGEST.requests} requests.`,
+      );
     if (Date.now() - this.#renewedAt > RENEW_AFTER_MS) await this.hold();
   };
 

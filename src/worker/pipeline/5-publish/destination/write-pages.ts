@@ -45,7 +45,11 @@ interface Page extends PageDocuments {
 const bytesToRead = (row: UrlRecord | undefined): number =>
   (row && isIndexable(row.page) && row.page.stored?.content.bytes) || 0;
 
-async function withDocuments({ context, crawl, destination }: Writer, ids: UrlId[], rows: UrlRecord[]): Promise<Page[]> {
+async function withDocuments(
+  { context, crawl, destination }: Writer,
+  ids: UrlId[],
+  rows: UrlRecord[],
+): Promise<Page[]> {
   const db = databaseOf(context, crawl);
   const entries = new Map((await readEntries(db, crawl.id, ids)).map((entry) => [entry.key, entry]));
   const pages = new Map<string, Page>(
@@ -66,7 +70,10 @@ async function withDocuments({ context, crawl, destination }: Writer, ids: UrlId
 
 /** New documents go first, so that a page is never missing. A refused one takes its older text out with it. */
 async function write({ crawl, engine }: Writer, pages: Page[]): Promise<Refusals> {
-  const refusals = await putAll(engine, pages.flatMap(({ documents }) => [...documents.values()]));
+  const refusals = await putAll(
+    engine,
+    pages.flatMap(({ documents }) => [...documents.values()]),
+  );
   const vanished = pages.flatMap(({ entry, documents }) => {
     const prefix = idPrefixOf(crawl.id, entry.key);
     return vanishedParts(entry, [...documents.keys()]).map((part) => prefix + part);
@@ -105,7 +112,13 @@ export async function writePages(
   const refusals = await write(writer, ready);
   const written = ready.map((page) => {
     const reason = reasonOf(page, refusals);
-    return afterWrite(page.entry, target, [...page.documents.keys()], stamp, reason ? { url: page.url, reason } : undefined);
+    return afterWrite(
+      page.entry,
+      target,
+      [...page.documents.keys()],
+      stamp,
+      reason ? { url: page.url, reason } : undefined,
+    );
   });
   return { count: slice.length, entries: [...written, ...lost.map(({ entry }) => withLostBody(entry, stamp))] };
 }
