@@ -64,13 +64,8 @@ CREATE TABLE copies (
   PRIMARY KEY (crawl, print, seq)
 ) WITHOUT ROWID;
 
--- Three bytes of hash for each URL that a pack's pages link to. A pack with no row here may link anywhere.
-CREATE TABLE pack_links (
-  crawl TEXT NOT NULL,
-  key TEXT NOT NULL,
-  hashes BLOB NOT NULL,
-  UNIQUE (crawl, key)
-);
+-- Three bytes of hash for each URL that the pack's pages link to. With none, it may link anywhere.
+ALTER TABLE packs ADD COLUMN links BLOB;
 
 ALTER TABLE changes ADD COLUMN round INTEGER;
 

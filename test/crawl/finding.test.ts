@@ -151,7 +151,7 @@ test.concurrent('a broken link names the pages that link to it now, also after t
   await until(async () => (await app.probe.sql('SELECT 1 FROM crawls WHERE id = ? AND wake_at IS NULL', id)).length);
   expect(await linking()).toEqual(['/b', '/c']);
   // As version 1 left them.
-  await app.probe.sql('DELETE FROM pack_links WHERE crawl = ?', id);
+  await app.probe.sql('UPDATE packs SET links = NULL WHERE crawl = ?', id);
   expect(await linking()).toEqual(['/b', '/c']);
 });
 

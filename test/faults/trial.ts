@@ -64,9 +64,9 @@ export async function expectNoLeakedPacks(
 ): Promise<void> {
   const difference = async () => {
     const [keys, rows] = [await app.probe.keys(`${id}/`), await app.probe.rows(id)];
-    const odd = [
-      ...new Set(keys).symmetricDifference(new Set(rows.flatMap(({ page }) => page.stored?.body?.pack ?? []))),
-    ];
+    const versions = await app.probe.sql('SELECT pack FROM versions WHERE crawl = ? AND pack NOT NULL', id);
+    const used = [...rows.flatMap(({ page }) => page.stored?.body?.pack ?? []), ...versions.map(({ pack }) => pack)];
+    const odd = [...new Set(keys).symmetricDifference(new Set(used))];
     const excused = await Promise.all(odd.map(isExcused));
     return odd.filter((_, index) => !excused[index]);
   };

@@ -151,7 +151,7 @@ test.concurrent('a dropped seed keeps its pages, and is fetched only if another 
   const other = app.site({ '/': page('other', '/deep'), '/deep': page('deep', '/') });
   const dropped = [kept.url('/linked'), kept.url('/alone'), other.url()];
   const { id } = await app.crawl({ seeds: [kept.url(), ...dropped] });
-  expect((await app.client.dropSeeds(id, dropped)).seeds).toEqual([kept.url()]);
+  expect((await app.client.dropSeeds(id, dropped)).options.seeds).toEqual([kept.url()]);
   await app.completed(id);
   await app.client.recrawl(id);
   await app.completed(id);

@@ -4,7 +4,7 @@ import { hasText } from '../../core/crawl/indexable.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { storedPageOf, urlOf } from '../../core/crawl/url-records.ts';
-import { chunksOf, DEFAULT_CHUNK_CHARS, MIN_CHUNK_CHARS } from '../../core/extract/chunks.ts';
+import { chunksOf, DEFAULT_CHUNK_CHARS, MAX_CHUNK_CHARS, MIN_CHUNK_CHARS } from '../../core/extract/chunks.ts';
 import { fieldsOf } from '../../core/extract/fields.ts';
 import type { StoredPage } from '../../core/extract/main-content.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
@@ -24,7 +24,7 @@ export const maxCharsSchema = z.coerce
   .number()
   .int()
   .min(MIN_CHUNK_CHARS)
-  .max(1_000_000)
+  .max(MAX_CHUNK_CHARS)
   .default(DEFAULT_CHUNK_CHARS)
   .describe('Of a chunk.');
 

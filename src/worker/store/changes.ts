@@ -1,3 +1,4 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { FeedEvent, PageEvent } from '../../core/crawl/feed.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
@@ -9,9 +10,22 @@ type StoredEvent = [type: ChangeType | null, url: string, version?: number | nul
 
 /** A row of over 1,000 bytes would take a 4 KB overflow page. */
 const ROW_CHARS = 940;
+const EVENTS_A_ROW = 256;
 
 const encode = ({ type, url, version, indexed }: PageEvent): StoredEvent =>
   indexed === type ? [type, url, version] : [type, url, version, indexed];
+
+/** Each row's events, with their number: as JSON, or deflated where they would not fit so. */
+function rowsOf(events: StoredEvent[]): [count: number, text: string][] {
+  const json = JSON.stringify(events);
+  const text = json.length > ROW_CHARS ? deflateRawSync(json).toString('base64') : json;
+  if (text.length <= ROW_CHARS || events.length === 1) return [[events.length, text]];
+  const size = Math.ceil(events.length / (Math.ceil(text.length / ROW_CHARS) + 1));
+  return slicesOf(events, size, () => 1).flatMap(rowsOf);
+}
+
+const decode = (text: string): StoredEvent[] =>
+  JSON.parse(text.startsWith('[[') ? text : inflateRawSync(Buffer.from(text, 'base64')).toString());
 
 /** `events` take the numbers that follow the crawl's last. */
 export function saveChanges(
@@ -20,11 +34,13 @@ export function saveChanges(
   events: PageEvent[],
 ): { statements: Statement[]; rows: number } {
   let last = tally.lastChange;
-  const rows = slicesOf(events.map(encode), ROW_CHARS, (event) => JSON.stringify(event).length + 1).map((part) => {
-    last += part.length;
-    return [last, part];
-  });
-  const sql = 'INSERT INTO changes SELECT ?1, value->>0, ?3, value->1, ?4 FROM json_each(?2)';
+  const rows = slicesOf(events.map(encode), EVENTS_A_ROW, () => 1)
+    .flatMap(rowsOf)
+    .map(([count, text]) => {
+      last += count;
+      return [last, text];
+    });
+  const sql = 'INSERT INTO changes SELECT ?1, value->>0, ?3, value->>1, ?4 FROM json_each(?2)';
   return { statements: forEachOf(sql, id, rows, at, round), rows: rows.length };
 }
 
@@ -38,7 +54,7 @@ export async function readEvents(db: Database, crawl: string, after: number, cou
   );
   return rows
     .flatMap(({ last, at, round, events }) =>
-      (JSON.parse(events) as StoredEvent[])
+      decode(events)
         .slice(after - last)
         .map(([type, url, version = null, indexed = type]) => ({ url, type, indexed, version, at, round })),
     )

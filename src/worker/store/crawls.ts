@@ -19,7 +19,6 @@ const OWNED_TABLES = {
   urls: 'site, key',
   originals: 'fingerprint',
   packs: 'key',
-  pack_links: 'key',
   versions: 'key, version',
   reviews: 'site, key',
   copies: 'print, seq',

@@ -9,6 +9,8 @@ export interface PackUse {
   live: number;
   site: string;
   pages: string[];
+  /** The hashes of its links in base64, when it is first used. */
+  links?: string;
 }
 
 export interface Pack {
@@ -31,10 +33,18 @@ const encodePages = (keys: string[]): string =>
 
 export function savePackUse(crawl: string, changed: Map<string, PackUse>): Statement[] {
   return forEachOf(
-    `INSERT INTO packs SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->>4 FROM json_each(?2) WHERE true
+    `INSERT INTO packs SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->>4, unhex(value->>5)
+     FROM json_each(?2) WHERE true
      ON CONFLICT DO UPDATE SET live = live + excluded.live, pages = rtrim(pages || ' ' || excluded.pages)`,
     crawl,
-    [...changed].map(([key, { bytes, live, site, pages }]) => [key, bytes, live, site, encodePages(pages)]),
+    [...changed].map(([key, { bytes, live, site, pages, links }]) => [
+      key,
+      bytes,
+      live,
+      site,
+      encodePages(pages),
+      links && Buffer.from(links, 'base64').toString('hex'),
+    ]),
   );
 }
 
@@ -81,23 +91,18 @@ export function readPacksOfSites(
 }
 
 export function forgetEmptyPacks(crawl: string, keys: string[]): Statement[] {
-  const listed = 'crawl = ?1 AND key IN (SELECT value FROM json_each(?2))';
-  return [`DELETE FROM packs WHERE live = 0 AND ${listed}`, `DELETE FROM pack_links WHERE ${listed}`].flatMap((sql) =>
-    forEachOf(sql, crawl, keys),
+  return forEachOf(
+    'DELETE FROM packs WHERE crawl = ?1 AND live = 0 AND key IN (SELECT value FROM json_each(?2))',
+    crawl,
+    keys,
   );
-}
-
-export function savePackLinks(crawl: string, key: string, hashes: string): Statement {
-  const hex = Buffer.from(hashes, 'base64').toString('hex');
-  return statement('INSERT OR IGNORE INTO pack_links VALUES (?, ?, unhex(?))', crawl, key, hex);
 }
 
 /** The packs that may link to a URL with one of these hashes. Those whose links are not known come last. */
 export function readPacksLinkingTo(db: Database, crawl: string, hashes: string[], limit: number): Promise<Pack[]> {
-  const sql = `SELECT p.key, p.live, p.site, p.pages FROM packs p LEFT JOIN pack_links l ON l.crawl = p.crawl AND l.key = p.key
-    WHERE p.crawl = ?1 AND p.live > 0
-      AND (l.key IS NULL OR EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(l.hashes, unhex(value))))
-    ORDER BY l.key IS NULL LIMIT ?3`;
+  const sql = `SELECT p.key, live, site, pages FROM packs p WHERE crawl = ?1 AND live > 0
+      AND (links IS NULL OR EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(links, unhex(value))))
+    ORDER BY links IS NULL LIMIT ?3`;
   return read(db, statement(sql, crawl, JSON.stringify(hashes), limit));
 }
 

@@ -5,22 +5,20 @@ import type { UrlId } from '../../core/crawl/url-records.ts';
 import type { Version } from '../../core/crawl/versions.ts';
 import type { Statement } from '../store/database.ts';
 import type { PackUse } from '../store/packs.ts';
-import { markSparse, savePackLinks, savePackUse } from '../store/packs.ts';
+import { markSparse, savePackUse } from '../store/packs.ts';
 import type { VersionRange } from '../store/versions.ts';
 import { dropVersions, saveVersions } from '../store/versions.ts';
 
 export class BodyLedger {
   readonly #packs = new Map<string, PackUse>();
-  readonly #links = new Map<string, string>();
   readonly #versions: Version[] = [];
   readonly #dropped: VersionRange[][] = [];
   readonly #timesDropped = new Map<string, number>();
   readonly #spoiled = new Set<string>();
 
   /** Announces a new pack, whose bodies rows may then point to. */
-  addPack(key: string, bytes: number, site: string, linkHashes?: string): void {
-    this.#use(key, site).bytes = Math.max(1, bytes);
-    if (linkHashes !== undefined && bytes > 0) this.#links.set(key, linkHashes);
+  addPack(key: string, bytes: number, site: string, links?: string): void {
+    Object.assign(this.#use(key, site), { bytes: Math.max(1, bytes), links });
   }
 
   move({ site, key }: UrlId, from: StoredBody | undefined, to: StoredBody | undefined): void {
@@ -58,15 +56,12 @@ export class BodyLedger {
   }
 
   get rows(): number {
-    return (
-      this.#packs.size + 2 * this.#links.size + this.#versions.length + 2 * this.#timesDropped.size + this.#spoiled.size
-    );
+    return this.#packs.size + this.#versions.length + 2 * this.#timesDropped.size + this.#spoiled.size;
   }
 
   statements(crawl: string): Statement[] {
     return [
       ...savePackUse(crawl, this.#packs),
-      ...[...this.#links].map(([key, hashes]) => savePackLinks(crawl, key, hashes)),
       ...saveVersions(crawl, this.#versions),
       ...this.#dropped.flatMap((ranges) => dropVersions(crawl, ranges)),
       ...markSparse(crawl, [...this.#spoiled]),
