@@ -14,7 +14,9 @@ const TIME = 'a set length';
 /** The amount of text, without white space. A Chinese, Japanese or Korean character says more than a letter. */
 export function sizeOf(source: string): number {
   const text =
-    source.length > 4 && source.trim().length < MAX_DATED_CHARS && MAYBE_PERIOD.test(source)
+    source.length > 4 &&
+    (source.length < MAX_DATED_CHARS || source.trim().length < MAX_DATED_CHARS) &&
+    MAYBE_PERIOD.test(source)
       ? source.replace(PERIOD, TIME)
       : source;
   let size = 0;

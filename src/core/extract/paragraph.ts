@@ -5,7 +5,10 @@ import { inSlices } from './slices.ts';
 const UNSEEN = /[\x00-\x08\x0E-\x1F\x7F-\x9F\xAD\u200B\uFEFF]/g;
 const LOOSE_SPACE = /\s{2,}|[^\S ]/g;
 
-const collapse = (text: string): string => text.replace(UNSEEN, '').replace(LOOSE_SPACE, ' ');
+const MAYBE_LOOSE = /[^ -~]| {2}/;
+
+const collapse = (text: string): string =>
+  MAYBE_LOOSE.test(text) ? text.replace(UNSEEN, '').replace(LOOSE_SPACE, ' ') : text;
 
 /** The inline content read since the last block began or ended, with white space collapsed. */
 export class Paragraph {

@@ -3,7 +3,7 @@ import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { detach } from '../html/strings.ts';
 import { GUTTER_CLASS } from './roles.ts';
 import { inSlices } from './slices.ts';
-import { type Attributes, type Document, type Mark, NO_ATTRIBUTES, setOf } from './tree.ts';
+import { type Attributes, BLOCKS, type Document, type Mark, NO_ATTRIBUTES, setOf } from './tree.ts';
 import { TreeBuilder } from './tree-builder.ts';
 
 /** Bounds the tree's memory. The largest page of the Python manual has half as many. */
@@ -26,6 +26,15 @@ const JSON_TYPE = /"@type"\s*:\s*(?:\[\s*)?"(\w+)"/g;
 /** React's calls that put a streamed box in its place. `$RS` names the box first, and the others the place. */
 const STREAM_CALL = /\$R([CRS])\("([^"]{1,80})",\s*"([^"]{1,80})"/g;
 const PLACEHOLDER = /^-->\s*<template id="([^"]+)"/;
+
+/** Strings that have been property names compare by address, and every later pass compares tags. */
+const internedFrom = (names: Iterable<string>): Map<string, string> =>
+  new Map(Object.keys(Object.fromEntries([...names].map((name) => [name, true]))).map((name) => [name, name]));
+const USUAL_TAGS = internedFrom([
+  ...BLOCKS,
+  ...setOf('a span code em strong b i img br sup sub button svg path input label'),
+]);
+const ATTRIBUTE_NAMES = internedFrom(KEPT_ATTRIBUTES);
 
 export function decoded(text: string, decode: (text: string) => string): string {
   return text.includes('&') ? inSlices(text, (slice) => detach(decode(slice))) : text;
@@ -94,7 +103,8 @@ class Reader implements TokenizerCallbacks {
   }
 
   onattribname(start: number, end: number): void {
-    this.#name = this.#html.slice(start, end).toLowerCase();
+    const written = this.#html.slice(start, end);
+    this.#name = ATTRIBUTE_NAMES.get(written) ?? written.toLowerCase();
     this.#value = '';
   }
 
@@ -165,7 +175,10 @@ class Reader implements TokenizerCallbacks {
   onend(): void {}
 
   #tagAt(start: number, end: number): string {
-    const tag = this.#html.slice(start, end).toLowerCase();
+    const written = this.#html.slice(start, end);
+    const usual = USUAL_TAGS.get(written);
+    if (usual) return usual;
+    const tag = written.toLowerCase();
     return PREFORMATTED.has(tag) ? 'pre' : tag;
   }
 

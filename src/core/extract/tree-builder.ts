@@ -78,7 +78,7 @@ export class TreeBuilder {
       return;
     }
     const closesBlocks = BLOCKS.has(tag) || ENCLOSING.has(tag) || tag.includes('-');
-    if (closesBlocks || depth > (this.#blockDepths.at(-1) as number)) this.#closeFrom(depth);
+    if (closesBlocks || depth > (this.#blockDepths[this.#open.length - 1] as number)) this.#closeFrom(depth);
   }
 
   get current(): Element {
@@ -121,7 +121,8 @@ export class TreeBuilder {
   }
 
   #depthOf(tag: string): number {
-    return this.#depthsByTag.get(tag)?.at(-1) ?? 0;
+    const depths = this.#depthsByTag.get(tag);
+    return depths?.length ? (depths[depths.length - 1] as number) : 0;
   }
 
   #innermost(...tags: string[]): number {

@@ -27,6 +27,9 @@ const VOWEL_MARKS = /[[\p{Mn}&&[\u0591-\u05c7\u0610-\u06ed\u0897-\u08ff]]\u0640]
 const PLAIN_LETTERS: Record<string, string> = { آ: 'ا', أ: 'ا', إ: 'ا', ٱ: 'ا', ى: 'ي', ی: 'ي', ک: 'ك' };
 const VARIANT_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join('')}]`, 'g');
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a pattern with Unicode properties is slower
+const LOOSE_SPACE = /[\s\x00-\x1F\x7F-\x9F]{2,}|[^\S ]|[\x00-\x1F\x7F-\x9F]/g;
+
 /** Half a word would be a word that the page does not have. */
 function withinLimit(text: string): string {
   if (text.length <= MAX_INDEXED_CHARS) return text;
@@ -39,7 +42,7 @@ export const toReadable = (text: string): string =>
   withinLimit(text)
     .replace(/\u00ad|\u200b/g, '')
     .replace(LONG_RUN, (run) => run.replace(MARK_RUN, '$1'))
-    .replace(/[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu, ' ')
+    .replace(LOOSE_SPACE, ' ')
     .toWellFormed();
 
 function foldWidth(text: string): string {
