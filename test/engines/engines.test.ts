@@ -25,6 +25,8 @@ describe.each(['meilisearch', 'opensearch'] as const)('%s', (type) => {
 
   async function pass({ method, path, body, headers: given }: Pick<Visit, 'method' | 'path' | 'body' | 'headers'>) {
     const passed = ['authorization', 'content-type'].flatMap((name) => (given[name] ? [[name, given[name]]] : []));
+    // Meilisearch answers no more on a connection after a 413.
+    passed.push(['connection', 'close']);
     const response = await fetch(server.url + path, { method, headers: passed, body: body || undefined });
     return { status: response.status, body: await response.text() };
   }

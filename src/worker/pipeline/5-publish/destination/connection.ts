@@ -11,6 +11,8 @@ import { retryAfterMs } from '../../3-fetch/schedule/health.ts';
 
 export const ENGINE_TIMEOUT_MS = 30_000;
 const MAX_ANSWER_BYTES = 8 * 1024 * 1024;
+/** Meilisearch answers no more on a connection after a 413, so a body that may get one is the last on its own. */
+const LARGE_BODY_CHARS = 32 * 1024;
 const LONGEST_RETRY_AFTER_MS = 3_600_000;
 
 export interface Answer {
@@ -61,6 +63,7 @@ export class Connection {
     await this.#beforeRequest();
     const headers = new Headers({ ...this.#destination.headers, 'user-agent': `edgecrawl/${VERSION}` });
     if (body !== undefined) headers.set('content-type', type);
+    if (body && body.length > LARGE_BODY_CHARS) headers.set('connection', 'close');
     const controller = new AbortController();
     const timer = setTimeout(() => controller.abort(), ENGINE_TIMEOUT_MS);
     try {
