@@ -63,17 +63,21 @@ export function removeChrome(region: Element, names: NameReader, isContent: bool
     if (!isBlock || !(bits & NAMED.navigation) || isWritten(element) || find(element, isWritten)) return false;
     return isMadeOfLinks(element) || ((bits & NAMED.teaser) !== 0 && find(element, isLinkedHeading) !== null);
   };
-  const visit = ({ children }: Element, inContent: boolean, inComment: boolean): void => {
+  const thinned: Element[] = [];
+  const visit = (parent: Element, inContent: boolean, inComment: boolean): void => {
+    const { children } = parent;
     for (let i = 0; i < children.length; i++) {
       const child = children[i];
       if (!isElement(child)) continue;
       const bits = names.bitsOf(child);
-      if (isChrome(child, bits, inContent, inComment) && !wrapsContent(child)) children[i] = gapFor(child);
-      else visit(child, inContent || child.tag === 'article', inComment || (bits & NAMED.comments) !== 0);
+      if (isChrome(child, bits, inContent, inComment) && !wrapsContent(child)) {
+        children[i] = gapFor(child);
+        thinned.push(parent);
+      } else visit(child, inContent || child.tag === 'article', inComment || (bits & NAMED.comments) !== 0);
     }
   };
   visit(region, isContent, (names.bitsOf(region) & NAMED.comments) !== 0);
-  measure(region);
+  measure(region, false, null, withAncestors(thinned));
   for (const form of outermost(region, isFormOfLabels)) {
     if (!wrapsContent(form)) prune(form, ({ tag }) => tag === 'label' || tag === 'legend');
   }

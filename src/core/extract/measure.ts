@@ -33,15 +33,15 @@ interface Tally {
   linked: number;
 }
 
-/** Sets `size`, `linkSize` and `prose` on an element and all below it. */
-export function measure(element: Element, inLink = false, outer: Tally | null = null): void {
+/** Sets `size`, `linkSize` and `prose` on an element and all below it. With `changed`, any other block keeps what it has. */
+export function measure(element: Element, inLink = false, outer: Tally | null = null, changed?: Set<Element>): void {
   const { tag } = element;
   const isLink = inLink || (tag === 'a' && element.attributes.href !== undefined);
   const tally = outer && !BLOCKS.has(tag) ? outer : { plain: 0, linked: 0 };
   element.size = element.linkSize = element.prose = 0;
   for (const child of element.children) {
     if (isElement(child)) {
-      measure(child, isLink, tally);
+      if (!changed || changed.has(child) || !BLOCKS.has(child.tag)) measure(child, isLink, tally, changed);
       element.size += child.size;
       element.linkSize += child.linkSize;
       element.prose += child.prose;

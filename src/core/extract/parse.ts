@@ -3,7 +3,7 @@ import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { detach } from '../html/strings.ts';
 import { GUTTER_CLASS } from './roles.ts';
 import { inSlices } from './slices.ts';
-import { type Attributes, BLOCKS, type Document, type Mark, NO_ATTRIBUTES, setOf } from './tree.ts';
+import { type Attributes, BLOCKS, type Document, type Mark, NO_ATTRIBUTES, newAttributes, setOf } from './tree.ts';
 import { TreeBuilder } from './tree-builder.ts';
 
 /** Bounds the tree's memory. The largest page of the Python manual has half as many. */
@@ -65,7 +65,7 @@ class Reader implements TokenizerCallbacks {
     isCut: false,
   };
   #tag = '';
-  #attributes: Record<string, string> | null = null;
+  #attributes: Record<string, string | undefined> | null = null;
   #name = '';
   #value = '';
   /** The open element whose text is not content. */
@@ -120,8 +120,12 @@ class Reader implements TokenizerCallbacks {
     // Such names also hold flags and ids.
     if (lazy && /[./]/.test(this.#value)) this.#name = lazy[1] || lazy[2] ? 'data-srcset' : 'data-src';
     else if (!KEPT_ATTRIBUTES.has(this.#name)) return;
-    this.#attributes ??= {};
-    this.#attributes[this.#name] ??= decoded(this.#value, decodeHTMLAttribute);
+    this.#attributes ??= newAttributes();
+    const value = decoded(this.#value, decodeHTMLAttribute);
+    // By far the commonest, and a store by a fixed name is quicker.
+    if (this.#name === 'class') this.#attributes.class ??= value;
+    else if (this.#name === 'href') this.#attributes.href ??= value;
+    else this.#attributes[this.#name] ??= value;
   }
 
   onopentagend(): void {

@@ -44,7 +44,16 @@ export const BLOCKS = setOf(`address article aside blockquote caption center dd 
 const MAX_LABEL_NODES = 24;
 const MAX_LABEL_CHARS = 400;
 
-export const NO_ATTRIBUTES: Attributes = Object.freeze({});
+/** With the usual names in place, nearly all elements share one shape, and reading an attribute is quick. */
+export const newAttributes = (): Record<string, string | undefined> => ({
+  id: undefined,
+  class: undefined,
+  href: undefined,
+  title: undefined,
+  role: undefined,
+});
+
+export const NO_ATTRIBUTES: Attributes = newAttributes();
 
 export function createElement(tag: string, attributes: Attributes, parent: Element | null): Element {
   return { tag, attributes, parent, children: [], size: 0, linkSize: 0, prose: 0 };

@@ -68,22 +68,42 @@ export function readLeaseRanges(db: Database, crawl: string): Promise<LeaseRange
 
 /** A site's queued URLs over all crawls that have work to do, and the object that holds them. */
 export async function readSiteLoad(db: Database, site: string): Promise<{ queued: number; object: string | null }> {
-  const sql = `SELECT coalesce(sum(waiting + leased), 0) AS queued, max(sites.record->>'object') AS object
+  const sql = `SELECT coalesce(sum(coalesce(sites.record->>'queued', waiting + leased)), 0) AS queued, max(sites.record->>'object') AS object
     FROM crawls CROSS JOIN sites ON sites.crawl = crawls.id AND sites.site = ?
     WHERE crawls.wake_at IS NOT NULL AND crawls.status != 'deleted'`;
   const [row] = await db.rows<{ queued: number; object: string | null }>(statement(sql, site));
   return row ?? { queued: 0, object: null };
 }
 
-export function saveSites(crawl: string, sites: SiteRecord[]): Statement[] {
-  return forEachOf(
-    'INSERT OR REPLACE INTO sites SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->>4, value->5 FROM json_each(?2)',
-    crawl,
-    sites.map((site) => {
-      const { waiting, leased, tier, leastSpent } = summarize(site);
-      return [site.site, waiting, leased, tier, leastSpent, site];
-    }),
-  );
+/**
+ * `wasActive` names the sites that D1 lists as having leases. For one that still has, `leased` keeps its old number:
+ * queries ask only whether it is 0, and setting it would rewrite an index entry, which is a billed row.
+ */
+export function saveSites(
+  crawl: string,
+  sites: SiteRecord[],
+  wasActive: Set<string>,
+): { statements: Statement[]; rows: number } {
+  const [whole, active]: [unknown[], unknown[]] = [[], []];
+  let rows = sites.length;
+  for (const site of sites) {
+    const { waiting, leased, tier, leastSpent } = summarize(site);
+    const isStillActive = leased > 0 && wasActive.has(site.site);
+    (isStillActive ? active : whole).push([
+      site.site,
+      waiting,
+      leased,
+      tier,
+      leastSpent,
+      { ...site, queued: waiting + leased },
+    ]);
+    if (!isStillActive && waiting + leased > 0) rows++;
+  }
+  const replace =
+    'INSERT OR REPLACE INTO sites SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->>4, value->5 FROM json_each(?2)';
+  const update = `INSERT INTO sites SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->>4, value->5 FROM json_each(?2) WHERE true
+    ON CONFLICT DO UPDATE SET waiting = excluded.waiting, tier = excluded.tier, least_spent = excluded.least_spent, record = excluded.record`;
+  return { statements: [...forEachOf(replace, crawl, whole), ...forEachOf(update, crawl, active)], rows };
 }
 
 export async function deleteSites(db: Database, crawl: string, names: string[]): Promise<void> {

@@ -71,6 +71,7 @@ export class CrawlTransaction {
   readonly #before = new Map<string, UrlRecord | null>();
   readonly #changedSites = new Set<SiteRecord>();
   readonly #leasedBySite = new Map<string, number>();
+  readonly #wasActive = new Set<string>();
   readonly #areas = new Set<string>();
   readonly #newRoots: Root[] = [];
   /** By key: what the feed is to be told, besides what the rows themselves show. */
@@ -117,7 +118,9 @@ export class CrawlTransaction {
     for (const site of sites) {
       if (this.sites.has(site.site)) continue;
       this.sites.set(site.site, site);
-      this.#leasedBySite.set(site.site, summarize(site).leased);
+      const { leased } = summarize(site);
+      this.#leasedBySite.set(site.site, leased);
+      if (leased > 0) this.#wasActive.add(site.site);
     }
   }
 
@@ -267,6 +270,7 @@ export class CrawlTransaction {
       id,
       rows.map((row) => [this.#before.get(row.key) ?? undefined, row]),
     );
+    const saved = saveSites(id, sites, this.#wasActive);
     const { events } = this;
     const changes = saveChanges(this.crawl, this.now, events);
     tally.lastChange += events.length;
@@ -280,12 +284,12 @@ export class CrawlTransaction {
 
     // D1 reports its count only after the commit, too late to be part of it. It counts no removed index entry.
     for (const row of rows) usage.rowsWritten += 1 + indexEntriesOf(row);
-    for (const { waiting, leased } of sites.map(summarize)) usage.rowsWritten += 1 + Number(waiting + leased > 0);
+    usage.rowsWritten += saved.rows;
     usage.rowsWritten += this.#newRoots.length + this.originals.size + this.bodies.rows + this.statements.length;
     usage.rowsWritten += changes.rows + indexTasks.length + 2 * encoder.newDictionaries.length + lists.rows;
     return [
       ...saveRoots(id, this.#newRoots),
-      ...saveSites(id, sites),
+      ...saved.statements,
       ...encoder.statements(),
       ...saveOriginals(id, this.originals),
       ...this.bodies.statements(id),
