@@ -35,7 +35,8 @@ test('every crawl option has a flag', () => {
   const flags = `--scope any --include a --exclude b --no-sitemaps --allow-private --traps off --ignore-scheme
     --ignore-param p --max-pages 1 --max-depth 0 --max-seconds 1 --max-bytes 1 --delay 0 --concurrency 2
     --max-crawl-delay 1 --robots-match substring --purpose search --user-agent me --header A:b:c --timeout 1 --retries 0
-    --retry-delay 0 --search --min-interval 5 --webhook https://hook.test --webhook-secret whsec_a2V5 --preset none`;
+    --retry-delay 0 --search --min-interval 5 --webhook https://hook.test --webhook-secret whsec_a2V5 --preset none
+    --only main --without nav --field price=b --keep-versions 2`;
   const options = optionsFromFlags(addOptionFlags(new Command()).parse(flags.split(/\s+/), { from: 'user' }));
   expect(optionsSchema.parse(options)).toMatchObject({
     headers: { A: 'b:c' },

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { jsonLinesOf } from '../../src/client/streams.ts';
 import { gzipMember, inChunks } from '../../src/core/export/chunks.ts';
-import { CSV_HEADER, csvRow } from '../../src/core/export/csv.ts';
+import { csvHeader, csvRow } from '../../src/core/export/csv.ts';
 import { jsonLineWith } from '../../src/core/export/jsonl.ts';
 import { markdownFileOf } from '../../src/laptop/cli/export-folder.ts';
 
@@ -14,12 +14,12 @@ const awkward = fc.string({ unit: fc.constantFrom(...'=+-@＝;,"\'\t\r\n a新#:\
 const rowsOf = (csv, delimiter = ',') => Papa.parse(csv, { header: true, delimiter, skipEmptyLines: true }).data;
 
 test.each(['=1+1', '+1', '-1', '@SUM(A1)', '\t=1', '  =1', '＝1', '=1\nmore'])('CSV defuses %j', (title) => {
-  expect(rowsOf(CSV_HEADER + csvRow({ url: 'http://a.test/', title }))[0].title).toBe(`'${title}`);
+  expect(rowsOf(csvHeader() + csvRow({ url: 'http://a.test/', title }))[0].title).toBe(`'${title}`);
 });
 
 test('CSV leaves other text, numbers and empty cells alone', () => {
   const [row] = rowsOf(
-    CSV_HEADER + csvRow({ url: 'http://a.test/?a=-1', title: '新闻, "a"; b', depth: 0, reason: null }),
+    csvHeader() + csvRow({ url: 'http://a.test/?a=-1', title: '新闻, "a"; b', depth: 0, reason: null }),
   );
   expect(row).toMatchObject({ url: 'http://a.test/?a=-1', title: '新闻, "a"; b', depth: '0', reason: '' });
 });
@@ -27,7 +27,7 @@ test('CSV leaves other text, numbers and empty cells alone', () => {
 test('no cell starts a formula, whether commas or semicolons are taken to part them', async () => {
   const property = fc.property(awkward, awkward, (title, description) => {
     const line = csvRow({ url: 'http://a.test/', title, description });
-    const [row, ...more] = rowsOf(CSV_HEADER + line);
+    const [row, ...more] = rowsOf(csvHeader() + line);
     expect(more).toEqual([]);
     expect(row.title.replaceAll("'", '')).toBe(title.replaceAll("'", ''));
     for (const cell of [...Object.values(row), ...line.split(/[;\r\n]/)]) expect(cell).not.toMatch(/^[=+\-@＝]/);

@@ -60,7 +60,7 @@ test.concurrent('a link already reported is reported again by a shorter path', a
 
 test.concurrent('an unchanged body is not stored again, and superseded packs go', async () => {
   const site = siteOf({ '/': page('Home', ...numbered(10)) });
-  const { id } = await app.crawl({ seeds: [site.url()] });
+  const { id } = await app.crawl({ seeds: [site.url()], keepVersions: 1 });
   const packs = await app.probe.keys(`${id}/`);
   await app.client.recrawl(id);
   await roundCompleted(app, id, 2);

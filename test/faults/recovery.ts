@@ -55,7 +55,7 @@ test.concurrent('every message sent twice, and no run ever acknowledged, repeats
 
 test.concurrent.each([
   ['leases', { rates: { 'host.before': 1 }, only: ['deliver'] }],
-  ['run', { refuse: { text: '["added",', error: 'D1_ERROR: Network connection lost.' } }],
+  ['run', { refuse: { text: 'added\\",', error: 'D1_ERROR: Network connection lost.' } }],
 ])('a dead letter of type %s is sent again once the outage ends', async (type, outage) => {
   const site = siteOf(numbered(5));
   const name = `outage-${type}`;
@@ -76,7 +76,7 @@ test.concurrent('a result that D1 always refuses fails alone', async () => {
   });
   const plan = {
     name: 'poison',
-    refuse: { text: `["added","${site.url('/p/2')}"]`, error: 'D1_ERROR: string or blob too big' },
+    refuse: { text: `added\\",\\"${site.url('/p/2')}\\"`, error: 'D1_ERROR: string or blob too big' },
   };
   const id = await beginUnder(app, plan, { seeds: [site.url()] });
   const crawl = await roundCompleted(app, id);

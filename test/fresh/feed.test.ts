@@ -35,9 +35,9 @@ test('a cursor neither skips nor repeats, and belongs to its crawl', async () =>
 
 test('a cursor older than the retention gets a 410', async () => {
   const { id } = await app.crawl({ seeds: [newSite().url()] });
-  const { nextCursor } = await app.client.listChanges(id, { limit: 1 });
   await until(async () => (await app.probe.sql('SELECT 1 FROM crawls WHERE id = ? AND wake_at IS NULL', id)).length);
   await app.probe.sql('UPDATE changes SET at = 0 WHERE crawl = ?', id);
+  const { nextCursor } = await app.client.listChanges(id, { limit: 1 });
   await app.probe.sql(`UPDATE crawls SET record = json_set(record, '$.createdAt', 0) WHERE id = ?`, id);
   await app.client.recrawl(id);
   const error = await until(() =>

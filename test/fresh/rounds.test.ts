@@ -68,7 +68,7 @@ test('storage stays level over 50 rounds', async () => {
   const noise = () => Buffer.from(crypto.getRandomValues(new Uint8Array(1500))).toString('hex');
   const paths = Array.from({ length: 8 }, (_, n) => `/${n}`);
   const site = app.site(Object.fromEntries(paths.map((path) => [path, page(noise())])));
-  const { id } = await app.crawl({ seeds: paths.map((path) => site.url(path)), sitemaps: false });
+  const { id } = await app.crawl({ seeds: paths.map((path) => site.url(path)), sitemaps: false, keepVersions: 2 });
   const bucket = await app.miniflare.getR2Bucket('BODIES');
   const storedBytes = async () =>
     (await bucket.list({ prefix: `${id}/` })).objects.reduce((total, { size }) => total + size, 0);
@@ -76,7 +76,7 @@ test('storage stays level over 50 rounds', async () => {
   for (let n = 0; n < 50; n++) {
     for (const path of [paths[n % 8], paths[(n * 3) % 5], paths[0]]) site.routes[path] = page(noise());
     await round(id);
-    await until(async () => (await storedBytes()) <= 2 * first);
+    await until(async () => (await storedBytes()) <= 2 * 2 * first);
   }
   for (const path of paths) expect(await (await app.client.content(id, site.url(path))).text()).toBe(site.routes[path]);
   expect(await app.probe.sql('SELECT count(*) AS rows FROM originals WHERE crawl = ?', id)).toEqual([{ rows: 8 }]);

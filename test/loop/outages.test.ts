@@ -121,7 +121,7 @@ test.concurrent('switching search off ends a round that waits for it', async () 
 test.concurrent('garbage that cannot be collected is named, and rounds go on', async () => {
   const site = app.site({ '/': () => page(`edition ${'x'.repeat(site.hits('/'))}`) });
   const plan = { name: 'no-deletes', rates: { 'r2.before': 1 }, only: ['delete'] };
-  const id = await beginUnder(app, plan, { seeds: [site.url()], recrawl: { everySeconds: 1 } });
+  const id = await beginUnder(app, plan, { seeds: [site.url()], recrawl: { everySeconds: 1 }, keepVersions: 1 });
   await until(async () => (await app.client.getCrawl(id)).round >= 5);
   expect(await notesOf(id)).toContain('Freeing the space');
   await app.client.cancel(id);

@@ -135,6 +135,8 @@ export interface Outcome {
   content?: Content;
   /** Whether it says anything else than what is stored. Absent in version 1, and if that is lost. */
   isModified?: boolean;
+  /** The stored body was not in the bucket. */
+  isBodyLost?: true;
   signals?: ContentSignals;
   links?: string[];
   /** Sitemaps that robots.txt or a sitemap index names. */

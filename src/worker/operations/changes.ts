@@ -27,7 +27,7 @@ const EVENTS_A_REQUEST = 20_000;
 const BODY_BYTES_A_REQUEST = 16 * 1024 * 1024;
 const START_AGAIN = 'Take the cursor "now", then export the crawl.';
 
-/** The crawl, the number of the last event read, and when that was recorded. Version 1 left out the time. */
+/** The crawl, the number of the last event read, and when that was recorded. The time is left out for an event of version 1. */
 const cursorSchema = z.tuple([z.string(), z.int().min(0), z.number().optional()]);
 
 export const changesQuerySchema = z.strictObject({
@@ -58,7 +58,8 @@ interface Entry {
 
 async function timeOfEvent({ db, crawl }: Feed, number: number): Promise<number | undefined> {
   if (number <= crawl.expiredChanges) return crawl.expiredAt;
-  return (await readEvents(db, crawl.id, number - 1, 1))[0]?.at;
+  const [event] = await readEvents(db, crawl.id, number - 1, 1);
+  return event?.round ? event.at : undefined;
 }
 
 /** After a restore, the same numbers go to other events. Their times tell them apart. */
@@ -69,7 +70,7 @@ async function placeOf(feed: Feed, cursor: string | undefined): Promise<number |
   if (!decoded) return undefined;
   const [owner, place, at] = decoded;
   if (owner !== id) invalid("cursor: not from this crawl's feed");
-  const isChecked = at !== undefined && place >= expiredChanges;
+  const isChecked = place > expiredChanges || (place === expiredChanges && at !== undefined);
   if (place > tally.lastChange || (isChecked && at !== (await timeOfEvent(feed, place))))
     throw new RequestError('cursor-expired', `cursor: a restore has undone changes that it had passed. ${START_AGAIN}`);
   return place;

@@ -97,13 +97,12 @@ class Allocation {
         tally.sitemaps.waiting +
         tally.sitemaps.leased >
       0;
-    this.#shareSeeds();
     if (tiers === TIERS) this.#shareOwed();
     let kept = 0;
     let reserve = 0;
     for (let tier = 0; tier < tiers && !(arePagesOpen && groupOf(tier) === GROUP.media); tier++) {
       if (sitemapsAreWanted) this.#shareSitemaps(tier);
-      if (tally.waiting[tier]) this.#sharePages(tier, kept + reserve);
+      if (tally.waiting[tier]) this.#sharePages(tier, kept + reserve + this.#shareSeeds(tier, kept + reserve));
       kept += (tally.waiting[tier] ?? 0) - sum(this.#pages.map(({ granted }) => granted[tier] ?? 0));
       if (tally.waiting[tier] || tally.leased[tier]) reserve = Math.min(maxPages, KEPT_FOR_BETTER_TIERS);
     }
@@ -112,14 +111,13 @@ class Allocation {
     );
   }
 
-  /** If the budget covers the seeds, it is theirs: those that find no room at their host yet have it set aside. */
-  #shareSeeds(): void {
-    const waiting = sum(this.#demand.tally.seeds ?? []);
-    if (waiting === 0 || waiting > this.#remaining) return;
+  /** Links displace no seed of their own priority. Answers the budget to set aside for seeds that find no room at their host yet. */
+  #shareSeeds(tier: number, kept: number): number {
+    const waiting = this.#demand.tally.seeds?.[tier] ?? 0;
+    if (waiting === 0 || waiting > this.#remaining) return 0;
     const after = this.#remaining - waiting;
-    for (let tier = 0; tier < LEVELS; tier++)
-      this.#share(tier, 0, ({ seeds, granted }) => (granted[tier] ?? 0) < (seeds[tier] ?? 0));
-    this.#remaining = after;
+    this.#share(tier, kept, ({ seeds, granted }) => (granted[tier] ?? 0) < (seeds[tier] ?? 0));
+    return this.#remaining - after;
   }
 
   #shareOwed(): void {

@@ -6,7 +6,7 @@ import type { Result, ResultBatch } from '../../../core/crawl/messages.ts';
 import type { PageState } from '../../../core/crawl/states.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
 import { isSitemap, REPROCESS, withReview } from '../../../core/crawl/url-records.ts';
-import { fetchAgain } from '../../lifecycle/lost-bodies.ts';
+import { askForBodyAudit, fetchAgain } from '../../lifecycle/lost-bodies.ts';
 import type { Originals } from '../../transaction/likely-copies.ts';
 import { noteFingerprint } from '../../transaction/likely-copies.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
@@ -70,6 +70,7 @@ export function applyResult(
     return;
   }
   const { result, stored, change } = judgeResult(row.page, given, batch);
+  if (result.isBodyLost) askForBodyAudit(tx.crawl);
   const wasRequested = result.at !== undefined;
   if (!wasRequested) tx.charge(row, -1);
   else if (row.page.stored && (row.page.strikes?.count ?? 0) < STRIKES) countAnswer(tx, row, !stored?.response);

@@ -16,6 +16,7 @@ type Stored = NonNullable<NonNullable<Item['known']>['stored']>;
 export interface Comparison {
   content: Content;
   isModified?: boolean;
+  isBodyLost?: true;
 }
 
 /** Null if the body is lost. */
@@ -66,6 +67,8 @@ export async function compare(
   );
   const read = { ...content, digest, isBlank: isBlank || undefined };
   if (!stored || digest === stored.digest) return { content: read, isModified: false };
-  const before = (await digestOfStored(host, stored, url, options)) ?? stored.digest;
-  return { content: read, isModified: before === undefined ? undefined : digest !== before };
+  const reread = await digestOfStored(host, stored, url, options);
+  const before = reread ?? stored.digest;
+  const isBodyLost = (reread === null && stored.body !== undefined) || undefined;
+  return { content: read, isModified: before === undefined ? undefined : digest !== before, isBodyLost };
 }
