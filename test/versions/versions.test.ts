@@ -70,11 +70,12 @@ test.concurrent('versions count changes, outlive a removal, and go past the limi
   });
   await expect(app.client.content(c.id, url, 'raw', { version: 1 })).rejects.toMatchObject({ status: 404 });
 
+  const kept = await app.client.versions(c.id, url);
   await c.round({ '/p': { status: 404 } });
   expect(await c.numbers('/p')).toEqual([4, 3, 2]);
   expect(await (await app.client.content(c.id, url, 'raw', { version: 4 })).text()).toBe(priced(40));
   await c.round({ '/p': priced(40) });
-  expect(await c.numbers('/p')).toEqual([4, 3, 2]);
+  expect(await app.client.versions(c.id, url)).toEqual(kept);
   const { changes } = await app.client.listChanges(c.id, { order: 'newest', limit: 3 });
   expect(changes.map(({ type, round, version }) => [type, round, version])).toEqual([
     ['added', 7, 4],
@@ -86,6 +87,8 @@ test.concurrent('versions count changes, outlive a removal, and go past the limi
   await c.settle();
   expect(await app.probe.sql('SELECT 1 FROM versions WHERE crawl = ?', c.id)).toEqual([]);
   expect((await packedText(c.id)).match(/\d+ euros/g)).toEqual(['40 euros']);
+  await app.client.updateCrawl(c.id, { keepVersions: 5 });
+  expect(await app.client.diff(c.id, url)).toMatchObject({ from: null, to: 4 });
 });
 
 test.concurrent('an old version moves with its pack', async () => {
@@ -192,6 +195,54 @@ test.concurrent('a cursor that a restore has undone gets a 410, even once its nu
     status: 410,
     message: expect.stringContaining('restore'),
   });
+});
+
+test.concurrent.each(['erased', 'moved', 'led to'])(
+  'a dropped seed that was %s takes its login with it',
+  async (how) => {
+    const old = app.site({
+      '/': redirect('/en'),
+      '/en': page('en', '/more'),
+      '/us': page('us'),
+      '/more': page('more'),
+      '/x': page('x'),
+    });
+    const kept = app.site({ '/': how === 'led to' ? redirect(old.url('/x')) : page('kept') });
+    const { id } = await app.crawl({ seeds: [kept.url(), old.url()], headers: { 'x-login': 'secret' } });
+    const round = async () => app.completed((await app.client.recrawl(id)).id);
+    old.routes['/'] = redirect('/us');
+    await round();
+    if (how === 'erased') for (const path of ['/', '/en', '/us']) await app.client.erase(id, old.url(path));
+    await app.client.dropSeeds(id, [old.url()]);
+    await app.completed(id);
+    const before = old.requests.length;
+    await round();
+    const later = old.requests.slice(before);
+    expect([later.length > 0, later.some(({ headers }) => headers['x-login'])]).toEqual([how === 'led to', false]);
+  },
+);
+
+test.concurrent("a seed's target that is then given as a seed outlives it", async () => {
+  const moved = app.site({ '/': page('moved') });
+  const old = app.site({ '/': redirect(moved.url(), 301) });
+  const { id } = await app.crawl({ seeds: [old.url()] });
+  await app.client.addSeeds(id, [moved.url()]);
+  expect(await app.client.dropSeeds(id, [old.url()])).toMatchObject({ seedCount: 1 });
+  await app.completed(id);
+  await app.completed((await app.client.recrawl(id)).id);
+  expect([old.paths().length, moved.paths().length]).toEqual([1, 2]);
+});
+
+test.concurrent('a cancelled crawl still carries out an edit of content', async () => {
+  const c = await crawlOf(
+    { '/a': priced(1, '<p class="live">Walrus</p>') },
+    { search: true, recrawl: { cron: '0 0 1 1 *' } },
+  );
+  await app.client.pause(c.id);
+  await app.client.updateCrawl(c.id, { content: { without: ['.live'] } });
+  await app.client.cancel(c.id);
+  await until(async () => (await app.client.search(c.id, 'walrus')).length === 0);
+  expect(await c.feed({ indexable: true })).toContain('modified /a');
 });
 
 test('texts that share nothing still give a diff', () => {

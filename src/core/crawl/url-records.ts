@@ -60,8 +60,8 @@ export interface PageRecord {
   stored?: Stored;
   /** Counts its main contents. Absent for the first. */
   version?: number;
-  /** Of a removed page: the start of its last body's hash, so that coming back the same makes no new version. */
-  lastHash?: string;
+  /** Of a removed page: the start of its last body's hash and that version's time, so that coming back the same makes no new one. */
+  lastSeen?: { hash: string; since: number };
   /** Its content is to be kept nowhere. */
   isErased?: true;
   duplicateOf?: string;

@@ -46,7 +46,8 @@ function cancel(crawl: CrawlRecord, now: number): void {
   crawl.status = 'cancelled';
   crawl.stopReason = 'cancelled';
   crawl.ending = 'cancelled';
-  crawl.sweeps = [];
+  // What is stored must still come to agree with the options.
+  crawl.sweeps = crawl.sweeps.filter(({ type }) => type === 'edit' || type === 'index');
   crawl.nextRoundAt = null;
   crawl.finishedAt = now;
   crawl.epoch++;

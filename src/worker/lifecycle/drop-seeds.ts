@@ -5,7 +5,8 @@ import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { idOf } from '../../core/crawl/records.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { UNREACHED, urlOf } from '../../core/crawl/url-records.ts';
-import { originOf } from '../../core/url/parts.ts';
+import { originOf, siteOf } from '../../core/url/parts.ts';
+import type { Root } from '../../core/url/scope.ts';
 import { rootOf } from '../../core/url/scope.ts';
 import { deleteRoots } from '../store/roots.ts';
 import { readSeedsOn } from '../store/urls.ts';
@@ -22,36 +23,39 @@ export function forgetSeed(crawl: CrawlRecord, row: UrlRecord): void {
   crawl.seeds = others;
 }
 
-/** The rows, and those that are seeds only because these redirect to them. */
-async function withTargets(tx: CrawlTransaction, seeds: UrlRecord[]): Promise<Set<UrlRecord>> {
-  const all = new Set(seeds);
-  for (let [rows, hops] = [seeds, 0]; rows.length > 0 && hops < MAX_HOPS; hops++) {
-    const ids = rows.flatMap(({ state, page }) =>
-      state === 'redirected' && page.redirectTo ? tx.idOf(page.redirectTo) : [],
-    );
-    await tx.load(ids);
-    rows = ids
+type Seeds = Awaited<ReturnType<typeof readSeedsOn>>;
+
+/** The rows with those that are seeds only because these have redirected to them, and every seed on the sites of all. */
+async function withTargets(
+  tx: CrawlTransaction,
+  rows: UrlRecord[],
+): Promise<{ dropped: Map<string, UrlRecord>; seeds: Seeds }> {
+  const dropped = new Map(rows.map((row) => [row.key, row]));
+  const seeds: Seeds = [];
+  const read = new Set<string>();
+  for (let [last, hops] = [rows, 0]; last.length > 0 && hops < MAX_HOPS; hops++) {
+    const sites = new Set(last.flatMap(({ site, page }) => [site, page.redirectTo ? siteOf(page.redirectTo) : site]));
+    for (const seed of await readSeedsOn(tx.db, tx.crawl.id, [...sites.difference(read)])) seeds.push(seed);
+    for (const site of sites) read.add(site);
+    const led = seeds.filter(({ key, isLed }) => isLed && !dropped.has(key));
+    await tx.load(led);
+    last = led
       .flatMap(({ key }) => tx.get(key) ?? [])
-      .filter((row) => row.page.seed && row.page.referrer && !all.has(row));
-    for (const row of rows) all.add(row);
+      .filter(({ page }) => page.referrer && dropped.has(tx.idOf(page.referrer).key));
+    for (const row of last) dropped.set(row.key, row);
   }
-  return all;
+  return { dropped, seeds };
 }
 
-async function dropRoots(tx: CrawlTransaction, dropped: UrlRecord[]): Promise<void> {
+function dropRoots(tx: CrawlTransaction, dropped: UrlRecord[], left: Seeds): void {
   const { crawl } = tx;
-  const rootUrlOf = (url: string): string => rootOf(url, crawl.options.scope, false).url;
-  const keys = new Set(dropped.map(({ key }) => key));
-  const left = (await readSeedsOn(tx.db, crawl.id, [...new Set(dropped.map(({ site }) => site))])).filter(
-    ({ key }) => !keys.has(key),
-  );
-  const needed = new Set(left.map(({ url }) => rootUrlOf(url)));
-  const roots = dropped
-    .map((row) => rootOf(urlOf(row), crawl.options.scope, false))
-    .filter(({ url }) => !needed.has(url));
+  const rootFor = (url: string): Root => rootOf(url, crawl.options.scope, false);
+  const needed = new Set(left.map(({ url }) => rootFor(url).url));
+  const roots = dropped.map((row) => rootFor(urlOf(row))).filter(({ url }) => !needed.has(url));
   tx.statements.push(...deleteRoots(crawl.id, roots));
   crawl.joinedScope = crawl.joinedScope.filter((url) => !roots.some((root) => root.url === url));
-  const origins = new Set(left.map(({ url }) => originOf(url)));
+  // Only a seed that the user gave earns its origin the crawl's headers.
+  const origins = new Set(left.flatMap(({ url, isLed }) => (isLed ? [] : originOf(url))));
   for (const { site: name } of dropped) {
     const site = tx.editSite(name);
     site.seedOrigins = site.seedOrigins.filter((origin) => origins.has(origin));
@@ -64,18 +68,21 @@ export async function dropSeeds(tx: CrawlTransaction, urls: string[]): Promise<v
   const ids = urls.map((url) => tx.idOf(url));
   await tx.load(ids);
   const rows = ids.map(({ key }, place) => tx.get(key) ?? notKnown(urls[place] as string));
-  const dropped = [
-    ...(await withTargets(
-      tx,
-      rows.filter(({ page }) => page.seed),
-    )),
-  ];
-  if (dropped.length === 0) return;
-  for (const row of dropped) {
-    forgetSeed(crawl, row);
+  // An erased seed is no longer marked as one, but its part of the scope has stayed.
+  const { dropped, seeds } = await withTargets(
+    tx,
+    rows.filter(({ page }) => page.seed || page.isErased),
+  );
+  if (dropped.size === 0) return;
+  for (const row of dropped.values()) {
+    if (row.page.seed) forgetSeed(crawl, row);
     tx.put({ ...row, depth: UNREACHED, page: { ...row.page, seed: undefined } });
   }
-  await dropRoots(tx, dropped);
+  dropRoots(
+    tx,
+    [...dropped.values()],
+    seeds.filter(({ key }) => !dropped.has(key)),
+  );
   crawl.hasDroppedSeeds = true;
   crawl.epoch++;
   // Links to a seed were of no interest until now.

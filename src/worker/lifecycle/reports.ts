@@ -1,6 +1,7 @@
 // What the other parts tell a crawl.
 
 import type { Report } from '../../core/crawl/commands.ts';
+import { asErased } from '../../core/crawl/erased.ts';
 import type { HostIdle } from '../../core/crawl/messages.ts';
 import { addUsage } from '../../core/crawl/usage.ts';
 import { log } from '../platform/log.ts';
@@ -31,7 +32,7 @@ async function releaseLeases(tx: CrawlTransaction, { site, nextLease }: HostIdle
   if (rows.length === 0) return;
   for (const row of rows) {
     tx.charge(row, -1);
-    tx.put({ ...row, lease: null });
+    tx.put(row.page.isErased ? asErased({ ...row, lease: null }) : { ...row, lease: null });
   }
   // Hosts take the links in those results for reported.
   crawl.scopeVersion++;

@@ -85,9 +85,9 @@ export async function readDiff(caller: Caller, id: string, query: z.output<typeo
   const { context } = caller;
   const crawl = await crawlFor(caller, id);
   const row = await findPage(context, crawl, query.url);
-  const latest = versionOf(row.page) ?? 1;
-  const to = query.to ?? latest;
-  const from = query.from ?? (to > Math.max(1, latest - crawl.options.keepVersions + 1) ? to - 1 : null);
+  const to = query.to ?? versionOf(row.page) ?? 1;
+  const from =
+    query.from ?? (await versionsOf(context, crawl, row)).find(({ version }) => version < to)?.version ?? null;
   const markdownOf = async (number: number): Promise<string> => {
     const page = await readVersion(context, crawl, row, number);
     return (

@@ -35,6 +35,8 @@ export const IS_INDEXABLE = `iif(details NOT NULL, page->>'indexable' NOT NULL,
   (${TEXT_TYPES.map((type) => `page->>'$.stored.content.type' GLOB '${type}'`).join(' OR ')}) IS 1
     AND page->>'$.stored.content.noindex' IS NULL AND page->>'duplicateOf' IS NULL
     AND coalesce(reason, '') NOT IN ('${Object.keys(WITHHELD_BY).join("', '")}'))`;
+/** Of a seed: it is one only because another redirects to it. */
+export const IS_LED = `(page->>'led' NOT NULL OR page->>'referrer' NOT NULL)`;
 export const WAS_REQUESTED = `(details NOT NULL OR page->>'fetchedAt' NOT NULL)`;
 
 export async function decodeUrls(db: Database, crawl: string, rows: UrlRow[]): Promise<UrlRecord[]> {
@@ -44,7 +46,11 @@ export async function decodeUrls(db: Database, crawl: string, rows: UrlRow[]): P
     rows.flatMap(({ dictionary }) => dictionary ?? []),
   );
   return rows.flatMap(({ dictionary: id, details, ...row }) => {
-    const { indexable: _derived, ...page } = JSON.parse(row.page) as PageRecord & { indexable?: 1 };
+    const {
+      indexable: _indexable,
+      led: _led,
+      ...page
+    } = JSON.parse(row.page) as PageRecord & { indexable?: 1; led?: 1 };
     // Version 1 did not note this, and a row that is ruled out is never written again.
     if (id === null)
       return {
@@ -92,7 +98,15 @@ export class UrlEncoder {
     const dictionary = this.#dictionaries.get(id);
     const details = deflateRawSync(JSON.stringify(rest), { dictionary, chunkSize: CHUNK_BYTES });
     const queried = [
-      { url, seed, stray, missedRound, staysRefused, indexable: isIndexable(page) ? 1 : undefined },
+      {
+        url,
+        seed,
+        stray,
+        missedRound,
+        staysRefused,
+        indexable: isIndexable(page) ? 1 : undefined,
+        led: seed && page.referrer ? 1 : undefined,
+      },
       page.response?.status,
       page.stored?.content.bytes,
     ];

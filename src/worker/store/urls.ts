@@ -1,7 +1,7 @@
 import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
 import type { UrlRow } from './url-rows.ts';
-import { decodeUrls, URL_COLUMNS } from './url-rows.ts';
+import { decodeUrls, IS_LED, URL_COLUMNS } from './url-rows.ts';
 
 const WAITING = `state = 'queued' AND lease IS NULL`;
 
@@ -102,8 +102,12 @@ export function readWaiting(db: Database, crawl: string, limit: number): Promise
 }
 
 /** Walks those sites' rows. */
-export function readSeedsOn(db: Database, crawl: string, sites: string[]): Promise<{ key: string; url: string }[]> {
-  const sql = `SELECT u.key, coalesce(u.page->>'url', u.key) AS url FROM json_each(?2) j
+export function readSeedsOn(
+  db: Database,
+  crawl: string,
+  sites: string[],
+): Promise<(UrlId & { url: string; isLed: 0 | 1 })[]> {
+  const sql = `SELECT u.site, u.key, coalesce(u.page->>'url', u.key) AS url, ${IS_LED} AS isLed FROM json_each(?2) j
     CROSS JOIN urls u ON u.crawl = ?1 AND u.site = j.value WHERE u.page->>'seed'`;
   return db.rows(forEachOf(sql, crawl, sites));
 }

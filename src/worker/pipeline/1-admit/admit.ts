@@ -122,7 +122,7 @@ function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, c
   const isGiven = candidate.seed === true && candidate.referrer === undefined;
   if (row.page.isErased && !isGiven) return;
   const better = { ...row, page: { ...row.page, isErased: undefined } };
-  const becomesSeed = candidate.seed === true && !row.page.seed;
+  const becomesSeed = candidate.seed === true && (!row.page.seed || (isGiven && row.page.referrer !== undefined));
   const isNearer = depth < row.depth;
   const isVouchedFor = !barren && row.page.stray === true;
   const isRaised = level < levelOf(row.tier) && (row.state === 'queued' || row.state === 'skipped');
@@ -132,7 +132,10 @@ function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, c
 
   if (isRespelled) better.page.asWritten = asWritten;
   if (becomesSeed) better.page.seed = true;
-  if (becomesSeed && isGiven) tx.crawl.seedCount++;
+  if (becomesSeed && isGiven) {
+    better.page.referrer = undefined;
+    tx.crawl.seedCount++;
+  }
   if (becomesSeed && row.page.withheldBy === 'options') better.page.withheldBy = undefined;
   // Where a seed redirects to is a seed too.
   if (becomesSeed && row.state === 'redirected') better.chores |= REPROCESS.relink;

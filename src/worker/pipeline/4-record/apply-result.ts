@@ -1,7 +1,7 @@
 // Writes one result to its row, and tells the change feed.
 
 import { asErased } from '../../../core/crawl/erased.ts';
-import { isIndexable, STRIKES } from '../../../core/crawl/indexable.ts';
+import { STRIKES } from '../../../core/crawl/indexable.ts';
 import type { Result, ResultBatch } from '../../../core/crawl/messages.ts';
 import type { PageState } from '../../../core/crawl/states.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
@@ -95,8 +95,8 @@ export function applyResult(
   };
   // The host left out links that it had reported at the depth that it knew.
   const missedShortcut = result.depth > row.depth && tx.crawl.options.maxDepth !== null && !isSitemap(row);
-  // A body may have been lost before the index had read it.
-  if (isIndexable(row.page) && !row.page.stored?.body) tx.index(row);
+  // The body may have been lost before the index, or a follower of the feed, had read it.
+  if (row.page.stored && !row.page.stored.body && stored?.body) tx.tell(row, 'reread');
   // Its host compared it by a `content` rule that has been edited since.
   if (result.span && (result.epoch ?? 0) < (tx.crawl.formerRules?.epoch ?? 0)) tx.tell(row, 'reread');
   const chores = row.chores | (missedShortcut ? REPROCESS.relink : 0);

@@ -11,16 +11,25 @@ export function noteChange(tx: CrawlTransaction, row: UrlRecord, page: PageRecor
   const {
     key,
     site,
-    page: { stored, lastHash },
+    page: { stored, lastSeen },
   } = row;
   const last = versionOf(row.page) ?? 0;
-  const isBack = lastHash !== undefined && page.stored?.content.hash.startsWith(lastHash) === true;
+  const isBack = lastSeen !== undefined && page.stored?.content.hash.startsWith(lastSeen.hash) === true;
   const version = change === 'removed' || isBack ? last : last + 1;
   tx.tell(row, change);
   if (stored) tx.bodies.keepVersion(site, asVersion(key, last, stored));
   if (isBack) tx.bodies.dropVersions([key, last, last]);
   tx.bodies.dropVersions([key, 1, version - tx.crawl.options.keepVersions]);
   return change === 'removed'
-    ? { ...page, version, lastHash: stored?.content.hash.slice(0, LAST_HASH_CHARS) }
-    : { ...page, version: version > 1 ? version : undefined, lastHash: undefined };
+    ? {
+        ...page,
+        version,
+        lastSeen: stored && { hash: stored.content.hash.slice(0, LAST_HASH_CHARS), since: stored.since ?? stored.at },
+      }
+    : {
+        ...page,
+        version: version > 1 ? version : undefined,
+        lastSeen: undefined,
+        stored: isBack && page.stored ? { ...page.stored, since: lastSeen.since } : page.stored,
+      };
 }

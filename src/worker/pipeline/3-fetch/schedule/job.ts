@@ -147,7 +147,8 @@ export class Job {
     while (this.#seen.delete(this.#floor)) this.#floor++;
     // Seeds are dropped only with a new epoch, and leases of one epoch may come in any order.
     const isFirstOfEpoch = epoch === this.snapshot.epoch && ![...this.tasks].some((task) => task.epoch === epoch);
-    this.seedOrigins = [...new Set([...(isFirstOfEpoch && isLatest ? [] : this.seedOrigins), ...seedOrigins])];
+    const earlier = isFirstOfEpoch && isLatest ? [] : this.seedOrigins;
+    if (epoch >= this.snapshot.epoch) this.seedOrigins = [...new Set([...earlier, ...seedOrigins])];
     const tasks = items.map((item) => ({ ...item, lease: id, epoch }));
     for (const task of tasks) this.tasks.add(task);
     this.frontier.add(tasks);
