@@ -1,12 +1,12 @@
 // Writes one result to its row, and tells the change feed.
 
 import { asErased } from '../../../core/crawl/erased.ts';
-import { isIndexable, STRIKES } from '../../../core/crawl/indexable.ts';
+import { STRIKES } from '../../../core/crawl/indexable.ts';
 import type { Result, ResultBatch } from '../../../core/crawl/messages.ts';
 import type { PageState } from '../../../core/crawl/states.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
 import { isSitemap, REPROCESS, withReview } from '../../../core/crawl/url-records.ts';
-import { fetchAgain } from '../../lifecycle/lost-bodies.ts';
+import { askForBodyAudit, fetchAgain } from '../../lifecycle/lost-bodies.ts';
 import type { Originals } from '../../transaction/likely-copies.ts';
 import { noteFingerprint } from '../../transaction/likely-copies.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
@@ -70,6 +70,7 @@ export function applyResult(
     return;
   }
   const { result, stored, change } = judgeResult(row.page, given, batch);
+  if (result.isBodyLost) askForBodyAudit(tx.crawl);
   const wasRequested = result.at !== undefined;
   if (!wasRequested) tx.charge(row, -1);
   else if (row.page.stored && (row.page.strikes?.count ?? 0) < STRIKES) countAnswer(tx, row, !stored?.response);
@@ -94,8 +95,8 @@ export function applyResult(
   };
   // The host left out links that it had reported at the depth that it knew.
   const missedShortcut = result.depth > row.depth && tx.crawl.options.maxDepth !== null && !isSitemap(row);
-  // A body may have been lost before the index had read it.
-  if (isIndexable(row.page) && !row.page.stored?.body) tx.index(row);
+  // The body may have been lost before the index, or a follower of the feed, had read it.
+  if (row.page.stored && !row.page.stored.body && stored?.body) tx.tell(row, 'reread');
   // Its host compared it by a `content` rule that has been edited since.
   if (result.span && (result.epoch ?? 0) < (tx.crawl.formerRules?.epoch ?? 0)) tx.tell(row, 'reread');
   const chores = row.chores | (missedShortcut ? REPROCESS.relink : 0);
