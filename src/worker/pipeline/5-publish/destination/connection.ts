@@ -11,8 +11,7 @@ import { retryAfterMs } from '../../3-fetch/schedule/health.ts';
 
 export const ENGINE_TIMEOUT_MS = 30_000;
 const MAX_ANSWER_BYTES = 8 * 1024 * 1024;
-/** Meilisearch answers no more on a connection after a 413, so a body that may get one is the last on its own. */
-const LARGE_BODY_CHARS = 32 * 1024;
+const PROBE_TIMEOUT_MS = 1000;
 const LONGEST_RETRY_AFTER_MS = 3_600_000;
 
 export interface Answer {
@@ -61,11 +60,19 @@ export class Connection {
 
   async ask(method: string, path: string, body?: string, type = 'application/json'): Promise<Answer> {
     await this.#beforeRequest();
+    return this.#send(method, path, ENGINE_TIMEOUT_MS, body, type);
+  }
+
+  /** Makes a request whose answer is not needed. If none comes soon, the runtime drops the connection that it took. */
+  async dropIfDead(path: string): Promise<void> {
+    await this.#send('GET', path, PROBE_TIMEOUT_MS).catch(() => undefined);
+  }
+
+  async #send(method: string, path: string, timeoutMs: number, body?: string, type = ''): Promise<Answer> {
     const headers = new Headers({ ...this.#destination.headers, 'user-agent': `edgecrawl/${VERSION}` });
     if (body !== undefined) headers.set('content-type', type);
-    if (body && body.length > LARGE_BODY_CHARS) headers.set('connection', 'close');
     const controller = new AbortController();
-    const timer = setTimeout(() => controller.abort(), ENGINE_TIMEOUT_MS);
+    const timer = setTimeout(() => controller.abort(), timeoutMs);
     try {
       const init = { method, headers, body, redirect: 'manual', signal: controller.signal } as const;
       const response = await (this.#through ?? globalThis).fetch(baseUrlOf(this.#destination) + path, init);
@@ -73,8 +80,7 @@ export class Connection {
       const json = await jsonOf(response);
       return { status: response.status, json, retryAfterMs: Math.min(waitMs ?? 0, LONGEST_RETRY_AFTER_MS) };
     } catch (error) {
-      if (controller.signal.aborted)
-        throw new EngineError(`The engine gave no answer in ${ENGINE_TIMEOUT_MS / 1000} s.`);
+      if (controller.signal.aborted) throw new EngineError(`The engine gave no answer in ${timeoutMs / 1000} s.`);
       throw new EngineError(`The engine cannot be reached: ${this.#withoutKeys(messageOf(error)).slice(0, 200)}`);
     } finally {
       clearTimeout(timer);

@@ -53,7 +53,11 @@ export function meilisearch(connection: Connection, index: string): Engine {
         `/indexes/${index}/documents?primaryKey=id`,
         JSON.stringify(documents),
       );
-      if (answer.status === 413) return TOO_LARGE;
+      if (answer.status === 413) {
+        // It may leave that connection open, and never answer on it again.
+        await connection.dropIfDead('/health');
+        return TOO_LARGE;
+      }
       const code = await outcomeOf(answer);
       if (code === null) return new Map();
       if (DOCUMENT_ERRORS.test(code)) return errorOf(code).message;
