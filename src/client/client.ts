@@ -1,5 +1,6 @@
 import { indexRedirects, type Redirects, traceLink } from './broken-links.ts';
 import { ApiError } from './errors.ts';
+import { type Call, crawlPath, everyList, type Query, queryString, seedCall } from './requests.ts';
 import { chunksOf, jsonLinesOf } from './streams.ts';
 import type {
   BrokenLink,
@@ -46,17 +47,6 @@ export interface ClientOptions {
   url: string;
   token?: string;
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
-}
-
-type Query = Record<string, string | number | boolean | string[] | undefined>;
-
-interface Call {
-  query?: Query;
-  json?: unknown;
-  file?: SeedFile;
-  headers?: Record<string, string>;
-  idempotencyKey?: string;
-  alsoAccept?: number;
 }
 
 /** The HTTP API, for browsers and Node. An error answer throws an `ApiError`. */
@@ -270,49 +260,4 @@ export class Client {
     if (!response.ok && response.status !== call.alsoAccept) throw await ApiError.from(response);
     return response;
   }
-}
-
-function crawlPath(id: string): string {
-  return `/v1/crawls/${encodeURIComponent(id)}`;
-}
-
-function queryString(query: Query): string {
-  const parameters = new URLSearchParams();
-  for (const [name, values] of Object.entries(query)) {
-    for (const value of [values ?? []].flat()) parameters.append(name, String(value));
-  }
-  return parameters.size > 0 ? `?${parameters}` : '';
-}
-
-/** A seed file is the body, so the rest of the request moves to the query, or to a header if it may hold a secret. */
-function seedCall(request: CrawlRequest, file: SeedFile | undefined): Call {
-  if (!file) return { json: request };
-  const { seeds = [], ...options } = request;
-  const arePlain = seeds.every((seed) => typeof seed === 'string');
-  const query: Query = arePlain ? { seed: seeds } : {};
-  const nested: Record<string, unknown> = arePlain ? {} : { seeds };
-  for (const [name, value] of Object.entries(options)) {
-    if (typeof value === 'object') nested[name] = value;
-    else query[name] = value;
-  }
-  if (Object.keys(nested).length === 0) return { file, query };
-  // Cloudflare's logs hide a header with "secret" in its name. A Worker too old to read it refuses `secretOptions`,
-  // where it would otherwise crawl without these options.
-  return { file, query: { ...query, secretOptions: true }, headers: { 'edgecrawl-secret-options': asciiJson(nested) } };
-}
-
-function asciiJson(value: unknown): string {
-  return JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
-
-async function* everyList<ListQuery extends Paging, List extends { nextCursor: string | null }>(
-  query: ListQuery,
-  load: (query: ListQuery) => Promise<List>,
-): AsyncGenerator<List> {
-  let { cursor }: Paging = query;
-  do {
-    const list = await load({ ...query, cursor });
-    yield list;
-    cursor = list.nextCursor ?? undefined;
-  } while (cursor);
 }

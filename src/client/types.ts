@@ -54,8 +54,8 @@ export type ChangeQuery = Paging & { round?: number; content?: ContentForm; inde
 /** The content is null for a page that has no stored text. */
 export type PageWith<Form extends ContentForm> = Page & Record<Form, string | null>;
 
-export type { Diff, Versions } from '../core/crawl/versions.ts';
-export type { Chunk } from '../core/extract/chunks.ts';
+export type { Chunk } from '../core/crawl/reading-options.ts';
+export type { Diff, Versions } from '../core/crawl/version-resources.ts';
 export type { Links };
 
 export interface BrokenLink extends Page {

@@ -1,7 +1,6 @@
 // The options that say how stored pages are read.
 import { z } from 'zod';
-import type { Fields } from '../extract/fields.ts';
-import { MAX_SELECTOR_CHARS, selectorProblemOf } from '../extract/selectors.ts';
+import { type Fields, MAX_SELECTOR_CHARS, selectorProblemOf } from '../extract/selectors.ts';
 
 const MAX_RULE_SELECTORS = 50;
 const MAX_FIELDS = 100;
@@ -65,3 +64,4 @@ export const chunkSchema = z.object({
   headings: z.array(z.string()).describe('The headings that it is under, outermost first.'),
   markdown: z.string(),
 });
+export type Chunk = z.infer<typeof chunkSchema>;

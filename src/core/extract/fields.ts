@@ -1,18 +1,10 @@
 import { isHtml } from '../body/media-type.ts';
 import { clip, tidy } from '../html/strings.ts';
 import { type StoredPage, sourceOf } from './main-content.ts';
-import { attributeOf, Finder, OutOfSteps } from './selectors.ts';
+import { attributeOf, type Field, type Fields, Finder, OutOfSteps } from './selectors.ts';
 import { BLOCKS, type Element, isElement, setOf } from './tree.ts';
 import { UrlResolver } from './urls.ts';
 import { parseWhole } from './whole-page.ts';
-
-export interface Field {
-  css: string;
-  attribute?: string;
-  all?: boolean;
-  fields?: Fields;
-}
-export type Fields = Record<string, string | Field>;
 
 export const MAX_VALUE_CHARS = 100_000;
 export const MAX_MATCHES = 10_000;

@@ -190,3 +190,11 @@ export function selectorProblemOf(css: string): string | null {
     return error instanceof Error ? error.message.trim() : 'it cannot be read';
   }
 }
+
+export interface Field {
+  css: string;
+  attribute?: string;
+  all?: boolean;
+  fields?: Fields;
+}
+export type Fields = Record<string, string | Field>;

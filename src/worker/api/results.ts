@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { explanationSchema } from '../../core/crawl/explanation.ts';
 import { linksSchema } from '../../core/crawl/links.ts';
 import { changeSchema, pageSchema, searchHitSchema } from '../../core/crawl/resources.ts';
-import { diffSchema, versionsSchema } from '../../core/crawl/versions.ts';
+import { diffSchema, versionsSchema } from '../../core/crawl/version-resources.ts';
 import { changesQuerySchema, listChanges } from '../operations/changes.ts';
 import { contentQuerySchema, readContent } from '../operations/content.ts';
 import { explain } from '../operations/explain.ts';

@@ -1,5 +1,4 @@
 import type { PageEvent } from '../../core/crawl/feed.ts';
-import { indexedTypeOf } from '../../core/crawl/feed.ts';
 import { addReading } from '../../core/crawl/history.ts';
 import { isIndexable } from '../../core/crawl/indexable.ts';
 import type { Lease } from '../../core/crawl/messages.ts';
@@ -10,7 +9,7 @@ import { newSite, summarize } from '../../core/crawl/site-records.ts';
 import type { ChangeType } from '../../core/crawl/states.ts';
 import { GROUP, groupOf } from '../../core/crawl/tiers.ts';
 import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
-import { isSitemap, isWaiting, urlOf, versionOf } from '../../core/crawl/url-records.ts';
+import { isSitemap, isWaiting, urlOf } from '../../core/crawl/url-records.ts';
 import { areaOf, type Root, Roots } from '../../core/url/scope.ts';
 import { saveChanges } from '../store/changes.ts';
 import type { Context } from '../store/context.ts';
@@ -25,7 +24,7 @@ import { readSites, saveSites } from '../store/sites.ts';
 import { UrlEncoder } from '../store/url-rows.ts';
 import { readUrls } from '../store/urls.ts';
 import { BodyLedger } from './body-ledger.ts';
-import { withConsequences } from './derive.ts';
+import { eventOf, withConsequences } from './derive.ts';
 import { countRow, shapeTallyOf } from './tally.ts';
 
 const indexEntriesOf = (row: UrlRecord): number =>
@@ -238,26 +237,10 @@ export class CrawlTransaction {
     if ((what === 'reread' || what === 'modified') && isIndexable(row.page)) this.index(row);
   }
 
-  /** A page becomes indexable or ceases to be in many ways, so that is read off the rows. */
   get events(): PageEvent[] {
-    const events: PageEvent[] = [];
-    for (const [key, before] of this.#before) {
-      const [row, told] = [this.#rows.get(key) as UrlRecord, this.#told.get(key)];
-      const type = told === undefined || told === 'reread' ? null : told;
-      const indexed = indexedTypeOf(
-        before !== null && isIndexable(before.page),
-        isIndexable(row.page),
-        told !== undefined,
-      );
-      if (type || indexed)
-        events.push({
-          url: urlOf(row),
-          type,
-          indexed,
-          version: versionOf(row.page) ?? (before && versionOf(before.page)),
-        });
-    }
-    return events;
+    return [...this.#before].flatMap(
+      ([key, before]) => eventOf(before, this.#rows.get(key) as UrlRecord, this.#told.get(key)) ?? [],
+    );
   }
 
   /** Everything to write but the crawl's own row, whose numbers this brings up to date. */
