@@ -49,7 +49,8 @@ describe.each(['meilisearch', 'opensearch'] as const)('%s', (type) => {
 
   beforeAll(async () => {
     server = await startServer(type);
-    front = app.site(pass);
+    // A crawl that was left failing tries again after its engine has stopped.
+    front = app.site((visit) => pass(visit).catch(() => ({ status: 502 })));
   });
   afterAll(() => server?.stop());
 
