@@ -75,8 +75,8 @@ test('an action that comes too late says why, and the view catches up', async ()
 test('a stall and dead letters show', async () => {
   const { app } = dashboard;
   const id = await blockedCrawl();
-  await (await app.miniflare.getQueueProducer('DEAD')).send({ v: 1, type: 'advance', crawl: id });
-  await until(async () => (await app.client.deadLetters(id)).length);
+  const letter = `INSERT INTO dead_letters VALUES (?, 'm1', 'advance', NULL, ?, 'The cron will send its work again.')`;
+  await app.probe.sql(letter, id, Date.now());
   const tab = await dashboard.open(`crawls/${id}`);
   await until(async () => {
     await app.probe.sql(`UPDATE crawls SET record = json_set(record, '$.progressAt', 0) WHERE id = ?`, id);
