@@ -70,7 +70,8 @@ export async function expectNoLeakedPacks(
     const excused = await Promise.all(odd.map(isExcused));
     return odd.filter((_, index) => !excused[index]);
   };
-  await until(async () => (await difference()).length === 0).catch(() => undefined);
+  // Collection backs off after each failure, so a few in a row take minutes.
+  await until(async () => (await difference()).length === 0, 240).catch(() => undefined);
   expect(await difference()).toEqual([]);
 }
 
