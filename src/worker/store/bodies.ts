@@ -33,14 +33,18 @@ export async function writePack(bucket: R2Bucket, key: string, frames: Uint8Arra
 }
 
 /** Null if the pack is gone, as it is once its bodies were superseded or moved. */
-export async function readFrame(bucket: R2Bucket, { pack, offset, length }: StoredBody): Promise<Uint8Array | null> {
+export async function readFrame(
+  bucket: R2Bucket,
+  { pack, offset, length }: StoredBody,
+  mostTries = READ_TRIES,
+): Promise<Uint8Array | null> {
   // Work that needs many reads would otherwise seldom get through a bad spell.
   for (let tries = 1; ; tries++) {
     try {
       const object = await bucket.get(pack, { range: { offset, length } });
       return object && new Uint8Array(await object.arrayBuffer());
     } catch (error) {
-      if (tries === READ_TRIES) throwStorageError(error);
+      if (tries === mostTries) throwStorageError(error);
     }
   }
 }

@@ -13,6 +13,9 @@ import type { HostContext } from '../context.ts';
 
 type Stored = NonNullable<NonNullable<Item['known']>['stored']>;
 
+/** Giving up costs the site another request. */
+const READ_TRIES = 10;
+
 export interface Comparison {
   content: Content;
   isModified?: boolean;
@@ -27,7 +30,7 @@ function digestOfStored(
   { content: rule, dedupe }: Options,
 ): Promise<string | null> {
   return withRoom(stored.bytes, async () => {
-    const frame = stored.body && (await readFrame(env.BODIES, stored.body));
+    const frame = stored.body && (await readFrame(env.BODIES, stored.body, READ_TRIES));
     if (!frame) return null;
     usage.r2Reads++;
     const page = { ...stored, url: stored.base ?? url, rule, body: decompressSized(frame, stored.bytes) };
