@@ -83,6 +83,7 @@ const ADVICE: Record<Reason, (crawl: CrawlRecord, status: number | null) => stri
   'soft-404': () =>
     'The site answered 200 with its "not found" page. Mend the link that leads to it, or recrawl once it is back. If it shows only after a login, send that in headers.',
   erased: () => 'Add it as a seed, to have it fetched and stored again.',
+  'unsafe-link': () => 'If following it changes nothing, add it as a seed.',
   'not-discovered': adviceOnUnknown,
 };
 

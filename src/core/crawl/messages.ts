@@ -2,7 +2,7 @@
 import type { ContentSignals } from '../robots/rules.ts';
 import type { App } from '../traps/apps.ts';
 import type { Options } from './options.ts';
-import type { CrawlStatus, Reason } from './states.ts';
+import type { CrawlStatus, Reason, Wall } from './states.ts';
 import type { Usage } from './usage.ts';
 
 export const MESSAGE_VERSION = 1;
@@ -148,6 +148,8 @@ export interface Outcome {
   barren?: true;
   /** The application that the page belongs to. */
   app?: App;
+  /** Its host has left the site alone for this round. */
+  wall?: Wall;
 }
 
 /** A failure that says the host is unwell. Unless it is `final`, the request is worth making again. */

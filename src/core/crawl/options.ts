@@ -101,6 +101,11 @@ const destination = z
   });
 export type Destination = z.output<typeof destination>;
 
+const login = z.strictObject({
+  url: z.string().max(2000),
+  fields: z.record(z.string(), secret(z.string(), { sentTo: 'sites' })),
+});
+
 const dedupe = z.strictObject({
   ignoreScheme: z.boolean().default(false),
   ignoreTrailingSlash: z.boolean().default(false),
@@ -118,6 +123,8 @@ const editable = {
   concurrency: z.int().min(1).max(6).describe('Requests in flight to a hostname, where the delay is 0.'),
   maxCrawlDelayMs: z.number().min(0).max(DAY_MS).describe('A site that asks for a longer gap is skipped.'),
   headers: headers.nullable().describe("Sent to the seeds' own origins only. Values are never shown again."),
+  login: login.nullable().describe('The page with the sign-in form, and what to type. Values are never shown again.'),
+  metaRobots: z.enum(['obey', 'ignore']).describe('ignore disregards noindex and nofollow. robots.txt always holds.'),
   timeoutMs: z.int().min(1).max(300_000).describe('For a whole response.'),
   maxBytes: z
     .int()
@@ -186,6 +193,8 @@ export const DEFAULT_OPTIONS: Options = {
   content: null,
   fields: null,
   keepVersions: 5,
+  login: null,
+  metaRobots: 'obey',
 };
 
 export const seedSchema = z.union(

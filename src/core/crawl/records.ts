@@ -11,7 +11,7 @@ import { DEFAULT_MAX_PAGES, type Options, optionsSchema } from './options.ts';
 import { dropSecrets } from './secrets.ts';
 import { noTiers } from './site-records.ts';
 import { sum } from './slices.ts';
-import type { CrawlStatus, PageState, Reason, StopReason } from './states.ts';
+import type { CrawlStatus, PageState, Reason, StopReason, Wall } from './states.ts';
 import type { UrlId } from './url-records.ts';
 import { noUsage, type Usage } from './usage.ts';
 import type { Completion, WebhookState } from './webhook.ts';
@@ -127,7 +127,7 @@ export interface CrawlRecord {
   elapsedMs: number;
   resumedAt: number | null;
   /** Set once the round is to stop: waiting URLs are then skipped for this reason. */
-  ending: Exclude<StopReason, 'exhausted'> | null;
+  ending: Exclude<StopReason, 'exhausted' | Wall> | null;
   /** The limit that had ended the round when it was reopened to fetch lost bodies, and nothing else. */
   repairsAfter?: 'page-limit' | 'time-limit';
   /** The scans still to do, in order. */

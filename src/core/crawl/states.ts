@@ -1,7 +1,11 @@
 export const CRAWL_STATUSES = ['running', 'paused', 'completed', 'cancelled'] as const;
 export type CrawlStatus = (typeof CRAWL_STATUSES)[number];
 
-export const STOP_REASONS = ['exhausted', 'page-limit', 'time-limit', 'cancelled'] as const;
+/** Why a site is left alone for a round. */
+export const WALLS = ['login-failed', 'site-changed'] as const;
+export type Wall = (typeof WALLS)[number];
+
+export const STOP_REASONS = ['exhausted', 'page-limit', 'time-limit', 'cancelled', ...WALLS] as const;
 export type StopReason = (typeof STOP_REASONS)[number];
 
 export const PAGE_STATES = ['queued', 'fetched', 'redirected', 'failed', 'skipped'] as const;
@@ -31,6 +35,7 @@ export const REASONS = [
   'challenge',
   'soft-404',
   'erased',
+  'unsafe-link',
   'not-discovered',
 ] as const;
 export type Reason = (typeof REASONS)[number];

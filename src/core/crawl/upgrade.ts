@@ -43,6 +43,8 @@ const OPTIONS_SINCE_1: Omit<Options, keyof typeof DEFAULTS_1> = {
   content: null,
   fields: null,
   keepVersions: 5,
+  login: null,
+  metaRobots: 'obey',
 };
 
 export function requireKnownVersion(form: string, version: number, newest: number): void {

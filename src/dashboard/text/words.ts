@@ -37,6 +37,7 @@ const REASONS: Record<Reason, string> = {
   'time-limit': 'Past the time limit',
   trap: 'Crawler trap',
   cancelled: 'Crawl cancelled',
+  'unsafe-link': 'Would sign out or change something',
   'not-discovered': 'Not discovered',
 };
 
@@ -45,6 +46,8 @@ const ENDINGS: Record<NonNullable<Crawl['stopReason']>, string> = {
   'page-limit': 'Reached the page limit',
   'time-limit': 'Reached the time limit',
   cancelled: 'Stopped early',
+  'login-failed': 'Could not sign in',
+  'site-changed': 'Met a wall',
 };
 
 export const SCOPES: Record<Crawl['options']['scope'], string> = {

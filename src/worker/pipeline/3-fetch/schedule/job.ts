@@ -1,6 +1,7 @@
 import type { CrawlSnapshot, Lease, LeaseRange, Outcome } from '../../../../core/crawl/messages.ts';
 import { DEFAULT_DELAY_MS, optionsSchema } from '../../../../core/crawl/options.ts';
 import { dropSecrets } from '../../../../core/crawl/secrets.ts';
+import type { Wall } from '../../../../core/crawl/states.ts';
 import { upgradeSnapshot } from '../../../../core/crawl/upgrade.ts';
 import { originOf } from '../../../../core/url/parts.ts';
 import { compilePatterns } from '../../../../core/url/patterns.ts';
@@ -35,6 +36,7 @@ export interface SavedJob {
   origins: Record<string, OriginNotes>;
   /** Why the site was given up for this round. */
   givenUp?: string;
+  wall?: Wall;
   cookies?: SavedCookies;
 }
 
@@ -58,6 +60,7 @@ export class Job {
   seedOrigins: string[];
   origins: Record<string, OriginNotes>;
   givenUp: string | undefined;
+  wall: Wall | undefined;
   /** How long results may wait. It starts short, so that a crawl shows progress at once, and grows to save writes. */
   batchAgeMs: number;
   /** When it last had a turn, counted in requests. */
@@ -76,6 +79,7 @@ export class Job {
     this.seedOrigins = saved.seedOrigins;
     this.origins = saved.origins;
     this.givenUp = saved.givenUp;
+    this.wall = saved.wall;
     this.cookies = new Cookies(saved.cookies);
     this.tasks = new Set(saved.tasks);
     this.frontier.add(saved.tasks);
@@ -130,6 +134,7 @@ export class Job {
       this.origins = {};
       this.announced.clear();
       this.givenUp = undefined;
+      this.wall = undefined;
     }
     this.#mayHoldStale ||= snapshot.epoch !== this.snapshot.epoch;
     this.snapshot = snapshot;
@@ -203,7 +208,7 @@ export class Job {
 
   /** A host that is done may never hear that the crawl was deleted, so it keeps no login. */
   toSaved(): SavedJob {
-    const { site, object, seedOrigins, origins, givenUp } = this;
+    const { site, object, seedOrigins, origins, givenUp, wall } = this;
     const snapshot =
       this.tasks.size > 0
         ? this.snapshot
@@ -215,6 +220,7 @@ export class Job {
       seedOrigins,
       origins,
       givenUp,
+      wall,
       floor: this.#floor,
       seen: [...this.#seen],
       tasks: [...this.tasks],

@@ -22,7 +22,7 @@ export interface Step {
 
 function skip({ robots }: HostContext, job: Job, task: Task, refusal: Refusal, now: number): void {
   // A URL that was requested, and failed, says so itself.
-  const outcome = task.lastFailure ?? { state: 'skipped', ...refusal };
+  const outcome = task.lastFailure ?? { state: 'skipped', ...refusal, wall: job.wall };
   const known = refusal.reason === 'robots' && robots.get(job, originOf(urlToRequest(task)));
   job.finish(task, known ? withSitemaps(job, task, known.rules, outcome) : outcome, now);
 }
