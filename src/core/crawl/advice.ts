@@ -33,7 +33,7 @@ function hidingPlacesOf(crawl: CrawlRecord): string[] {
     reasons.robots && 'robots.txt forbids pages that may link to it',
     hasFailures && 'pages that may link to it could not be fetched',
     !options.sitemaps && 'sitemaps is false, so a sitemap that lists it is not read',
-    'the links of a nofollow page are not followed',
+    options.metaRobots === 'obey' && 'the links of a nofollow page are not followed, unless metaRobots is "ignore"',
     'links that JavaScript makes are not seen',
   ].filter((place) => typeof place === 'string');
 }

@@ -22,9 +22,9 @@ export const hasText = ({ type, isBlank }: Pick<Content, 'type' | 'isBlank'>): b
   isText(type) && !type.startsWith('image/') && !isBlank;
 
 /** Indexable, unless it is a copy. */
-export function isEligible({ stored, withheldBy, strikes }: PageRecord): boolean {
+export function isEligible({ stored, withheldBy, strikes, ignoresMeta }: PageRecord): boolean {
   if (!stored || withheldBy || (strikes?.count ?? 0) >= STRIKES) return false;
-  return hasText(stored.content) && !stored.content.noindex && !isStub(stored.content);
+  return hasText(stored.content) && (!stored.content.noindex || ignoresMeta === true) && !isStub(stored.content);
 }
 
 export const isIndexable = (page: PageRecord): boolean => page.duplicateOf === undefined && isEligible(page);

@@ -8,6 +8,7 @@ import type { Reason, Refusal } from './states.ts';
 import { type UrlRecord, urlOf } from './url-records.ts';
 
 const HANDFUL = 5;
+const IGNORE_META = 'If the site is your own, set metaRobots: "ignore".';
 /** A page that scripts fill in shows no more than a line such as "Loading…". */
 const LEAST_TEXT_CHARS = 50;
 const PASSWORD_FIELD = /<input\b[^<>]{0,1000}\btype\s*=\s*["']?password\b/i;
@@ -60,11 +61,13 @@ function faultOfBody(
 }
 
 function faultsOfPage(crawl: CrawlRecord, { row, body }: Landing, content: Content): (string | null)[] {
-  const noindex = content.noindex ? 'is marked noindex, so search leaves it out.' : null;
+  const isObeyed = crawl.options.metaRobots === 'obey';
+  const noindex = isObeyed && content.noindex ? `is marked noindex, so search leaves it out. ${IGNORE_META}` : null;
   if (!isHtml(content.type)) return [`is ${content.type}, not HTML, so it has no links to follow.`, noindex];
-  const nofollow = content.nofollow
-    ? 'is marked nofollow, so its links were not followed. Add the pages that you want as seeds.'
-    : null;
+  const nofollow =
+    isObeyed && content.nofollow
+      ? `is marked nofollow, so its links were not followed. Add the pages that you want as seeds. ${IGNORE_META}`
+      : null;
   return [nofollow, noindex, body ? faultOfBody(crawl, urlOf(row), body) : null];
 }
 

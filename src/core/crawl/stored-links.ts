@@ -9,10 +9,10 @@ import { baseOf } from './url-records.ts';
 
 /** The links that a stored page gave when it was fetched. Without its body, only a Refresh header's. */
 export function linksOfStored(row: UrlRecord, body: Uint8Array | null, userAgent: string): string[] {
-  const { stored, response } = row.page;
+  const { stored, response, ignoresMeta } = row.page;
   if (!stored) return [];
   const { content } = stored;
-  if (content.nofollow) return content.forwardsTo ? [content.forwardsTo] : [];
+  if (content.nofollow && !ignoresMeta) return content.forwardsTo ? [content.forwardsTo] : [];
   const base = baseOf(row, content);
   const refresh = refreshTarget((stored.response ?? response)?.headers.refresh ?? '');
   const links = refresh ? [normalizeUrl(refresh, base).url].filter((url) => url !== null) : [];

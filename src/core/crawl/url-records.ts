@@ -73,6 +73,8 @@ export interface PageRecord {
   strikes?: { count: number; round: number };
   /** The options or robots.txt rule it out, so its stored content is no longer kept fresh. */
   withheldBy?: 'options' | 'robots';
+  /** It is marked noindex or nofollow, and the crawl's `metaRobots` disregards that. */
+  ignoresMeta?: true;
   visits?: Visits;
   /** Whether a sitemap's lastmod has brought its next visit forward, or once did so for nothing. */
   hint?: 'followed' | 'misled';

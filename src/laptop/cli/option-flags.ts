@@ -37,6 +37,7 @@ const GROUPS: Record<string, Binding[]> = {
     ['concurrency', numeric('--concurrency <n>', 'requests in flight to a host, up to 6, with --delay 0')],
     ['maxCrawlDelayMs', numeric('--max-crawl-delay <ms>', 'skip a site that asks for more (default: 300000)')],
     ['robotsMatch', choice('--robots-match <mode>', 'how Disallow rules match', 'standard', 'substring')],
+    ['metaRobots', choice('--meta-robots <mode>', 'ignore noindex and nofollow, on your own site', 'obey', 'ignore')],
     ['purposes', list('--purpose <use>', "search, ai-input or ai-train: skip what a site's Content-Signal refuses")],
   ],
   'Requests:': [

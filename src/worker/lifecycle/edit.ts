@@ -29,6 +29,9 @@ const REOPENS: Partial<Record<Name, Reason[]>> = {
   preset: ['trap'],
 };
 
+/** These decide whether a stored page is indexable. */
+const RULES_ON_STORED: Name[] = ['include', 'exclude', 'maxDepth', 'metaRobots'];
+
 /** A mended webhook gets what its predecessor missed, and at once. */
 function editWebhook(tx: CrawlTransaction, isChanged: boolean): void {
   const { id, options, tally } = tx.crawl;
@@ -93,7 +96,7 @@ function judgeStored({ crawl, now }: CrawlTransaction, before: Options, changed:
       epoch: crawl.epoch,
     };
   }
-  const isRuledAnew = changed.some((name) => name === 'include' || name === 'exclude' || name === 'maxDepth');
+  const isRuledAnew = changed.some((name) => RULES_ON_STORED.includes(name));
   if (tally.lastChange === 0 || !(reread || isRuledAnew || options.keepVersions < before.keepVersions)) return;
   planEditScan(crawl, reread);
   reopen(crawl, now);

@@ -2,6 +2,7 @@
 
 import { isHtml } from '../../core/body/media-type.ts';
 import { WITHHELD_BY } from '../../core/crawl/indexable.ts';
+import { underMetaRobots } from '../../core/crawl/meta-robots.ts';
 import { cutoffsFor, groupOfRank, mergeRanks, revisitRankOf, seedsAmong } from '../../core/crawl/ranks.ts';
 import type { CrawlRecord, Scan } from '../../core/crawl/records.ts';
 import { maxPagesOf } from '../../core/crawl/records.ts';
@@ -50,7 +51,8 @@ function judgeStoredRow(tx: CrawlTransaction, row: UrlRecord, { reread }: ScanOf
   if (!stored || (row.reason !== null && WITHHELD_BY[row.reason] && !reread)) return;
   const withheldBy = before === 'robots' ? before : refuseByOptions(tx, row) ? 'options' : undefined;
   const chores = row.chores | (reread && isHtml(stored.content.type) ? REPROCESS.reread : 0);
-  if (withheldBy !== before || chores !== row.chores) tx.put({ ...row, chores, page: { ...row.page, withheldBy } });
+  const isChanged = withheldBy !== before || chores !== row.chores || underMetaRobots(row, tx.crawl.options) !== row;
+  if (isChanged) tx.put({ ...row, chores, page: { ...row.page, withheldBy } });
 }
 
 /** Finds out which known URLs the budget reaches, and hands over to the scan that queues them. */

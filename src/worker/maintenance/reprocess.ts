@@ -79,6 +79,7 @@ export async function reprocess(tx: CrawlTransaction): Promise<void> {
     if (links.size >= tx.sized(LINKS_A_COMMIT)) break;
     const body = bodyToRead(row);
     if (row.chores & REPROCESS.relink && wantsLinks) {
+      if (row.page.ignoresMeta) tx.bodies.outdateLinks(body);
       for (const link of linksOf(tx, row, body && frames.get(body))) {
         if (link.depth < (links.get(link.url)?.depth ?? Number.POSITIVE_INFINITY)) links.set(link.url, link);
       }

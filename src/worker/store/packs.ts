@@ -78,6 +78,14 @@ export const markSparse = (crawl: string, keys: string[]): Statement[] =>
     keys,
   );
 
+/** An edit has changed what their links are, so a search for one must read them. */
+export const forgetLinks = (crawl: string, keys: string[]): Statement[] =>
+  forEachOf(
+    'UPDATE packs SET links = NULL WHERE crawl = ?1 AND key IN (SELECT value FROM json_each(?2)) AND links NOT NULL',
+    crawl,
+    keys,
+  );
+
 export function readPacksOfSites(
   db: Database,
   crawl: string,

@@ -5,7 +5,7 @@ import type { UrlId } from '../../core/crawl/url-records.ts';
 import type { Version } from '../../core/crawl/versions.ts';
 import type { Statement } from '../store/database.ts';
 import type { PackUse } from '../store/packs.ts';
-import { markSparse, savePackUse } from '../store/packs.ts';
+import { forgetLinks, markSparse, savePackUse } from '../store/packs.ts';
 import type { VersionRange } from '../store/versions.ts';
 import { dropVersions, saveVersions } from '../store/versions.ts';
 
@@ -15,6 +15,7 @@ export class BodyLedger {
   readonly #dropped: VersionRange[][] = [];
   readonly #timesDropped = new Map<string, number>();
   readonly #spoiled = new Set<string>();
+  readonly #outdated = new Set<string>();
 
   /** Announces a new pack, whose bodies rows may then point to. */
   addPack(key: string, bytes: number, site: string, links?: string): void {
@@ -55,8 +56,15 @@ export class BodyLedger {
     this.#spoiled.add(pack);
   }
 
+  /** Its pack's hashes of links may lack some that this body now gives. */
+  outdateLinks(body: StoredBody | undefined): void {
+    if (body) this.#outdated.add(body.pack);
+  }
+
   get rows(): number {
-    return this.#packs.size + this.#versions.length + 2 * this.#timesDropped.size + this.#spoiled.size;
+    return (
+      this.#packs.size + this.#versions.length + 2 * this.#timesDropped.size + this.#spoiled.size + this.#outdated.size
+    );
   }
 
   statements(crawl: string): Statement[] {
@@ -65,6 +73,7 @@ export class BodyLedger {
       ...saveVersions(crawl, this.#versions),
       ...this.#dropped.flatMap((ranges) => dropVersions(crawl, ranges)),
       ...markSparse(crawl, [...this.#spoiled]),
+      ...forgetLinks(crawl, [...this.#outdated]),
     ];
   }
 

@@ -3,11 +3,14 @@
 import type { PageEvent } from '../../core/crawl/feed.ts';
 import { indexedTypeOf } from '../../core/crawl/feed.ts';
 import { isEligible, isIndexable, WITHHELD_BY } from '../../core/crawl/indexable.ts';
+import { underMetaRobots, withHeldLinks } from '../../core/crawl/meta-robots.ts';
+import type { Options } from '../../core/crawl/options.ts';
 import type { ChangeType } from '../../core/crawl/states.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { urlOf, versionOf, withReview } from '../../core/crawl/url-records.ts';
 
-export function withConsequences(old: UrlRecord | undefined, row: UrlRecord): UrlRecord {
+export function withConsequences(old: UrlRecord | undefined, given: UrlRecord, options: Options): UrlRecord {
+  const row = withHeldLinks(old, underMetaRobots(given, options));
   let { page } = row;
   const withheldBy = row.reason && WITHHELD_BY[row.reason];
   if (page.stored && withheldBy && !page.withheldBy) page = { ...page, withheldBy };

@@ -178,7 +178,7 @@ export class CrawlTransaction {
   put(given: UrlRecord): void {
     const { tally } = this.crawl;
     const old = this.#rows.get(given.key);
-    const row = withConsequences(old, given);
+    const row = withConsequences(old, given, this.crawl.options);
     const site = this.editSite(row.site);
     if (!this.#before.has(row.key)) this.#before.set(row.key, old ?? null);
     this.#rows.set(row.key, row);

@@ -99,7 +99,10 @@ export function applyResult(
   if (row.page.stored && !row.page.stored.body && stored?.body) tx.tell(row, 'reread');
   // Its host compared it by a `content` rule that has been edited since.
   if (result.span && (result.epoch ?? 0) < (tx.crawl.formerRules?.epoch ?? 0)) tx.tell(row, 'reread');
-  const chores = row.chores | (missedShortcut ? REPROCESS.relink : 0);
+  // Its host may have obeyed a nofollow that an edit has since set aside.
+  const missedLinks =
+    result.content?.nofollow && tx.crawl.options.metaRobots === 'ignore' && result.epoch !== tx.crawl.epoch;
+  const chores = row.chores | (missedShortcut || missedLinks ? REPROCESS.relink : 0);
   const { round } = tx.crawl;
   const settled = {
     ...row,

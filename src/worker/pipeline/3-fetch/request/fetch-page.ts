@@ -3,7 +3,6 @@
 import { messageOf } from '../../../../core/crawl/errors.ts';
 import type { Fault, Outcome, RedirectChain } from '../../../../core/crawl/messages.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
-import { agentTokenOf } from '../../../../core/robots/agent.ts';
 import { looksLikeSitemap } from '../../../../core/sitemap/sniff.ts';
 import { recognise } from '../../../../core/traps/apps.ts';
 import { dedupeKey } from '../../../../core/url/key.ts';
@@ -107,10 +106,10 @@ export async function fetchWith<Read>(
 }
 
 export function fetchPage(host: HostContext, job: Job, task: Task): Promise<FetchOutcome> {
-  const { maxBytes, userAgent, preset } = job.snapshot.options;
+  const { maxBytes, preset } = job.snapshot.options;
   return fetchWith(host, job, task, upTo(maxBytes), async (response, body) => {
     const url = urlToRequest(task);
-    const { content, links, reading } = examine(url, response.headers, body, agentTokenOf(userAgent));
+    const { content, links, reading } = examine(url, response.headers, body, job.snapshot.options);
     content.base = url === task.url ? undefined : url;
     const compared = await compare(host, task, url, body.bytes, content, job.snapshot.options).catch(messageOf);
     if (typeof compared === 'string') {

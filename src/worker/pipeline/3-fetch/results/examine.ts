@@ -6,11 +6,13 @@ import { isHtml, mediaTypeOf } from '../../../../core/body/media-type.ts';
 import type { Body } from '../../../../core/body/read.ts';
 import { isNotFoundPage } from '../../../../core/changes/not-found.ts';
 import type { Content } from '../../../../core/crawl/messages.ts';
+import type { Options } from '../../../../core/crawl/options.ts';
 import type { StoredPage } from '../../../../core/extract/main-content.ts';
 import { mainContent } from '../../../../core/extract/main-content.ts';
 import { type PageReading, readPage } from '../../../../core/html/read-page.ts';
 import { isInstantRefresh, refreshTarget } from '../../../../core/html/refresh.ts';
 import { readRobotsHeader } from '../../../../core/html/robots-directives.ts';
+import { agentTokenOf } from '../../../../core/robots/agent.ts';
 import { normalizeUrl } from '../../../../core/url/normalize.ts';
 
 /** With no more text than this, only the full reading can say whether a page has any. */
@@ -28,7 +30,8 @@ function isBlank(page: StoredPage, reading: PageReading | null): boolean {
   return page.body.length === 0 || (isInDoubt && mainContent(page, 'markdown')?.trim() === '');
 }
 
-export function examine(url: string, headers: Headers, { bytes, truncated }: Body, agentToken: string): Examined {
+export function examine(url: string, headers: Headers, { bytes, truncated }: Body, options: Options): Examined {
+  const agentToken = agentTokenOf(options.userAgent);
   const typeHeader = headers.get('content-type')?.slice(0, 200);
   const type = mediaTypeOf(headers.get('content-type'), bytes).slice(0, 100);
   const decoded = isHtml(type) ? decodeText(bytes, typeHeader ?? null) : null;
@@ -60,7 +63,8 @@ export function examine(url: string, headers: Headers, { bytes, truncated }: Bod
     isNotFound: (reading && isNotFoundPage(reading.title ?? '', reading.textChars, () => reading.blocks)) || undefined,
     forwardsTo: forwardsTo && forwardsTo !== url ? forwardsTo : undefined,
   };
+  const isHeld = nofollow && options.metaRobots === 'obey';
   // Even under nofollow, a stub's target is where the page now is.
-  const followed = nofollow ? (content.forwardsTo ? [content.forwardsTo] : []) : links;
-  return { content, reading, links: refreshUrl && !nofollow ? [refreshUrl, ...followed] : followed };
+  const followed = isHeld ? (content.forwardsTo ? [content.forwardsTo] : []) : links;
+  return { content, reading, links: refreshUrl && !isHeld ? [refreshUrl, ...followed] : followed };
 }
