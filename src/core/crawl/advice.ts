@@ -6,9 +6,9 @@ import type { Reason } from './states.ts';
 
 function adviceOnStatus(status: number | null): string {
   if (status === 401 || status === 403 || status === 407)
-    return 'The site refuses the crawler. If it needs a login, send a Cookie or Authorization in headers, and recrawl. Otherwise ask its owner to admit your userAgent.';
+    return 'The site refuses the crawler. If it needs a login, set login for its form, put user:password@ in the seed, or send a Cookie or Authorization in headers, and recrawl. Otherwise ask its owner to admit your userAgent.';
   if (status === 404 || status === 410)
-    return 'The site has no such page. Mend the link that leads to it, or recrawl once it is back. If it shows only after a login, send that in headers.';
+    return 'The site has no such page. Mend the link that leads to it, or recrawl once it is back. If it shows only after signing in, set login.';
   if (status === 429) return 'The site wants fewer requests. Raise delayMs, and recrawl.';
   if (status === 408 || (status ?? 0) >= 500)
     return 'The server failed. Recrawl later, or raise retries and retryDelayMs to wait longer for it.';
@@ -76,12 +76,12 @@ const ADVICE: Record<Reason, (crawl: CrawlRecord, status: number | null) => stri
     'Check the name, the port, the certificate and whether it is http or https, and recrawl. For an unsteady site, raise retries.',
   timeout: ({ options }) => `Raise timeoutMs from ${options.timeoutMs}, and recrawl.`,
   'redirect-loop': () =>
-    'If it opens in a browser, it may need a cookie or a login: send that in headers, and recrawl. Otherwise the site must mend its redirects.',
+    'If it opens in a browser, it may need a login, or a cookie in headers: set that, and recrawl. Otherwise the site must mend its redirects.',
   undecodable: () => "No option mends a damaged answer. Recrawl, and if it fails again tell the site's owner.",
   challenge: () =>
     "The crawler does not solve challenges. Ask the site's owner to admit your userAgent, or a secret that you send in headers, and recrawl.",
   'soft-404': () =>
-    'The site answered 200 with its "not found" page. Mend the link that leads to it, or recrawl once it is back. If it shows only after a login, send that in headers.',
+    'The site answered 200 with its "not found" page. Mend the link that leads to it, or recrawl once it is back. If it shows only after signing in, set login.',
   erased: () => 'Add it as a seed, to have it fetched and stored again.',
   'unsafe-link': () => 'If following it changes nothing, add it as a seed.',
   'not-discovered': adviceOnUnknown,

@@ -11,6 +11,7 @@ export const WITHHELD_BY: Partial<Record<Reason, PageRecord['withheldBy']>> = {
   excluded: 'options',
   'depth-limit': 'options',
   'out-of-scope': 'options',
+  'unsafe-link': 'options',
   robots: 'robots',
   'content-signal': 'robots',
 };

@@ -1,6 +1,7 @@
 // Everything that travels between the stages. Old and new code overlap during a deploy, so add fields; never change one.
 import type { ContentSignals } from '../robots/rules.ts';
 import type { App } from '../traps/apps.ts';
+import type { BasicLogins } from './logins.ts';
 import type { Options } from './options.ts';
 import type { CrawlStatus, Reason, Wall } from './states.ts';
 import type { Usage } from './usage.ts';
@@ -77,6 +78,8 @@ export interface CrawlSnapshot {
   deadline: number | null;
   trusted: string[];
   options: Options;
+  basicLogins?: BasicLogins;
+  loginEdits?: number;
 }
 
 /** What was learned from a body. */

@@ -16,6 +16,7 @@ const MIB = 1024 * 1024;
 const DAY_MS = 86_400_000;
 const YEAR_SECONDS = 31_536_000;
 const MAX_HEADER_CHARS = 8192;
+const MAX_LOGIN_FIELDS = 20;
 /** The crawler sets these itself, and a wrong value would corrupt the exchange. */
 const MANAGED_HEADERS =
   /^(host|connection|content-length|transfer-encoding|accept-encoding|upgrade|range|user-agent|if-none-match|if-modified-since)$/i;
@@ -102,8 +103,17 @@ const destination = z
 export type Destination = z.output<typeof destination>;
 
 const login = z.strictObject({
-  url: z.string().max(2000),
-  fields: z.record(z.string(), secret(z.string(), { sentTo: 'sites' })),
+  url: z
+    .string()
+    .max(2000)
+    .refine(
+      (url) => normalizeUrl(url).url !== null && !/^[^/]*\/\/[^/?#]*@/.test(url),
+      'must be an http or https URL, with no user name',
+    ),
+  fields: z
+    .record(z.string().min(1).max(200), secret(z.string().max(1000), { sentTo: 'sites' }))
+    .refine((fields) => Object.keys(fields).length > 0, 'must name at least one field of the form')
+    .refine((fields) => Object.keys(fields).length <= MAX_LOGIN_FIELDS, `may name ${MAX_LOGIN_FIELDS} fields at most`),
 });
 
 const dedupe = z.strictObject({

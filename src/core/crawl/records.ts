@@ -6,6 +6,7 @@ import type { App } from '../traps/apps.ts';
 import { dedupeKey } from '../url/key.ts';
 import { siteOf } from '../url/parts.ts';
 import type { PackedReading } from './history.ts';
+import type { BasicLogins } from './logins.ts';
 import type { CrawlSnapshot } from './messages.ts';
 import { DEFAULT_MAX_PAGES, type Options, optionsSchema } from './options.ts';
 import { dropSecrets } from './secrets.ts';
@@ -109,6 +110,10 @@ export interface CrawlRecord {
   options: Options;
   seeds: string[];
   seedCount: number;
+  /** Secret. */
+  basicLogins?: BasicLogins;
+  /** Each edit of `login` ends the session, and allows new tries. */
+  loginEdits?: number;
   joinedScope: string[];
   /** Seeds widened the scope after pages had been read, whose links to there were dropped. */
   hasLateSeeds?: true;
@@ -204,6 +209,8 @@ export function snapshotOf(crawl: CrawlRecord): CrawlSnapshot {
     deadline: deadlineOf(crawl),
     trusted,
     options: dropSecrets(optionsSchema, options, 'sites'),
+    basicLogins: crawl.basicLogins,
+    loginEdits: crawl.loginEdits,
   };
 }
 

@@ -1,5 +1,6 @@
 import { MAX_URL_LENGTH, normalizeSeed } from '../url/normalize.ts';
 import { RequestError } from './errors.ts';
+import { basicLoginOf, whyBasicLoginIsRefused } from './logins.ts';
 import { MAX_SEEDS } from './options.ts';
 import type { Rejected } from './resources.ts';
 import { PRIORITIES, type Priority } from './states.ts';
@@ -11,6 +12,8 @@ export interface Seed {
   url: string;
   asWritten?: string;
   level: number;
+  /** The Authorization header, if it was written with `user:password@`. */
+  login?: string;
 }
 
 /** A seed as the user wrote it. `line` is its place in a file. */
@@ -25,7 +28,10 @@ export interface WrittenSeed {
 /** A password with a `/` or `#` in it is a common reason for a seed to be refused, and must not be quoted. */
 function shown(seed: string): string {
   const start = seed.slice(0, MAX_URL_LENGTH);
-  return start.replace(/^(?!mailto:)((?:\w*\W?\/\/)?[^\s/:@]*:)(?!\/\/).*@/is, '$1***@').slice(0, SEED_CHARS_SHOWN);
+  return start
+    .replace(/^(\s*\w*\W?\/\/)[^\s/:@]+@/, '$1***@')
+    .replace(/^(?!mailto:)((?:\w*\W?\/\/)?[^\s/:@]*:)(?!\/\/).*@/is, '$1***@')
+    .slice(0, SEED_CHARS_SHOWN);
 }
 
 export function requireFewSeeds(count: number): void {
@@ -47,8 +53,11 @@ export function vetSeeds(
   for (const each of written) {
     const { url, priority = 'normal', line, fault }: WrittenSeed = typeof each === 'string' ? { url: each } : each;
     const normalized = fault ? { url: null, detail: fault } : normalizeSeed(url);
-    const detail = normalized.url === null ? normalized.detail : refuse(normalized.url);
-    if (normalized.url !== null && detail === null) seeds.push({ ...normalized, level: PRIORITIES.indexOf(priority) });
+    const login = normalized.url === null ? undefined : basicLoginOf(url);
+    const detail =
+      normalized.url === null ? normalized.detail : (refuse(normalized.url) ?? whyBasicLoginIsRefused(login));
+    if (normalized.url !== null && detail === null)
+      seeds.push({ ...normalized, level: PRIORITIES.indexOf(priority), login });
     else if (rejected.length < REJECTED_SHOWN) {
       rejected.push({
         seed: shown(url),

@@ -50,7 +50,7 @@ function faultOfBody(
   { html, text, links }: NonNullable<Landing['body']>,
 ): string | null {
   if (PASSWORD_FIELD.test(html))
-    return 'shows a sign-in form. If the pages lie behind it, send a Cookie or Authorization in headers.';
+    return 'shows a sign-in form. If the pages lie behind it, set login, or send a Cookie or Authorization in headers.';
   const length = text.trim().length;
   const isShell = /<script\b/i.test(html) && length < (links.length === 0 ? LEAST_TEXT_CHARS : 1);
   if (isShell || (length === 0 && links.length === 0))

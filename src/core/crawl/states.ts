@@ -41,7 +41,7 @@ export const REASONS = [
 export type Reason = (typeof REASONS)[number];
 
 /** Only an edit of the options or the seeds reopens these. */
-export const SETTLED_REASONS: Reason[] = ['excluded', 'depth-limit', 'trap', 'out-of-scope', 'erased'];
+export const SETTLED_REASONS: Reason[] = ['excluded', 'depth-limit', 'trap', 'out-of-scope', 'erased', 'unsafe-link'];
 /** These hold for as long as robots.txt stays as it is. */
 export const ROBOTS_REASONS: Reason[] = ['robots', 'content-signal', 'crawl-delay-too-long'];
 

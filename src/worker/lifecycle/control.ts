@@ -13,7 +13,7 @@ import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { startDestination } from './destination.ts';
 import { dispatchOrFinish } from './dispatch-or-finish.ts';
 import { dropSeeds } from './drop-seeds.ts';
-import { editOptions } from './edit.ts';
+import { editOptions, requireSeedAtLogin } from './edit.ts';
 import { erase } from './erase.ts';
 import { askForBodyAudit } from './lost-bodies.ts';
 import { reopenSkipped } from './plan.ts';
@@ -78,6 +78,7 @@ export async function applyCommand(tx: CrawlTransaction, command: Command, id: s
   if (crawl.commands.includes(id)) return;
   if (crawl.status === 'deleted') noSuchCrawl(crawl.id);
   crawl.commands = [...crawl.commands, id].slice(-COMMANDS_KEPT);
+  if (command.type === 'edit' && command.patch.login) await requireSeedAtLogin(tx, command.patch.login);
   if (command.type === 'edit') editOptions(tx, withStoredSecrets(command.patch, crawl.options));
   else if (command.type === 'refetch') await refetch(tx, command.urls);
   else if (command.type === 'drop-seeds') await dropSeeds(tx, command.urls);

@@ -58,6 +58,7 @@ function dropRoots(tx: CrawlTransaction, dropped: UrlRecord[], left: Seeds): voi
   const origins = new Set(left.flatMap(({ url, isLed }) => (isLed ? [] : originOf(url))));
   for (const { site: name } of dropped) {
     const site = tx.editSite(name);
+    for (const origin of site.seedOrigins) if (!origins.has(origin)) delete crawl.basicLogins?.[origin];
     site.seedOrigins = site.seedOrigins.filter((origin) => origins.has(origin));
   }
 }

@@ -1,10 +1,13 @@
 // An edit of a crawl's options. Whatever the old ones ruled out is judged again.
 
+import { requireLoginAtSeed, signInPageOf } from '../../core/crawl/logins.ts';
 import type { Options } from '../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { adaptiveOf } from '../../core/crawl/records.ts';
 import type { Reason } from '../../core/crawl/states.ts';
 import { newWebhookState } from '../../core/crawl/webhook.ts';
+import { siteOf } from '../../core/url/parts.ts';
+import { readSites } from '../store/sites.ts';
 import { addWebhook, removeWebhook, resumeWebhook } from '../store/webhooks.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { editDestination } from './destination.ts';
@@ -27,6 +30,8 @@ const REOPENS: Partial<Record<Name, Reason[]>> = {
   exclude: ['excluded'],
   traps: ['trap'],
   preset: ['trap'],
+  headers: ['unsafe-link'],
+  login: ['unsafe-link'],
 };
 
 /** These decide whether a stored page is indexable. */
@@ -102,6 +107,11 @@ function judgeStored({ crawl, now }: CrawlTransaction, before: Options, changed:
   reopen(crawl, now);
 }
 
+export async function requireSeedAtLogin(tx: CrawlTransaction, login: NonNullable<Options['login']>): Promise<void> {
+  const [site] = await readSites(tx.db, tx.crawl.id, [siteOf(signInPageOf(login))]);
+  requireLoginAtSeed({ login }, site?.seedOrigins ?? []);
+}
+
 export function editOptions(tx: CrawlTransaction, patch: Partial<Options>): void {
   const { crawl } = tx;
   requireStatus(crawl, 'be edited', ['running', 'paused', 'completed']);
@@ -110,6 +120,9 @@ export function editOptions(tx: CrawlTransaction, patch: Partial<Options>): void
   const changed = (Object.keys(patch) as Name[]).filter(
     (name) => JSON.stringify(options[name]) !== JSON.stringify(before[name]),
   );
+  // The same login, given again, says that the account is in order and may be tried.
+  if (patch.login && !changed.includes('login')) changed.push('login');
+  if (changed.includes('login')) crawl.loginEdits = (crawl.loginEdits ?? 0) + 1;
   crawl.options = options;
   editWebhook(tx, changed.includes('webhook'));
   editDestination(tx, patch);

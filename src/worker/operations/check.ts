@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { refuseUnsafe, withBasicLogins } from '../../core/crawl/logins.ts';
 import { type checkSchema, DEFAULT_OPTIONS, type Options } from '../../core/crawl/options.ts';
 import type { CheckResult } from '../../core/crawl/resources.ts';
 import { refuseByRobots } from '../../core/crawl/robots-gate.ts';
@@ -16,15 +17,14 @@ import { Roots, rootOf } from '../../core/url/scope.ts';
 function refuseByOptions(url: string, options: Options, seeds: Seed[] | undefined): Refusal | null {
   const scope = seeds ? options.scope : 'any';
   const isSeed = seeds?.some((seed) => dedupeKey(seed.url, options.dedupe) === dedupeKey(url, options.dedupe));
-  return isSeed
-    ? null
-    : new UrlRules(options).refuseLink(
-        url,
-        new Roots(
-          scope,
-          seeds?.map((seed) => rootOf(seed.url, scope, true)),
-        ),
-      );
+  if (isSeed) return null;
+  const roots = new Roots(
+    scope,
+    seeds?.map((seed) => rootOf(seed.url, scope, true)),
+  );
+  const origins = (seeds ?? [{ url }]).map((seed) => originOf(seed.url));
+  const logins = { options, basicLogins: withBasicLogins(undefined, seeds ?? []) };
+  return new UrlRules(options).refuseLink(url, roots) ?? refuseUnsafe(logins, origins, url);
 }
 
 export function checkUrl({ url: given, base, robotsTxt, seeds, ...rest }: z.output<typeof checkSchema>): CheckResult {

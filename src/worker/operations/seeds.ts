@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { RequestError } from '../../core/crawl/errors.ts';
 import { withStoredSecrets } from '../../core/crawl/hidden-values.ts';
+import { requireLoginAtSeed, withBasicLogins } from '../../core/crawl/logins.ts';
 import type { Options } from '../../core/crawl/options.ts';
 import { DEFAULT_OPTIONS } from '../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
@@ -12,6 +13,7 @@ import type { Seed, WrittenSeed } from '../../core/crawl/seeds.ts';
 import { vetSeeds } from '../../core/crawl/seeds.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import { requestHashOfVersion1 } from '../../core/crawl/upgrade.ts';
+import { originOf } from '../../core/url/parts.ts';
 import { SEEDS_A_COMMIT, weightOfSeed } from '../coordinator/coordinator.ts';
 import { LOADING_MS } from '../lifecycle/control.ts';
 import { log } from '../platform/log.ts';
@@ -91,6 +93,14 @@ export async function createCrawl(
   authorize(caller.principal, 'write');
   requireReachable(caller, request.options);
   const { seeds, rejected } = vetSeeds(request.seeds, reachOf(caller));
+  const { login = null } = request.options;
+  if (login)
+    requireLoginAtSeed(
+      { login },
+      seeds.map(({ url }) => originOf(url)),
+    );
+  // Too many are refused before there is a crawl.
+  withBasicLogins(undefined, seeds);
   const draft = await draftOf(caller, request);
   let crawl = await insertCrawl(caller.context, draft, idempotencyKey);
   const { hash, admitted } = crawl.request;
@@ -109,6 +119,8 @@ export async function createCrawl(
 /** Adding the same seeds again changes nothing. */
 export async function addSeeds(caller: Caller, id: string, written: CrawlRequest['seeds']): Promise<Crawl> {
   const { seeds, rejected } = vetSeeds(written, reachOf(caller));
-  const crawl = await sendSeeds(caller, await crawlFor(caller, id, 'write'), seeds);
+  const before = await crawlFor(caller, id, 'write');
+  withBasicLogins(before.basicLogins, seeds);
+  const crawl = await sendSeeds(caller, before, seeds);
   return { ...(await presentCrawl(caller.context, crawl)), rejected };
 }

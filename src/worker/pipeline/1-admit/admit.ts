@@ -1,7 +1,9 @@
+import { refuseUnsafe } from '../../../core/crawl/logins.ts';
 import type { RedirectChain } from '../../../core/crawl/messages.ts';
 import { maxPagesOf } from '../../../core/crawl/records.ts';
 import type { SiteRecord } from '../../../core/crawl/site-records.ts';
 import { sum } from '../../../core/crawl/slices.ts';
+import type { Refusal } from '../../../core/crawl/states.ts';
 import { inTurn, levelOf } from '../../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { REPROCESS, SITEMAP_KEY_PREFIX, SITEMAP_SHAPE } from '../../../core/crawl/url-records.ts';
@@ -80,6 +82,17 @@ function hasRoom({ crawl }: CrawlTransaction, site: SiteRecord, shape: string): 
   return (own ? sum(own.waiting) + own.skipped : 0) < free;
 }
 
+/** A seed is never unsafe, and where it redirects to only if that signs out. */
+export function refuseUnsafeRow(
+  tx: CrawlTransaction,
+  site: string,
+  url: string,
+  { seed, referrer }: Pick<Candidate, 'seed' | 'referrer'>,
+): Refusal | null {
+  if (seed && referrer === undefined) return null;
+  return refuseUnsafe(tx.crawl, tx.sites.get(site)?.seedOrigins ?? [], url, seed);
+}
+
 function insert(tx: CrawlTransaction, arrival: Arrival): void {
   const { crawl } = tx;
   const { site: name, key, depth, level, barren, candidate, asWritten } = arrival;
@@ -90,7 +103,7 @@ function insert(tx: CrawlTransaction, arrival: Arrival): void {
     crawl.tally.droppedLinks++;
     return;
   }
-  const refusal = sitemap ? null : tx.rules.refuseDepth(depth);
+  const refusal = sitemap ? null : (refuseUnsafeRow(tx, name, url, candidate) ?? tx.rules.refuseDepth(depth));
   const row: UrlRecord = {
     site: name,
     key,
@@ -155,7 +168,7 @@ function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, c
     (row.reason === 'depth-limit' && !tx.rules.refuseDepth(better.depth)) ||
     (row.reason === 'trap' && (isVouchedFor || becomesSeed)) ||
     (row.reason === 'out-of-scope' && isNearer) ||
-    ((row.reason === 'excluded' || row.reason === 'erased') && becomesSeed);
+    ((row.reason === 'excluded' || row.reason === 'erased' || row.reason === 'unsafe-link') && becomesSeed);
   if (reopens) tx.requeue(better);
   else tx.put(better);
 }

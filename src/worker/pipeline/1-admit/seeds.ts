@@ -1,3 +1,4 @@
+import { withBasicLogins } from '../../../core/crawl/logins.ts';
 import { maxPagesOf } from '../../../core/crawl/records.ts';
 import type { Seed } from '../../../core/crawl/seeds.ts';
 import { sum } from '../../../core/crawl/slices.ts';
@@ -23,6 +24,10 @@ export async function admitSeeds(tx: CrawlTransaction, seeds: Seed[]): Promise<v
       seedOrigins.push(originOf(url));
   }
   const { lastSeq } = crawl.tally;
+  const basicLogins = withBasicLogins(crawl.basicLogins, seeds);
+  // Hosts learn of a new password as they do of an edit.
+  if (lastSeq > 0 && JSON.stringify(basicLogins) !== JSON.stringify(crawl.basicLogins)) crawl.epoch++;
+  crawl.basicLogins = basicLogins;
   await admit(
     tx,
     seeds.map(({ url, asWritten = url, level }) => ({ url: asWritten, level, depth: 0, seed: true })),

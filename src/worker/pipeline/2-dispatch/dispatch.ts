@@ -8,6 +8,7 @@ import { isSitemap, isWaiting, UNREACHED, urlOf } from '../../../core/crawl/url-
 import { readIdleSitesWithWork, readRivals } from '../../store/sites.ts';
 import { type Lane, readLanes } from '../../store/urls.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
+import { refuseUnsafeRow } from '../1-admit/admit.ts';
 import { allocateBudget, type Grant } from './budget.ts';
 import { itemOf, LEASE_ITEM_BYTES, leaseOf } from './leases.ts';
 import { skipWaiting } from './next-visit.ts';
@@ -68,9 +69,11 @@ async function rowsFor(tx: CrawlTransaction, grants: Grant[]): Promise<UrlRecord
 }
 
 /** The options or the seeds may have been edited since the row was admitted. */
-export function refuseByOptions({ crawl, rules, roots }: CrawlTransaction, row: UrlRecord): Refusal | null {
-  if (row.page.seed) return null;
+export function refuseByOptions(tx: CrawlTransaction, row: UrlRecord): Refusal | null {
+  const { crawl, rules, roots } = tx;
   const url = urlOf(row);
+  const unsafe = isSitemap(row) ? null : refuseUnsafeRow(tx, row.site, url, row.page);
+  if (unsafe || row.page.seed) return unsafe;
   if (
     crawl.hasDroppedSeeds &&
     (row.depth >= UNREACHED || !(isSitemap(row) ? roots.coversHost(url) : roots.covers(url)))

@@ -37,6 +37,9 @@ function isAged(ageMs: number, limitMs: number, now: number): boolean {
 
 const NEVER = Number.POSITIVE_INFINITY;
 
+/** Every page waits for robots.txt, and for a sign-in. */
+const goesAlone = ({ rules, isForSession }: Step): boolean => rules === null || isForSession;
+
 /** The work of one alarm: requests in their turn, and batches closed in time. */
 export class FetchLoop {
   readonly #host: HostContext;
@@ -45,7 +48,7 @@ export class FetchLoop {
   #requests = 0;
   #bytes = 0;
   #inFlight = 0;
-  #isReadingRobots = false;
+  #isAlone = false;
   #failure: { error: unknown } | undefined;
   #wake: (() => void) | undefined;
   #timer: { id: ReturnType<typeof setTimeout>; at: number } | undefined;
@@ -126,10 +129,10 @@ export class FetchLoop {
     );
   }
 
-  #hasLane(jobs: Job[], { rules }: Step): boolean {
+  #hasLane(jobs: Job[], step: Step): boolean {
     const { pace } = this.#host;
     if (this.#inFlight === 0) return true;
-    if (!rules || this.#isReadingRobots || pace.isCareful || pace.gapMs(jobs) > 0) return false;
+    if (goesAlone(step) || this.#isAlone || pace.isCareful || pace.gapMs(jobs) > 0) return false;
     return jobs.every((job) => this.#inFlight < job.snapshot.options.concurrency && !pace.healthOf(job.site));
   }
 
@@ -137,14 +140,14 @@ export class FetchLoop {
     this.#host.storage.confirmCurrent();
     step.job.lastTurn = this.#startedAt + ++this.#requests / (LOOP_LIMITS.requests + 1);
     this.#inFlight++;
-    this.#isReadingRobots = step.rules === null;
+    this.#isAlone = goesAlone(step);
     perform(this.#host, step)
       .catch((error: unknown) => {
         this.#failure = { error };
       })
       .finally(() => {
         this.#inFlight--;
-        this.#isReadingRobots = false;
+        this.#isAlone = false;
         this.nudge();
       });
     return undefined;

@@ -42,6 +42,12 @@ export class Cookies {
     return both;
   }
 
+  /** A jar of both, in which the other's cookies replace those of the same name. */
+  with(other: Cookies): Cookies {
+    const [own, added] = [this.save(), other.save()];
+    return new Cookies(own && added ? { ...own, cookies: [...own.cookies, ...added.cookies] } : (own ?? added));
+  }
+
   keep(url: string, headers: string[]): void {
     for (const header of headers.slice(0, MAX_COOKIES)) {
       if (header.length > MAX_COOKIE_CHARS) continue;

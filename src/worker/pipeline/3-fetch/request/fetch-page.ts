@@ -1,31 +1,38 @@
 // Requests one URL, and says what came of it.
 
+import type { Body } from '../../../../core/body/read.ts';
 import { messageOf } from '../../../../core/crawl/errors.ts';
 import type { Fault, Outcome, RedirectChain } from '../../../../core/crawl/messages.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
+import { isSignInUrl } from '../../../../core/login/unsafe-links.ts';
 import { looksLikeSitemap } from '../../../../core/sitemap/sniff.ts';
 import { recognise } from '../../../../core/traps/apps.ts';
 import { dedupeKey } from '../../../../core/url/key.ts';
 import { collapseSlashes, normalizeUrl } from '../../../../core/url/normalize.ts';
 import { compress } from '../../../store/bodies.ts';
 import type { HostContext } from '../context.ts';
+import { doorOf, lookOf, screen } from '../login/screen.ts';
 import { compare } from '../results/compare.ts';
 import { examine } from '../results/examine.ts';
 import type { Task } from '../schedule/frontier.ts';
 import type { Job } from '../schedule/job.ts';
-import { cookiesFor, takeCookies } from './cookies.ts';
+import { type Cookies, cookiesFor, takeCookies } from './cookies.ts';
 import { type Answer, exchangeOf, locationOf, type Reader, request, upTo } from './http.ts';
 import { requestFor } from './outgoing.ts';
 import type { Hop } from './redirect-chain.ts';
 import { extendChain } from './redirect-chain.ts';
 
+/** `isPutBack`: the answer looked signed out, and the task waits for the session to be seen to. */
 export type FetchOutcome =
-  { outcome: Outcome; frame?: Uint8Array } | { fault: Fault } | { movedTo: string; trail?: RedirectChain };
+  | { isPutBack: true }
+  | { outcome: Outcome; frame?: Uint8Array }
+  | { fault: Fault }
+  | { movedTo: string; trail?: RedirectChain };
 
 export const urlToRequest = (task: Task): string => task.movedTo ?? task.url;
 
-function send<Read>(host: HostContext, job: Job, task: Task, read: Reader<Read>): Promise<Answer<Read>> {
-  const outgoing = requestFor(host, job, urlToRequest(task), cookiesFor(job.cookies, task));
+function send<Read>(host: HostContext, job: Job, task: Task, jar: Cookies, read: Reader<Read>): Promise<Answer<Read>> {
+  const outgoing = requestFor(host, job, urlToRequest(task), cookiesFor(jar, task));
   if (task.known?.etag) outgoing.headers['if-none-match'] = task.known.etag;
   if (task.known?.lastModified) outgoing.headers['if-modified-since'] = task.known.lastModified;
   return request(outgoing, read);
@@ -50,7 +57,7 @@ function redirected(job: Job, task: Task, answer: Response, location: string, co
     from,
     to,
     setsCookie: answer.headers.has('set-cookie'),
-    hasCookie: job.cookies.along(task.trail?.cookies).headerFor(to) !== '',
+    hasCookie: (job.sessionAt(to) ?? job).cookies.along(task.trail?.cookies).headerFor(to) !== '',
     cookies,
   };
   const next = extendChain(task.trail, hop);
@@ -80,15 +87,25 @@ export async function fetchWith<Read>(
   read: Reader<Read>,
   use: (response: Response, body: Read) => FetchOutcome | Promise<FetchOutcome>,
 ): Promise<FetchOutcome> {
-  const answer = await send(host, job, task, read);
+  const url = urlToRequest(task);
+  const session = job.sessionAt(url);
+  const jar = (session ?? job).cookies;
+  const answer = await send(host, job, task, jar, read);
   const set = answer.response?.headers.has('set-cookie') ? answer.response.headers.getSetCookie() : [];
-  const cookies = takeCookies(job.cookies, task, urlToRequest(task), set);
+  // What a redirect carries is stored with its target, where no cookie of a session may go.
+  const cookies = takeCookies(jar, task, url, set).filter(({ header }) => !session?.cookies.holds(url, header));
   if ('fault' in answer) return { fault: answer.fault };
   const { response, body, undecodable } = answer;
   const failed = (reason: Outcome['reason'], detail: string): FetchOutcome => ({
     outcome: { state: 'failed', reason, detail, response: exchangeOf(response) },
   });
   if (undecodable) return failed('undecodable', undecodable);
+  if (session) {
+    const look = lookOf(url, response, isSitemap(task) ? undefined : (body as Body | undefined), doorOf(job, session));
+    if (!screen(host, job, session, task, url, look)) return { isPutBack: true };
+    if (look === 'sign-in' && response.ok && !isSignInUrl(url))
+      return failed('http-error', 'It shows the sign-in form, although the crawl is signed in.');
+  }
   if (body !== undefined) {
     try {
       return await use(response, body);

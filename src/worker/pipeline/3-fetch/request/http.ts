@@ -29,6 +29,8 @@ const TLS_FAULTS: Record<number, string> = {
 export interface OutgoingRequest {
   url: string;
   headers: Record<string, string>;
+  /** Makes it a POST. */
+  body?: Uint8Array;
   timeoutMs: number;
   /** In place of the public internet. */
   through?: Fetcher;
@@ -152,7 +154,7 @@ class Timeout {
 }
 
 async function exchange<Read>(
-  { url, headers, timeoutMs, through }: OutgoingRequest,
+  { url, headers, body, timeoutMs, through }: OutgoingRequest,
   read: Reader<Read>,
 ): Promise<Answer<Read>> {
   const timeout = new Timeout(timeoutMs);
@@ -164,7 +166,9 @@ async function exchange<Read>(
   let response: Response | undefined;
   try {
     response = await (through ?? globalThis).fetch(url, {
+      method: body ? 'POST' : 'GET',
       headers: { ...DEFAULT_HEADERS, ...headers },
+      body,
       redirect: 'manual',
       cache: 'no-store',
       encodeResponseBody: 'manual',

@@ -1,3 +1,4 @@
+import { ownHeadersFor } from '../../../../core/crawl/logins.ts';
 import { hostnameOf, originOf } from '../../../../core/url/parts.ts';
 import { intranetFor, whyAddressIsRefused, whyUnreachable } from '../../../platform/intranet.ts';
 import type { HostContext } from '../context.ts';
@@ -27,17 +28,11 @@ export function bareRequestFor(host: HostContext, job: Job, url: string): Outgoi
   return { url, headers: { 'user-agent': userAgent }, timeoutMs, ...routeOf(host, job, url) };
 }
 
-/** The crawl's own headers go to its seeds' origins and nowhere else. */
 export function requestFor(host: HostContext, job: Job, url: string, cookies = job.cookies): OutgoingRequest {
-  const {
-    snapshot: { options },
-    seedOrigins,
-  } = job;
   const outgoing = bareRequestFor(host, job, url);
   const { headers } = outgoing;
-  if (options.headers && seedOrigins.includes(originOf(url))) {
-    for (const [name, value] of Object.entries(options.headers)) headers[name.toLowerCase()] = value;
-  }
+  const own = ownHeadersFor(job.snapshot, job.seedOrigins, originOf(url));
+  if (own) for (const [name, value] of Object.entries(own)) headers[name.toLowerCase()] = value;
   const kept = cookies.headerFor(url);
   if (kept) headers.cookie = headers.cookie ? `${headers.cookie}; ${kept}` : kept;
   return outgoing;

@@ -1,8 +1,10 @@
 // Makes a step's request, and acts on the answer.
+import { refuseByRobots } from '../../../../core/crawl/robots-gate.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import type { RobotsRules } from '../../../../core/robots/rules.ts';
 import { originOf } from '../../../../core/url/parts.ts';
 import type { HostContext } from '../context.ts';
+import { tendSession } from '../login/sign-in.ts';
 import { fetchRobots, fetchRobotsHop } from '../robots/obtain.ts';
 import { noteFault, retryOrFail } from '../schedule/faults.ts';
 import type { Task } from '../schedule/frontier.ts';
@@ -30,6 +32,7 @@ async function fetchTask(host: HostContext, job: Job, task: Task, rules: RobotsR
     return;
   }
   pace.noteSuccess(job.site);
+  if ('isPutBack' in fetched) return;
   if ('movedTo' in fetched) {
     job.putBack(Object.assign(task, fetched));
     jobs.save(job);
@@ -39,8 +42,10 @@ async function fetchTask(host: HostContext, job: Job, task: Task, rules: RobotsR
   job.finish(task, withSitemaps(job, task, rules, fetched.outcome), now, fetched.frame);
 }
 
-export function perform(host: HostContext, { job, task, rules }: Step): Promise<void> {
+export function perform(host: HostContext, { job, task, url, rules, isForSession }: Step): Promise<void> {
   host.pace.noteGap(job);
   if (task.errand) return fetchRobotsHop(host, job, task, task.errand);
-  return rules ? fetchTask(host, job, task, rules) : fetchRobots(host, job, originOf(urlToRequest(task)));
+  if (!rules) return fetchRobots(host, job, originOf(url));
+  if (isForSession) return tendSession(host, job, url, refuseByRobots(rules, url, job.snapshot.options));
+  return fetchTask(host, job, task, rules);
 }

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { ownHeadersFor } from '../../../../core/crawl/logins.ts';
 import { parseRobots, type RobotsRules } from '../../../../core/robots/rules.ts';
 import type { Job } from '../schedule/job.ts';
 import type { HostStorage } from '../storage.ts';
@@ -60,9 +61,8 @@ export class RobotsCache {
   }
 
   /** Behind a login, the file that one crawl is shown says nothing of what another would be. */
-  #nameOf({ snapshot: { options }, seedOrigins }: Reader, origin: string): string {
-    return options.headers && seedOrigins.includes(origin)
-      ? `${origin} ${hash('sha256', JSON.stringify(options.headers), 'base64url')}`
-      : origin;
+  #nameOf({ snapshot, seedOrigins }: Reader, origin: string): string {
+    const headers = ownHeadersFor(snapshot, seedOrigins, origin);
+    return headers ? `${origin} ${hash('sha256', JSON.stringify(headers), 'base64url')}` : origin;
   }
 }

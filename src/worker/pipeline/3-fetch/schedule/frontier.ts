@@ -1,8 +1,9 @@
 import type { Item, Outcome, RobotsHop } from '../../../../core/crawl/messages.ts';
 import { levelOf } from '../../../../core/crawl/tiers.ts';
+import type { Suspect } from '../../../../core/login/watch.ts';
 
 /** A leased URL, and how it has fared so far. */
-export interface Task extends Item {
+export interface Task extends Item, Pick<Suspect, 'doubt' | 'isOptional'> {
   lease: number;
   epoch: number;
   /** When it was last requested. */
@@ -53,6 +54,13 @@ export class Frontier {
     const lane = this.#lanes.get(task.shape);
     if (lane && !task.failures) lane.tasks.push(task);
     else this.add([task]);
+  }
+
+  /** Moves a waiting task behind all that are untried, as a retry is. */
+  putLast(task: Task): void {
+    if (this.takeAll((each) => each === task).length === 0) return;
+    task.failures ??= 1;
+    this.#retries.push(task);
   }
 
   /** The task to request next. It may be a retry that is not yet due, if there is nothing else. */

@@ -1,3 +1,4 @@
+import { isSignedInAt } from '../../../../core/crawl/logins.ts';
 import type { CrawlSnapshot, Lease, LeaseRange, Outcome } from '../../../../core/crawl/messages.ts';
 import { DEFAULT_DELAY_MS, optionsSchema } from '../../../../core/crawl/options.ts';
 import { dropSecrets } from '../../../../core/crawl/secrets.ts';
@@ -5,6 +6,7 @@ import type { Wall } from '../../../../core/crawl/states.ts';
 import { upgradeSnapshot } from '../../../../core/crawl/upgrade.ts';
 import { originOf } from '../../../../core/url/parts.ts';
 import { compilePatterns } from '../../../../core/url/patterns.ts';
+import { type SavedSession, Session } from '../login/session.ts';
 import { Cookies, type SavedCookies } from '../request/cookies.ts';
 import { cacheKeyOf } from '../results/link-cache.ts';
 import { OpenBatch } from '../results/open-batch.ts';
@@ -38,6 +40,7 @@ export interface SavedJob {
   givenUp?: string;
   wall?: Wall;
   cookies?: SavedCookies;
+  session?: SavedSession;
 }
 
 export const jobName = (crawl: string, site: string): string => `${crawl} ${site}`;
@@ -61,6 +64,7 @@ export class Job {
   origins: Record<string, OriginNotes>;
   givenUp: string | undefined;
   wall: Wall | undefined;
+  session: Session | undefined;
   /** How long results may wait. It starts short, so that a crawl shows progress at once, and grows to save writes. */
   batchAgeMs: number;
   /** When it last had a turn, counted in requests. */
@@ -81,6 +85,7 @@ export class Job {
     this.givenUp = saved.givenUp;
     this.wall = saved.wall;
     this.cookies = new Cookies(saved.cookies);
+    this.session = saved.session && new Session(saved.session);
     this.tasks = new Set(saved.tasks);
     this.frontier.add(saved.tasks);
     this.#floor = saved.floor;
@@ -125,16 +130,29 @@ export class Job {
     return this.origins[origin];
   }
 
+  /** Undefined unless `login` holds for the URL. */
+  sessionAt(url: string): Session | undefined {
+    if (!isSignedInAt(this.snapshot.options, this.seedOrigins, url)) return undefined;
+    this.session ??= new Session();
+    return this.session;
+  }
+
   /** Answers whether the snapshot was news. */
   update(snapshot: CrawlSnapshot): boolean {
-    // An idle job is saved without its headers, and options change only with the epoch.
-    if (snapshot.epoch === this.snapshot.epoch) this.snapshot = { ...this.snapshot, options: snapshot.options };
+    // An idle job is saved without its secrets, and those change only with the epoch.
+    const { options, basicLogins } = snapshot;
+    if (snapshot.epoch === this.snapshot.epoch) this.snapshot = { ...this.snapshot, options, basicLogins };
     if (!isNewer(snapshot, this.snapshot)) return false;
     if (snapshot.round !== this.snapshot.round) {
       this.origins = {};
       this.announced.clear();
       this.givenUp = undefined;
       this.wall = undefined;
+      this.session = this.session?.forNextRound();
+    }
+    if (snapshot.loginEdits !== this.snapshot.loginEdits) {
+      this.session = undefined;
+      if (this.wall) this.givenUp = this.wall = undefined;
     }
     this.#mayHoldStale ||= snapshot.epoch !== this.snapshot.epoch;
     this.snapshot = snapshot;
@@ -212,7 +230,7 @@ export class Job {
     const snapshot =
       this.tasks.size > 0
         ? this.snapshot
-        : { ...this.snapshot, options: dropSecrets(optionsSchema, this.snapshot.options) };
+        : { ...this.snapshot, options: dropSecrets(optionsSchema, this.snapshot.options), basicLogins: undefined };
     return {
       site,
       object,
@@ -225,6 +243,7 @@ export class Job {
       seen: [...this.#seen],
       tasks: [...this.tasks],
       cookies: this.cookies.save(),
+      session: this.session?.toSaved(this.tasks.size === 0),
     };
   }
 }

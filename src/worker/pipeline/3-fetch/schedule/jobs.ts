@@ -14,6 +14,8 @@ export class Jobs {
   readonly #signals = new Map<string, CrawlSnapshot | null>();
   /** Kept so that a site whose links arrive a few at a time is not read back for each. */
   #lastIdle: Job | undefined;
+  /** Idle jobs that are signed in. Their sessions are not stored, and each would sign in again for its next few links. */
+  readonly #signedIn = new Map<string, Job>();
 
   constructor(storage: HostStorage) {
     this.#storage = storage;
@@ -36,6 +38,7 @@ export class Jobs {
     const name = jobName(snapshot.crawl, site);
     const job =
       this.#busy.get(name) ??
+      this.#signedIn.get(name) ??
       (this.#lastIdle?.name === name ? this.#lastIdle : this.#readIdle(name)) ??
       Job.begin(snapshot, site);
     job.update(snapshot);
@@ -49,6 +52,9 @@ export class Jobs {
       if (isIdle !== this.#storedAsIdle.has(job)) this.#storage.delete(isIdle ? 'job' : 'idle-job', job.name);
       this.#storage.write(isIdle ? 'idle-job' : 'job', job.name, job.toSaved());
     });
+    this.#signedIn.delete(job.name);
+    if (isIdle && job.session?.isOpen) this.#signedIn.set(job.name, job);
+    if (this.#signedIn.size > RECENT_CRAWLS) this.#signedIn.delete(this.#signedIn.keys().next().value as string);
     if (isIdle) {
       this.#storedAsIdle.add(job);
       this.#busy.delete(job.name);
@@ -72,6 +78,7 @@ export class Jobs {
   forget(crawl: string): void {
     this.#remember(crawl, null);
     this.#lastIdle = undefined;
+    for (const [name, { snapshot }] of this.#signedIn) if (snapshot.crawl === crawl) this.#signedIn.delete(name);
     for (const job of this.busy.filter(({ snapshot }) => snapshot.crawl === crawl)) {
       job.isForgotten = true;
       for (const batch of job.batches) batch.hold.release();

@@ -1,3 +1,4 @@
+import { signInPageOf } from '../../../../core/crawl/logins.ts';
 import { refuseByRobots } from '../../../../core/crawl/robots-gate.ts';
 import type { Refusal } from '../../../../core/crawl/states.ts';
 import { levelOf } from '../../../../core/crawl/tiers.ts';
@@ -12,10 +13,13 @@ import type { Job } from './job.ts';
 
 const MAX_CRASHES = 4;
 
-/** The next request: for the task itself, or with no `rules` for the robots.txt that must come first. */
+/** The next request: for `url`, or with no `rules` for the robots.txt that must come first. */
 export interface Step {
   job: Job;
   task: Task;
+  /** The task's own, or one that its session needs first. */
+  url: string;
+  isForSession: boolean;
   rules: RobotsRules | null;
   at: number;
 }
@@ -61,6 +65,25 @@ function judge(
   return refusal ?? traps.refuse(job, task) ?? known.rules;
 }
 
+/** Signing in comes before the task, and may be on another origin of the site, with a robots.txt of its own. */
+function requestOf(
+  { robots }: HostContext,
+  job: Job,
+  task: Task,
+  rules: RobotsRules | null,
+): Omit<Step, 'at'> | Refusal {
+  const own = urlToRequest(task);
+  const { login } = job.snapshot.options;
+  const url = rules && login && job.sessionAt(own)?.nextUrl(signInPageOf(login));
+  if (!url) return { job, task, url: own, isForSession: false, rules };
+  const origin = originOf(url);
+  const known = origin === originOf(own) ? { rules, freshUntil: Number.POSITIVE_INFINITY } : robots.get(job, origin);
+  const { unreachable, isRead } = job.notesOn(origin);
+  if (!known && unreachable) return { reason: 'robots-unreachable', detail: unreachable };
+  const isUsable = known && (isRead || unreachable || known.freshUntil > Date.now());
+  return { job, task, url, isForSession: true, rules: isUsable ? known.rules : null };
+}
+
 /** Settles the job's tasks that need no request, up to the first that does. */
 function nextOf(host: HostContext, job: Job, now: number): Step | null {
   job.returnStale(now);
@@ -71,14 +94,15 @@ function nextOf(host: HostContext, job: Job, now: number): Step | null {
     const task = (failures >= SUSPECT_AFTER && job.frontier.sample(failures)) || job.frontier.peek(now);
     if (!task) return null;
     const verdict = judge(host, job, task, now);
-    const isRefused = verdict !== null && 'reason' in verdict;
+    const next = verdict !== null && 'reason' in verdict ? verdict : requestOf(host, job, task, verdict);
+    const isRefused = 'reason' in next;
     if (!isRefused && (task.crashes ?? 0) < MAX_CRASHES) {
-      const askAgainAt = verdict || task.errand ? 0 : job.notesOn(originOf(urlToRequest(task))).robotsAt?.askAgainAt;
+      const askAgainAt = next.rules || task.errand ? 0 : job.notesOn(originOf(next.url)).robotsAt?.askAgainAt;
       const at = Math.max(task.notBefore ?? 0, askAgainAt ?? 0, host.pace.blockOn(job.site, now)?.until ?? 0);
-      return { job, task, rules: verdict, at };
+      return { ...next, at };
     }
     job.frontier.take(task);
-    if (isRefused) skip(host, job, task, verdict, now);
+    if (isRefused) skip(host, job, task, next, now);
     else
       job.finish(
         task,

@@ -1,0 +1,171 @@
+// Links that act when they are followed. A word counts only where it stands for a command, not within a page's name.
+import { unescape as decode } from 'node:querystring';
+import { pathOf } from '../url/parts.ts';
+
+const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
+
+const SIGN_OUT =
+  anyOf(`(?:log|sign)(?:me)?(?:out|off) endsession destroysession killsession abmelden abmeldung ausloggen
+  (?:se)?deconne(?:xion|cter|ction) cerrarsesion desconectar salir sair encerrarsessao terminarsessao esci disconnetti
+  uitloggen afmelden loggaut loggut logud kirjauduulos wyloguj(?:sie)? odhlasit(?:se)? odhlaseni kijelentkezes cikis(?:yap)?
+  выход выити ログアウト 退出(?:登录)? 登出 注销 로그아웃`)
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '');
+const SIGN_IN = anyOf(`(?:log|sign)(?:in|on) anmelden anmeldung connexion iniciarsesion inloggen`);
+const OWNER =
+  '(?:do|user|users|account|member|admin|auth|sso|saml|cas|oidc|wp|app|ajax|force|global|session|customer|j(?:spring)?security)?';
+const IS_SIGN_OUT = new RegExp(
+  `^${OWNER}${SIGN_OUT}(?:user|all|now|page|action|handler|servlet|confirm|everywhere|\\d)?$`,
+  'u',
+);
+const IS_SIGN_IN = new RegExp(`^${OWNER}${SIGN_IN}(?:form|page)?$`);
+
+/** No page is likely to be named by one of these alone, outside a manual. */
+const VERBS =
+  anyOf(`delete destroy remove trash untrash purge erase revoke deactivate unsubscribe unwatch unfollow unstar
+  unlike upvote downvote toggle rollback revert undelete unpublish unarchive unlock unpin unblock unassign reopen dismiss
+  impersonate markread markasread markallread markallasread markunread markpatrolled loeschen loschen supprimer eliminar borrar`);
+/** These also name pages, so they count only as an action, or beside the id of what they act on. */
+const MILD_VERBS =
+  anyOf(`del subscribe watch follow star like vote approve unapprove reject accept decline cancel close lock pin
+  block ban enable disable activate publish archive restore reset clear flush move assign resolve spam mark join leave set
+  save update add send resend sync restart stop retry duplicate clone switch confirm`);
+const IS_VERB = new RegExp(`^${VERBS}$`);
+const IS_ANY_VERB = new RegExp(`^(?:${VERBS}|${MILD_VERBS})$`);
+/** Beside an id these are the page of a video, a post or a month. */
+const NAMES_A_VIEW = /^(?:watch|archive|block|set|update|pin|star|sync|stop|switch|clone|spam|mark|move|lock|del)$/;
+const ACTION_NAME = /^(?:action\d?|act|do|op|operation|cmd|command|task|mode|method|func|function|event|a)$/;
+const TOKEN_NAME =
+  /csrf|xsrf|nonce$|^(?:authenticitytoken|requestverificationtoken|token|sesskey|sesc|sectok|formtoken|formkey|formhash|atltoken|securitytoken|logouthash)$/;
+const PREFERENCE_NAME = /^(?:set|switch|change)(?:lang|language|locale|theme|skin|style|currency|view)$/;
+const ID = /^(?:\d+|[\da-f]{8}[\da-f-]*|[a-z]+-\d+)$/i;
+const ID_NAME = /(?:^|_)ids?$|[a-z]Id$/;
+const SCRIPT = /\.(?:php\d?|aspx?|ashx|jspa?|do|action|cgi|pl|cfm)$/i;
+/** What follows one of these is the name of a page or a file, whatever it says. */
+const NAMES_FOLLOW =
+  /^(?:wiki|docs?|documentation|manual|help|guides?|reference|kb|faq|blog|tags?|category|display|src|blob|tree|raw|man)$/i;
+
+/** Applications that act on a plain GET, by a URL that does not say so. They hold whatever the preset. */
+const QUIRKS: [pattern: RegExp, effect: string][] = [
+  [/\/wp-admin(?:[/?]|$)/, "WordPress's administration makes drafts and takes locks as its pages are opened"],
+  [/^\/(?:[^?]*\/)?notifications(?:\?|$)/, 'Opening notifications may mark them as read'],
+  [
+    /[?&](?:style=(?:split|unified)|whitespace=[a-z-]+|show-outdated=(?:true|false))(?:&|$)/,
+    "It saves the account's way of showing diffs",
+  ],
+];
+
+/** In lower case, without accents or separators. */
+const squeeze = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\p{M}\s_.+-]/gu, '');
+const wordsOf = (text: string): string[] =>
+  text
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^\p{L}\d]+/u);
+
+interface Parts {
+  /** The segments of the path that may be commands, and MediaWiki's special page if it names one. */
+  steps: string[];
+  params: [name: string, value: string][];
+  /** The values that say what to do. */
+  actions: string[];
+}
+
+function partsOf(url: string): Parts {
+  const params = [...new URLSearchParams(url.includes('?') ? url.slice(url.indexOf('?')).replaceAll(';', '&') : '')];
+  const valuesOf = (names: RegExp): string[] =>
+    params.flatMap(([name, value]) => (names.test(squeeze(name)) ? value : []));
+  const segments = [pathOf(url), ...valuesOf(/^(?:r|route|controller)$/)]
+    .flatMap((path) => path.split('/'))
+    .flatMap((segment) => decode(segment.replace(/;.*/, '')) || []);
+  const special = [...segments, ...valuesOf(/^title$/)].flatMap(
+    (each) => /^(?:Sp[eé][a-z]+|Especial):([^/]+)/.exec(each)?.[1] ?? [],
+  );
+  const namesAt = segments.findIndex((segment) => NAMES_FOLLOW.test(segment));
+  // An application may itself be installed in /wiki or /docs, so its scripts and its accounts' paths still count.
+  const isCommand = (segment: string, at: number): boolean =>
+    namesAt < 0 ||
+    at < namesAt ||
+    SCRIPT.test(segment) ||
+    /^(?:users?|accounts?|auth|sessions?|\d+)$/.test(segments[at - 1] ?? '') ||
+    (at === 1 && /^(?:log|sign)[_-]?(?:out|off)$/.test(segment));
+  return { steps: [...segments.filter(isCommand), ...special], params, actions: valuesOf(ACTION_NAME) };
+}
+
+const bare = (step: string): string => squeeze(step.replace(SCRIPT, '').replace(/\.html?$/, ''));
+
+function saysSignOut({ steps, params, actions }: Parts): boolean {
+  const names = [
+    ...steps,
+    ...actions.flatMap((action) => [action, action.replace(/.*[./]/, '')]),
+    ...params.map(([name]) => name),
+  ];
+  return (
+    names.some((name) => IS_SIGN_OUT.test(bare(name))) ||
+    params.some(
+      ([name, value]) =>
+        /^(?:page|p|view|q)$/.test(name) &&
+        /^(?:user\/)?logout$/.test(value) &&
+        value !== (name === 'q' ? 'logout' : ''),
+    )
+  );
+}
+
+export const isSignOutUrl = (url: string): boolean => saysSignOut(partsOf(url));
+
+export function isSignInUrl(url: string): boolean {
+  const { steps, actions } = partsOf(url);
+  return [...steps.slice(-1), ...actions].some((name) => IS_SIGN_IN.test(bare(name)));
+}
+
+function verbInPath({ steps, params }: Parts): string | undefined {
+  const hasIdParam = params.some(([name]) => ID_NAME.test(name));
+  return steps.find((step, at) => {
+    const word = squeeze(step.replace(SCRIPT, ''));
+    if (IS_VERB.test(word)) return true;
+    const isLast = at === steps.length - 1;
+    // A date before it, as in /2024/05/close, makes it the name of a post.
+    const followsId =
+      ID.test(steps[at - 1] ?? '') &&
+      !steps.some((each) => /^(?:19|20)\d\d$/.test(each) && /^[01]\d$/.test(steps[steps.indexOf(each) + 1] ?? ''));
+    const precedesId = ID.test(steps[at + 1] ?? '') || (isLast && hasIdParam);
+    if (IS_ANY_VERB.test(word)) return (followsId && isLast) || (precedesId && !NAMES_A_VIEW.test(word));
+    // As in delete_user.php or /deleteComment?id=7, but not the slug of /posts/7/delete-your-account.
+    const words = wordsOf(step.replace(SCRIPT, ''));
+    return (precedesId || SCRIPT.test(step)) && words.length <= 3 && words.some((each) => IS_VERB.test(each));
+  });
+}
+
+function verbInQuery({ params, actions }: Parts): string | undefined {
+  const action = actions.find((value) => {
+    const words = wordsOf(value);
+    return (
+      IS_ANY_VERB.test(squeeze(value)) ||
+      words.some((word) => IS_VERB.test(word)) ||
+      (words.length > 1 && IS_ANY_VERB.test(words[0] ?? '')) ||
+      new RegExp(`^${VERBS}`).test(squeeze(value))
+    );
+  });
+  const flag = params.find(
+    ([name]) =>
+      IS_VERB.test(squeeze(name)) || PREFERENCE_NAME.test(squeeze(name)) || /^(?:mark|addtocart)$/.test(squeeze(name)),
+  );
+  return action ?? flag?.[0];
+}
+
+/** Why a signed-in visitor must not follow the link, or null. */
+export function whyUnsafe(url: string): string | null {
+  const parts = partsOf(url);
+  if (saysSignOut(parts)) return 'It looks as if it would sign out';
+  const verb = verbInPath(parts) ?? verbInQuery(parts);
+  if (verb) return `"${verb.slice(0, 40)}" says that it would change something`;
+  const token = parts.params.find(([name, value]) => value !== '' && TOKEN_NAME.test(squeeze(name)));
+  if (token)
+    return `Its "${token[0].slice(0, 40)}" parameter is a token, which sites put on links that change something`;
+  const target = url.slice(url.indexOf('/', 'https://'.length));
+  return QUIRKS.find(([pattern]) => pattern.test(target))?.[1] ?? null;
+}
