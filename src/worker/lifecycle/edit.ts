@@ -71,8 +71,13 @@ function needsLinksAgain(crawl: CrawlRecord, before: Options, changed: Name[], r
 }
 
 function judgeAgain({ crawl, now }: CrawlTransaction, before: Options, changed: Name[]): void {
-  const { tally, revisits } = crawl;
-  const reasons = changed.flatMap((name) => REOPENS[name] ?? []);
+  const { tally, revisits, options } = crawl;
+  // A new password makes no link safe, and must leave a completed crawl ready for its next round.
+  const isSameReach = (name: Name): boolean =>
+    name === 'login'
+      ? before.login?.url === options.login?.url
+      : name === 'headers' && Object.keys(options.headers ?? {}).length > 0;
+  const reasons = changed.flatMap((name) => (isSameReach(name) ? [] : (REOPENS[name] ?? [])));
   const relink = needsLinksAgain(crawl, before, changed, reasons);
   const isLimitEdited = changed.includes('maxPages') || changed.includes('maxSeconds');
   const hasRevisitsToPlan = isLimitEdited && revisits.hasUnvisited;
