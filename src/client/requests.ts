@@ -28,7 +28,8 @@ export function queryString(query: Query): string {
 export function seedCall(request: CrawlRequest, file: SeedFile | undefined): Call {
   if (!file) return { json: request };
   const { seeds = [], ...options } = request;
-  const arePlain = seeds.every((seed) => typeof seed === 'string' && !seed.includes('@'));
+  // One with an @ may hold a password.
+  const arePlain = seeds.every((seed): seed is string => typeof seed === 'string' && !seed.includes('@'));
   const query: Query = arePlain ? { seed: seeds } : {};
   const nested: Record<string, unknown> = arePlain ? {} : { seeds };
   for (const [name, value] of Object.entries(options)) {
