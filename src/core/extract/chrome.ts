@@ -14,6 +14,7 @@ import {
   hasContentId,
   isAside,
   isCallout,
+  isCommentAction,
   isDeclaredChrome,
   isHidden,
   isMain,
@@ -47,7 +48,7 @@ export function removeChrome(region: Element, names: NameReader, isContent: bool
   const isChrome = (element: Element, bits: number, inContent: boolean, inComment: boolean): boolean => {
     if (isHidden(element)) return true;
     const { tag } = element;
-    if (inComment && isReplyForm(element)) return true;
+    if (inComment && (isReplyForm(element) || isCommentAction(element))) return true;
     if (isDeclaredChrome(element)) {
       // A comment's footer has its author.
       if (tag === 'footer') return !inComment && !(inContent && (element.linkSize === 0 || find(element, isCallout)));

@@ -9,6 +9,8 @@ import { TreeBuilder } from './tree-builder.ts';
 /** Bounds the tree's memory. The largest page of the Python manual has half as many. */
 export const MAX_ELEMENTS = 100_000;
 
+const MAX_SIGN_CHARS = 4000;
+
 const KEPT_ATTRIBUTES = setOf(`id class role hidden aria-hidden style itemprop itemtype href src alt data-src start
   width colspan rowspan data-lang data-language property name content type alttext encoding display open close
   linethickness title aria-label aria-labelledby aria-controls aria-expanded aria-haspopup aria-selected aria-checked
@@ -56,6 +58,7 @@ class Reader implements TokenizerCallbacks {
     root: this.#tree.root,
     title: '',
     baseHref: null,
+    signs: '',
     saysArticle: false,
     saysPublished: false,
     saysThread: false,
@@ -133,6 +136,7 @@ class Reader implements TokenizerCallbacks {
     const attributes = this.#attributes ?? NO_ATTRIBUTES;
     if (attributes.itemtype) this.#noteType(attributes.itemtype);
     if (tag === 'template' && attributes.shadowrootmode) this.#document.hasShadowRoots = true;
+    if (tag === 'body' || attributes.role === 'main') this.#noteSign(attributes.class);
     if (tag === 'meta') this.#noteMeta(attributes);
     else if (tag === 'base') this.#document.baseHref ??= attributes.href ?? null;
     else if (UNSHOWN_TEXT.has(tag) && !this.#tree.inForeignContent) this.#unshown = tag;
@@ -221,8 +225,13 @@ class Reader implements TokenizerCallbacks {
     this.#document.saysThread ||= THREAD_TYPE.test(type);
   }
 
+  #noteSign(sign = ''): void {
+    if (this.#document.signs.length < MAX_SIGN_CHARS) this.#document.signs += ` ${sign.slice(0, MAX_SIGN_CHARS)}`;
+  }
+
   #noteMeta({ property, name, content }: Attributes): void {
     const key = property ?? name;
+    if (key === 'generator') this.#noteSign(content);
     this.#document.saysPublished ||= key === 'article:published_time';
     if (key === 'article:published_time' || (key === 'og:type' && content?.toLowerCase() === 'article')) {
       this.#document.saysArticle = true;

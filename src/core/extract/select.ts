@@ -4,6 +4,7 @@ import { removeChrome, removeOuterLinks, removeSiteHeader } from './chrome.ts';
 import { measure } from './measure.ts';
 import { NAMED, NameReader } from './names.ts';
 import { hasContentId, isHidden, isMain } from './roles.ts';
+import { tailor } from './tailor.ts';
 import { type Document, type Element, find, lettersOf, outermost, prune, withAncestors } from './tree.ts';
 import { trimArticle } from './trim.ts';
 import { rewriteWidgets } from './widgets/rewrite.ts';
@@ -15,6 +16,7 @@ import { rewriteWidgets } from './widgets/rewrite.ts';
 export function selectContent(document: Document, bodyOnly: boolean): Element[] {
   const { root } = document;
   const names = new NameReader();
+  tailor(document);
   rewriteWidgets(document);
   measure(root);
 

@@ -61,6 +61,10 @@ export class Finder {
     return found;
   }
 
+  matches(css: string, element: Element): boolean {
+    return this.#compile(css).matches(element);
+  }
+
   #compile(css: string): { matches: (element: Element) => boolean; looksAhead: boolean } {
     let compiled = this.#compiled.get(css);
     if (compiled) return compiled;
@@ -100,7 +104,7 @@ export class Finder {
         const place = isTag(node) ? this.#placeOf(node) : null;
         return place?.siblings[place.index - 1] ?? null;
       },
-      hasAttrib: (element, name) => step(Object.hasOwn(element.attributes, name), 2),
+      hasAttrib: (element, name) => step(attributeOf(element, name) !== undefined, 2),
       getAttributeValue: (element, name) => {
         const value = attributeOf(element, name);
         if (value === undefined) return step(value, 2);

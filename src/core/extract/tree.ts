@@ -19,6 +19,8 @@ export interface Document {
   root: Element;
   title: string;
   baseHref: string | null;
+  /** What may tell which program made it: its `generator`, and the classes of its body and its main box. */
+  signs: string;
   /** Its metadata says that it is an article or a post. */
   saysArticle: boolean;
   /** More than that: it gives the day that it came out, or calls itself news or a blog's post. */

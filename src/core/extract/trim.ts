@@ -75,7 +75,7 @@ function removeLinkBoxes(box: Element, quoting: Set<Element>): void {
     let label: Element | null = null;
     for (const child of children) {
       if (isBlank(child) || (isElement(child) && child.size === 0)) continue;
-      if (isElement(child) && isLinkBox(child) && !quoting.has(child)) {
+      if (isElement(child) && isLinkBox(child) && !quoting.has(child) && child.attributes.kept === undefined) {
         removed.add(child);
         if (label && child.tag !== 'p') removed.add(label);
       } else if (isElement(child) && !['table', 'li', 'blockquote'].includes(child.tag)) {

@@ -3,6 +3,7 @@ import { type Element, find, isElement, type Node, shortTextOf } from '../tree.t
 
 const PLACEHOLDER =
   /^\s*(?:data:|about:|#|$)|(?:^|[/_-])(?:blank|spacer|placeholder|transparent|loading|lazy|1x1)\.\w+$/i;
+const AVATAR_CLASS = /(?:^|[\s_-])(?:gr)?avatar(?:\s|$)/i;
 const MAX_SRCSET_CHARS = 8000;
 const MAX_PICTURE_NODES = 30;
 /** An address may hold commas, so a candidate ends only at one after its size or before a space. */
@@ -27,6 +28,9 @@ export function addressOf(image: Element): string | undefined {
 }
 
 export const isPixel = ({ attributes }: Element): boolean => attributes.width === '1' || attributes.width === '0';
+
+export const isAvatar = ({ attributes, parent }: Element): boolean =>
+  AVATAR_CLASS.test(attributes.class ?? '') || parent?.attributes.class === 'avatar';
 
 const isImage = ({ tag }: Element): boolean => tag === 'img';
 

@@ -16,7 +16,7 @@ import {
 import { isOpener, unfold } from './folds.ts';
 import { asFormula } from './formulas.ts';
 import { asSpoken, bulletOf, isDrawn, repeatsLabel, saysNothing, signIn } from './icons.ts';
-import { asFallbackImage, isPixel } from './images.ts';
+import { asFallbackImage, isAvatar, isPixel } from './images.ts';
 import { Lookup } from './lookup.ts';
 import { isRadioLabel, isTab, isTitledPanel, nameTabs, rowOf, type TabSet } from './tabs.ts';
 
@@ -90,6 +90,9 @@ class Rewriter {
 
   #standInFor(element: Element, index: number, before: Element | undefined, within: number): Node | null {
     const { tag, attributes, parent } = element;
+    // In a cell, a face may be all that names someone.
+    if (tag === 'img' && isAvatar(element))
+      return within & IN.cell && shortTextOf(parent ?? '')?.trim() === '' ? (attributes.alt ?? '') : '';
     if (tag === 'img') return isPixel(element) ? '' : null;
     if (tag === 'noscript') return asFallbackImage(element, before, elementAfter(element, index));
     if (attributes.type === 'checkbox' || attributes.role === 'checkbox') {
