@@ -105,8 +105,9 @@ export class Client {
     return this.#json('POST', `${crawlPath(id)}/cancel`);
   }
 
-  recrawl(id: string): Promise<Crawl> {
-    return this.#json('POST', `${crawlPath(id)}/recrawl`);
+  /** With `accept`, the round records what the sites now answer, even if it looks like a wall. */
+  recrawl(id: string, query: { accept?: boolean } = {}): Promise<Crawl> {
+    return this.#json('POST', `${crawlPath(id)}/recrawl`, { query });
   }
 
   listPages(id: string, query: PageQuery = {}): Promise<PageList> {

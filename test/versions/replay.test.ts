@@ -32,6 +32,8 @@ function history(seed) {
     () => ({ body: '' }),
     () => redirect(pick(PATHS), pick([301, 302])),
   ];
+  const walls = ['<title>Sign in</title><p>Give your password.</p>', { status: 401 }, redirect('/login')];
+  const wall = () => (random() < 0.25 ? pick(walls) : null);
   const patches = [
     () => ({ exclude: [pick(PATHS), pick(PATHS)] }),
     () => ({ exclude: [] }),
@@ -39,7 +41,7 @@ function history(seed) {
     () => ({ keepVersions: pick([1, 3]) }),
     () => ({ maxPages: pick([6, 100]) }),
   ];
-  return { pick, answer: () => pick(answers)(), patch: () => pick(patches)(), first: () => article(wording()) };
+  return { pick, wall, answer: () => pick(answers)(), patch: () => pick(patches)(), first: () => article(wording()) };
 }
 
 async function expectAgreement(id, replica) {
@@ -90,13 +92,15 @@ test('replaying the indexable feed equals the export, and search finds the same 
         ...Object.fromEntries(PATHS.map((path) => [path, story.first()])),
       });
       const { id } = await app.crawl({ seeds: [site.url()], search: true, retries: 0, traps: 'off' });
-      return { id, site, story, replica: { pages: new Map(), cursor: undefined } };
+      return { id, site, routes: site.routes, story, replica: { pages: new Map(), cursor: undefined } };
     }),
   );
   for (let step = 0; step < STEPS; step++) {
     await Promise.all(
-      trials.map(async ({ id, site, story: { pick, answer, patch } }) => {
-        for (let edits = 0; edits < 4; edits++) site.routes[pick(PATHS)] = answer();
+      trials.map(async ({ id, site, routes, story: { pick, wall, answer, patch } }) => {
+        for (let edits = 0; edits < 4; edits++) routes[pick(PATHS)] = answer();
+        const shown = wall();
+        site.routes = shown ? { '*': shown, '/robots.txt': '' } : routes;
         const [edit, erased] = [patch(), pick([site.url(pick(PATHS)), null, null, null])];
         await app.client.recrawl(id);
         await app.client.updateCrawl(id, edit);

@@ -20,7 +20,8 @@ export interface Digest {
 
 const shortHash = (data: string | Uint8Array): string => hash('sha256', data, 'base64url').slice(0, 16);
 
-function markdownOf(page: StoredPage, ignoreParams: string[]): string | null {
+/** Less its noise. Null for a file with no text. */
+export function markdownOf(page: StoredPage, ignoreParams: string[]): string | null {
   const markdown = mainContent(page, 'markdown');
   if (markdown === null) return null;
   return withoutNoise(
@@ -32,8 +33,13 @@ function markdownOf(page: StoredPage, ignoreParams: string[]): string | null {
 
 /** Equal for two versions of a page unless the title or the Markdown differs, noise aside. With no text, the bytes count. */
 export function digestOf(page: StoredPage, title: string, ignoreParams: string[]): Digest {
-  const markdown = markdownOf(page, ignoreParams);
-  if (markdown === null) return { digest: shortHash(page.body), isBlank: page.body.length === 0 };
+  return digestFrom(markdownOf(page, ignoreParams), page.body, title);
+}
+
+export const titleHashOf = (title = ''): string => shortHash(title).slice(0, 8);
+
+export function digestFrom(markdown: string | null, body: Uint8Array, title: string): Digest {
+  if (markdown === null) return { digest: shortHash(body), isBlank: body.length === 0 };
   return { digest: shortHash(`${withoutNoise(title, false)}\n${markdown}`), isBlank: markdown === '' };
 }
 

@@ -10,7 +10,7 @@ export type Action = 'pause' | 'resume' | 'cancel' | 'recrawl';
 
 /** What a user does to a crawl. */
 export type Command =
-  | { type: Action | 'delete' }
+  | { type: Action | 'delete'; accept?: boolean }
   | { type: 'edit'; patch: Partial<Options> }
   | { type: 'refetch'; urls: string[] }
   | { type: 'drop-seeds'; urls: string[] }

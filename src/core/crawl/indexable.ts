@@ -5,6 +5,8 @@ import type { Content } from './messages.ts';
 import type { Reason } from './states.ts';
 import type { PageRecord } from './url-records.ts';
 
+/** Answers that say that the page is no longer here. Any other failure may pass, and so changes nothing. */
+export const GONE = new Set([301, 308, 404, 410]);
 /** One bad answer may be an accident. */
 export const STRIKES = 2;
 export const WITHHELD_BY: Partial<Record<Reason, PageRecord['withheldBy']>> = {

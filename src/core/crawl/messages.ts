@@ -1,4 +1,5 @@
 // Everything that travels between the stages. Old and new code overlap during a deploy, so add fields; never change one.
+import type { Sight } from '../changes/look.ts';
 import type { ContentSignals } from '../robots/rules.ts';
 import type { App } from '../traps/apps.ts';
 import type { BasicLogins } from './logins.ts';
@@ -39,15 +40,21 @@ export interface Item {
   trail?: RedirectChain;
   /** Of a sitemap: when it was last read. */
   since?: number;
+  /** It is asked for a second opinion on what the site's other pages have shown. */
+  isWitness?: true;
   /** What is stored already, which makes the request conditional. `hash` is empty if the body must come again. */
   known?: {
     hash: string;
     fingerprint: string;
     barren?: true;
+    /** It is a stub, blank, or has long been refused, so its answer says nothing about its site. */
+    isOut?: true;
     etag?: string;
     lastModified?: string;
-    /** What it takes to tell whether a new body says anything else. */
-    stored?: Pick<Content, 'digest' | 'type' | 'typeHeader' | 'bytes' | 'base' | 'isBlank'> & { body?: StoredBody };
+    /** What it takes to tell whether a new body says anything else. `title` is a hash. */
+    stored?: Pick<Content, 'digest' | 'type' | 'typeHeader' | 'bytes' | 'base' | 'isBlank' | 'title'> & {
+      body?: StoredBody;
+    };
   };
 }
 
@@ -73,6 +80,10 @@ export interface CrawlSnapshot {
   status: CrawlStatus | 'deleted';
   epoch: number;
   round: number;
+  /** How often that round has completed. */
+  completions?: number;
+  /** What its sites answer is recorded, even if it looks like a wall. */
+  isAccepting?: true;
   /** Rises when the scope grows, so that links dropped before are reported again. */
   scopeVersion: number;
   deadline: number | null;
@@ -153,6 +164,23 @@ export interface Outcome {
   app?: App;
   /** Its host has left the site alone for this round. */
   wall?: Wall;
+  /** What a changed page now shows. It stays with the host. */
+  sight?: Sight;
+  /** It may be a wall's, so its content waits for the end of the round. With `all`, so do its links or its redirect. */
+  held?: 'content' | 'all';
+}
+
+/** What a host makes of a site, from all that its stored pages have answered so far. */
+export interface Standing {
+  /** The round that it is about, and how many answers it rests on. */
+  sitting: string;
+  answers: number;
+  isWell: boolean;
+  wall?: { type: Wall; detail: string };
+  /** It takes this many more pages to be sure. */
+  witnessesWanted?: number;
+  /** It left pages alone for what proved to be no wall. */
+  hasStoppedInVain?: true;
 }
 
 /** A failure that says the host is unwell. Unless it is `final`, the request is worth making again. */
@@ -191,6 +219,7 @@ export interface ResultBatch {
   /** The results, or where they lie in the pack if a message cannot hold them, with their size uncompressed. */
   results: Result[] | (Span & { bytes: number });
   usage: Partial<Usage>;
+  standing?: Standing;
   /** How often the host has had to send it again. */
   resends?: number;
   /** How often the crawl's inbox has had no room for it. */

@@ -87,6 +87,8 @@ export interface Tally {
   chores: number;
   /** Rows that wait for the end of the round to be judged. */
   reviews: number;
+  /** Those of them with an answer held back. */
+  held?: number;
   /** Links that there was no room for: in this round, and the most in any before it. */
   droppedLinks: number;
   droppedBefore: number;
@@ -125,6 +127,12 @@ export interface CrawlRecord {
   /** While seeds arrive in slices, nothing is dispatched, so that priorities hold over the whole list. */
   loadingUntil: number | null;
   round: number;
+  /** How often this round has completed. Seeds, edits and `/refetch` reopen it. */
+  completions?: number;
+  /** The first few sites that this round has left alone. */
+  walls?: { site: string; type: Wall; detail: string }[];
+  /** This round records what its sites answer, even if it looks like a wall. */
+  isAccepting?: true;
   /** Rises on pause, cancel and edit; hosts then hand back what they hold. */
   epoch: number;
   scopeVersion: number;
@@ -205,6 +213,8 @@ export function snapshotOf(crawl: CrawlRecord): CrawlSnapshot {
     status,
     epoch,
     round,
+    completions: crawl.completions,
+    isAccepting: crawl.isAccepting,
     scopeVersion,
     deadline: deadlineOf(crawl),
     trusted,

@@ -1,5 +1,6 @@
 // A crawl's counts and leases on one site.
 
+import type { Standing } from './messages.ts';
 import { sum } from './slices.ts';
 import { LEVELS, TIERS } from './tiers.ts';
 import { SITEMAP_SHAPE } from './url-records.ts';
@@ -29,8 +30,9 @@ export interface SiteRecord {
   nextLease: number;
   round: number;
   shapes: Record<string, ShapeTally>;
-  /** How its stored pages have answered in that round. */
-  answers?: { good: number; bad: number };
+  standing?: Standing;
+  /** The last round that asked some of its pages for a second opinion. */
+  witnessRound?: number;
   /** By origin: the robots.txt that last refused a URL there, and the one URL that shows when that changes. */
   refusals?: Record<string, { robotsHash: string; probe: string }>;
   /** The dictionary that its rows are compressed with, how many it has had, and the bytes that a better one might have saved. */
@@ -52,9 +54,6 @@ export const newShapeTally = (): ShapeTally => ({
 export function newSite(site: string, round: number): SiteRecord {
   return { site, object: null, seedOrigins: [], floor: 0, nextLease: 0, round, shapes: {} };
 }
-
-/** Most of at least three pages failing is the site's trouble, and says nothing of any one of them. */
-export const isWell = ({ answers }: SiteRecord): boolean => !answers || answers.bad < 3 || answers.bad <= answers.good;
 
 export interface SiteSummary {
   waiting: number;

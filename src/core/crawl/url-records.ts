@@ -3,7 +3,7 @@
 import type { StoredPage } from '../extract/main-content.ts';
 import type { Visits } from '../freshness/adaptive.ts';
 import type { ContentSignals } from '../robots/signals.ts';
-import type { Content, Exchange, RedirectChain, StoredBody } from './messages.ts';
+import type { Content, Exchange, RedirectChain, Result, StoredBody } from './messages.ts';
 import type { PageState, Reason } from './states.ts';
 
 /** Sitemaps are rows too, under this shape and key prefix, but are neither pages nor charged to the budget. */
@@ -46,7 +46,7 @@ export interface PageRecord {
   barren?: true;
   trail?: RedirectChain;
   detail?: string;
-  /** A round that stopped at a limit before it got to this page. */
+  /** A round that stopped at a limit or a wall before it got to this page. */
   missedRound?: number;
   response?: Exchange;
   redirectTo?: string;
@@ -58,6 +58,9 @@ export interface PageRecord {
   staysRefused?: true;
   /** The last good response, which outlives later failures. It has no `body` if its pack was lost. */
   stored?: Stored;
+  /** An answer that may be a wall's, and the pack of its body. No garbage is collected while one waits. */
+  held?: { result: Result; pack?: string };
+  isWitness?: true;
   /** Counts its main contents. Absent for the first. */
   version?: number;
   /** Of a removed page: the start of its last body's hash and that version's time, so that coming back the same makes no new one. */

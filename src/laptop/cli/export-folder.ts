@@ -5,6 +5,7 @@ import { formatCount } from '../../client/format.ts';
 import type { Client, Page, PageWith } from '../../client/index.ts';
 import { UsageError } from './exit.ts';
 import { Mirror, type Outcome } from './mirror.ts';
+import { hasMetWall } from './summary.ts';
 import { printable, warn } from './terminal.ts';
 
 const EDITS_SHOWN = 10;
@@ -54,7 +55,7 @@ export async function saveFolder(
   folder: string,
   indexable?: boolean,
 ): Promise<FolderTally> {
-  const { status, stopReason, counts } = await client.getCrawl(id);
+  const { status, stopReason, counts, notes } = await client.getCrawl(id);
   const tally: FolderTally = { written: 0, unchanged: 0, removed: 0, edited: 0 };
   const note = (outcome: Outcome | null): void => {
     if (!outcome) return;
@@ -62,8 +63,9 @@ export async function saveFolder(
     if (++tally[fate] <= EDITS_SHOWN && fate === 'edited')
       warn(`Left ${join(folder, path)} as it is, since it was changed after it was written.`);
   };
-  // A crawl that is unfinished, or found the site down, does not show what is gone.
-  const mayRemove = status === 'completed' && counts.fetched > 0;
+  // A crawl that is unfinished, or found the site down or behind a wall, does not show what is gone.
+  const isShutOut = hasMetWall({ stopReason }) || notes.some((each) => each.includes('sign-in form'));
+  const mayRemove = status === 'completed' && counts.fetched > 0 && !isShutOut;
   let isWhole = stopReason === 'exhausted';
   const mirror = new Mirror(folder);
   try {

@@ -5,7 +5,7 @@ import { EXIT, interruptible } from './exit.ts';
 import { type ExportTarget, saveExport } from './export-file.ts';
 import { openProgressView, ProgressMeter } from './progress.ts';
 import type { Session } from './session.ts';
-import { describeCrawl, describeProblems, describeResults } from './summary.ts';
+import { describeCrawl, describeProblems, describeResults, hasMetWall } from './summary.ts';
 import { print, printJson, warn } from './terminal.ts';
 
 const LOCAL_POLL_MS = 250;
@@ -100,5 +100,6 @@ export async function conclude(session: Session, ended: Crawl, target?: ExportTa
   if (crawl.nextRoundAt && session.isEmbedded)
     warn('Later rounds run only while `serve` is running on this data folder.');
   if (crawl.counts.fetched === 0) warn('edgecrawl: no page could be fetched');
-  if (crawl.counts.fetched === 0 || crawl.status === 'cancelled') process.exitCode = EXIT.failed;
+  else if (hasMetWall(crawl)) warn(`edgecrawl: a site was left alone (${crawl.stopReason})`);
+  if (crawl.counts.fetched === 0 || crawl.status === 'cancelled' || hasMetWall(crawl)) process.exitCode = EXIT.failed;
 }

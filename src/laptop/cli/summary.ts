@@ -20,7 +20,12 @@ const ENDINGS: Record<string, string> = {
   exhausted: 'nothing was left to fetch',
   'page-limit': 'it reached the page limit',
   'time-limit': 'it reached the time limit',
+  'login-failed': 'a site refused the login',
+  'site-changed': "a site's pages turned into one and the same page",
 };
+
+export const hasMetWall = ({ stopReason }: Pick<Crawl, 'stopReason'>): boolean =>
+  stopReason === 'login-failed' || stopReason === 'site-changed';
 
 export function describeSeeds({ options, seedCount }: Crawl): string {
   return (options.seeds[0] ?? '') + (seedCount > 1 ? ` and ${formatCount(seedCount - 1)} more` : '');

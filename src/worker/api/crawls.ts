@@ -13,11 +13,10 @@ import { readSeedRequest, seedBodies } from './seed-request.ts';
 
 const MAX_KEY_CHARS = 255;
 
-const ACTIONS: Record<Action, string> = {
+const ACTIONS: Record<Exclude<Action, 'recrawl'>, string> = {
   pause: 'Stop making requests, and keep what is queued',
   resume: 'Go on with a paused crawl',
   cancel: 'Stop for good, and end any schedule',
-  recrawl: 'Start a round over every known page',
 };
 
 export function addCrawlRoutes(app: App): void {
@@ -109,6 +108,19 @@ export function addCrawlRoutes(app: App): void {
       status: 204,
     },
     ({ caller, id, query }) => erasePage(caller, id, query.url),
+  );
+
+  const accept = z.stringbool().optional().describe('Record what the sites now answer, even if it looks like a wall.');
+  route(
+    app,
+    {
+      method: 'post',
+      path: `${path}/recrawl`,
+      summary: 'Start a round over every known page',
+      query: z.object({ accept }),
+      answer,
+    },
+    ({ caller, id, query }) => act(caller, id, 'recrawl', query.accept),
   );
 
   for (const [action, summary] of Object.entries(ACTIONS) as [Action, string][]) {

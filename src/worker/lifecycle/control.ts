@@ -84,6 +84,7 @@ export async function applyCommand(tx: CrawlTransaction, command: Command, id: s
   else if (command.type === 'drop-seeds') await dropSeeds(tx, command.urls);
   else if (command.type === 'erase') await erase(tx, command.url);
   else ACTIONS[command.type](crawl, now);
+  if (command.type === 'recrawl' && command.accept) crawl.isAccepting = true;
   // This transaction still holds the roots that the command has dropped.
   if (crawl.status === 'running' && command.type !== 'drop-seeds') await scan(tx);
   await dispatchOrFinish(tx);

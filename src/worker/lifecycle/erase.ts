@@ -14,9 +14,10 @@ export async function erase(tx: CrawlTransaction, url: string): Promise<void> {
   await tx.load([id]);
   const row = tx.get(id.key) ?? notKnown(url);
   const { crawl } = tx;
-  const { stored, visits, seed } = row.page;
+  const { stored, visits, seed, held } = row.page;
   const originals = await readOriginals(tx.db, crawl.id, stored ? [stored.content.fingerprint] : []);
   if (stored) tx.tell(row, 'removed');
+  if (held?.pack) tx.bodies.spoil(held.pack);
   if (visits && crawl.plan) leavePlan(crawl.plan, visits);
   if (seed) forgetSeed(crawl, row);
   const erased = asErased(row);

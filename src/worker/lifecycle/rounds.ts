@@ -34,6 +34,8 @@ export function startRound(crawl: CrawlRecord, now: number, takes: 'all' | 'due'
   const { tally } = crawl;
   run(crawl, now);
   crawl.round++;
+  crawl.completions = undefined;
+  crawl.walls = undefined;
   crawl.roundStartedAt = now;
   crawl.elapsedMs = 0;
   crawl.ending = null;

@@ -3,7 +3,7 @@
 import { RequestError } from '../../core/crawl/errors.ts';
 import type { Problem } from '../../core/crawl/records.ts';
 import { type CrawlRecord, leasedIn, waitingIn } from '../../core/crawl/records.ts';
-import type { CrawlStatus } from '../../core/crawl/states.ts';
+import { type CrawlStatus, WALLS } from '../../core/crawl/states.ts';
 
 /** Packs that no row knows come only from crashes, and listing a bucket is dear, so they are sought now and then. */
 const ROUNDS_BETWEEN_LISTINGS = 20;
@@ -47,7 +47,10 @@ export function complete(crawl: CrawlRecord, now: number): void {
   crawl.status = 'completed';
   crawl.ending ??= crawl.repairsAfter ?? null;
   crawl.repairsAfter = undefined;
-  crawl.stopReason = crawl.ending ?? limitReached(crawl) ?? 'exhausted';
+  const wall = WALLS.find((each) => crawl.walls?.some(({ type }) => type === each));
+  crawl.completions = (crawl.completions ?? 0) + 1;
+  crawl.isAccepting = undefined;
+  crawl.stopReason = wall ?? crawl.ending ?? limitReached(crawl) ?? 'exhausted';
   crawl.finishedAt = now;
   askForGarbageCollection(crawl);
 }

@@ -61,8 +61,8 @@ export async function listCrawls(
   };
 }
 
-export const act = async (caller: Caller, id: string, type: Action): Promise<Crawl> =>
-  presentCrawl(caller.context, await command(caller, id, { type }));
+export const act = async (caller: Caller, id: string, type: Action, accept?: boolean): Promise<Crawl> =>
+  presentCrawl(caller.context, await command(caller, id, { type, accept }));
 
 export async function editCrawl(caller: Caller, id: string, patch: Partial<Options>): Promise<Crawl> {
   requireReachable(caller, patch);

@@ -4,7 +4,7 @@ import { optionsSchema } from '../../core/crawl/options.ts';
 import { appsOf, type CrawlRecord, maxPagesOf } from '../../core/crawl/records.ts';
 import type { Crawl } from '../../core/crawl/resources.ts';
 import { hideSecrets } from '../../core/crawl/secrets.ts';
-import type { CrawlStatus } from '../../core/crawl/states.ts';
+import type { CrawlStatus, Wall } from '../../core/crawl/states.ts';
 import { estimateDollars } from '../../core/crawl/usage.ts';
 import { keyBytesOf, LEAST_KEY_BYTES, newWebhookState } from '../../core/crawl/webhook.ts';
 import { notesOn } from '../../core/traps/apps.ts';
@@ -80,12 +80,24 @@ function limitNotesOf(crawl: CrawlRecord): (string | null)[] {
   ] as const;
   return limits.map(([reason, option, value]) => {
     const skipped = crawl.tally.reasons[reason];
-    if (!skipped && crawl.stopReason !== reason) return null;
+    if (!skipped && crawl.ending !== reason && crawl.stopReason !== reason) return null;
     // Known pages that a round does not get to stay `fetched`, so no count has them.
     const counted = `${crawl.revisits.hasUnvisited ? 'at least ' : ''}${skipped} ${skipped === 1 ? 'URL' : 'URLs'}`;
     const left = skipped ? counted : 'some known URLs';
     return `${option}${value === null ? '' : ` (${value})`} left out ${left}. Raise it to fetch more.`;
   });
+}
+
+const WALL_ADVICE: Record<Wall, string> = {
+  'login-failed': 'Mend login or headers, and recrawl.',
+  'site-changed': 'If a login has expired, mend login or headers. The next round tries again.',
+};
+
+function wallNotesOf({ walls = [] }: CrawlRecord): string[] {
+  return walls.map(
+    ({ site, type, detail }) =>
+      `${site} was left alone, and its stored pages are kept. ${detail} ${WALL_ADVICE[type]} If the site is meant to be like this now, recrawl with accept.`,
+  );
 }
 
 /** While the next round runs, these would be about the last one. */
@@ -108,6 +120,7 @@ function notesOf(crawl: CrawlRecord, webhook: Webhook | null): string[] {
   const full = unindexed > 0 ? `${unindexed} pages are missing from search, because its database is full.` : null;
   return [
     stalled,
+    ...wallNotesOf(crawl),
     ...outcomeNotesOf(crawl),
     idleLanes,
     ...problemNotesOf(crawl),

@@ -21,6 +21,7 @@ const OWNED_TABLES = {
   packs: 'key',
   versions: 'key, version',
   reviews: 'site, key',
+  held: 'site, key',
   copies: 'print, seq',
   changes: 'last',
   roots: 'area, url',

@@ -1,13 +1,19 @@
 import crawls from '../../../migrations/0001_crawls.sql';
 import narrowRows from '../../../migrations/0002_narrow_rows.sql';
 import destinations from '../../../migrations/0003_destinations.sql';
+import walls from '../../../migrations/0004_walls.sql';
 import documents from '../../../migrations/search/0001_documents.sql';
 import spellings from '../../../migrations/search/0002_spellings.sql';
 import { Database, statement } from './database.ts';
 
 /** By the first binding of each kind of database. */
 const MIGRATIONS = {
-  DB: { '0001_crawls.sql': crawls, '0002_narrow_rows.sql': narrowRows, '0003_destinations.sql': destinations },
+  DB: {
+    '0001_crawls.sql': crawls,
+    '0002_narrow_rows.sql': narrowRows,
+    '0003_destinations.sql': destinations,
+    '0004_walls.sql': walls,
+  },
   SEARCH: { '0001_documents.sql': documents, '0002_spellings.sql': spellings },
 };
 export type DatabaseKind = keyof typeof MIGRATIONS;

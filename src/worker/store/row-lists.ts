@@ -12,6 +12,7 @@ interface List {
 
 const LISTS: List[] = [
   { table: 'reviews', columns: ['site', 'key'], entryOf: ({ site, key, page }) => page.review && [site, key] },
+  { table: 'held', columns: ['site', 'key'], entryOf: ({ site, key, page }) => page.held && [site, key] },
   {
     table: 'copies',
     columns: ['print', 'seq', 'site', 'key'],
@@ -42,6 +43,10 @@ export function saveLists(
 
 export function readReviews(db: Database, crawl: string, limit: number): Promise<UrlId[]> {
   return db.rows<UrlId>(statement('SELECT site, key FROM reviews WHERE crawl = ? LIMIT ?', crawl, limit));
+}
+
+export function readHeld(db: Database, crawl: string, limit: number): Promise<UrlId[]> {
+  return db.rows<UrlId>(statement('SELECT site, key FROM held WHERE crawl = ? LIMIT ?', crawl, limit));
 }
 
 /** The earliest `limit` pages of each print. */

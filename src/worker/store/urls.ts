@@ -1,7 +1,7 @@
 import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
 import type { UrlRow } from './url-rows.ts';
-import { decodeUrls, IS_LED, URL_COLUMNS } from './url-rows.ts';
+import { decodeUrls, IS_INDEXABLE, IS_LED, URL_COLUMNS } from './url-rows.ts';
 
 const WAITING = `state = 'queued' AND lease IS NULL`;
 
@@ -110,6 +110,21 @@ export function readSeedsOn(
   const sql = `SELECT u.site, u.key, coalesce(u.page->>'url', u.key) AS url, ${IS_LED} AS isLed FROM json_each(?2) j
     CROSS JOIN urls u ON u.crawl = ?1 AND u.site = j.value WHERE u.page->>'seed'`;
   return db.rows(forEachOf(sql, crawl, sites));
+}
+
+/** Indexable pages that last answered well, in round `since` or later. It walks the site's rows until it has enough. */
+export function readWitnesses(
+  db: Database,
+  crawl: string,
+  site: string,
+  since: number,
+  limit: number,
+): Promise<UrlRecord[]> {
+  const sql = `SELECT ${URL_COLUMNS} FROM urls u WHERE crawl = ?1 AND site = ?2 AND state = 'fetched' AND ${IS_INDEXABLE}
+    AND coalesce(round, 0) >= ?3
+    AND NOT EXISTS (SELECT 1 FROM held WHERE crawl = ?1 AND site = ?2 AND held.key = u.key)
+    AND coalesce(page->>'missedRound', 0) != coalesce(round, -1) LIMIT ?4`;
+  return read(db, crawl, statement(sql, crawl, site, since, limit));
 }
 
 export function readToReprocess(db: Database, crawl: string, limit: number): Promise<UrlRecord[]> {

@@ -26,7 +26,8 @@ export function countRow(tally: Tally, site: SiteRecord, row: UrlRecord, by: 1 |
   const queue = row.state !== 'queued' ? null : row.lease === null ? 'waiting' : 'leased';
   if (queue) bump(shape[queue], row.tier, by);
   if (row.chores > 0) tally.chores += by;
-  if (row.page.review) tally.reviews += by;
+  if (row.page.review || row.page.held) tally.reviews += by;
+  if (row.page.held) tally.held = (tally.held ?? 0) + by;
   if (row.page.stored && !row.page.stored.body) tally.lostBodies += by;
   if (isSitemap(row)) {
     tally.sitemaps.known += by;

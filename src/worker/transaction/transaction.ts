@@ -131,7 +131,6 @@ export class CrawlTransaction {
     if (!site) throw new Error(`The site ${name} was changed before it was loaded.`);
     if (site.round !== this.crawl.round) {
       site.round = this.crawl.round;
-      site.answers = undefined;
       for (const shape of Object.values(site.shapes)) shape.spent = 0;
     }
     this.#changedSites.add(site);

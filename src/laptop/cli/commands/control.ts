@@ -9,15 +9,17 @@ import { print, printJson } from '../terminal.ts';
 /** Stored data goes in the background. What an embedded runtime has not removed by then goes when one next runs. */
 export const PURGE_MS = 2000;
 
+type ControlFlags = SessionFlags & { accept?: boolean };
+type Act = (session: Session, crawl: Crawl, flags: ControlFlags) => Promise<void>;
+
 export function addControlCommands(program: Command): void {
-  const add = (name: string, description: string, act: (session: Session, crawl: Crawl) => Promise<void>): void => {
+  const add = (name: string, description: string, act: Act): Command =>
     addSessionFlags(program.command(name))
       .description(description)
       .argument('<crawl>', CRAWL_ARGUMENT)
-      .action((prefix: string, flags: SessionFlags) =>
-        withSession(flags, async (session) => act(session, await findCrawl(session.client, prefix))),
+      .action((prefix: string, flags: ControlFlags) =>
+        withSession(flags, async (session) => act(session, await findCrawl(session.client, prefix), flags)),
       );
-  };
 
   add('pause', 'stop fetching until the crawl is resumed', async (session, { id }) => {
     report(session, await session.client.pause(id));
@@ -26,8 +28,8 @@ export function addControlCommands(program: Command): void {
   add(
     'recrawl',
     'start a round over every known page; with no server running, stay until it ends',
-    async (session, { id }) => stayIfEmbedded(session, await session.client.recrawl(id)),
-  );
+    async (session, { id }, { accept }) => stayIfEmbedded(session, await session.client.recrawl(id, { accept })),
+  ).option('--accept', 'record what the sites now answer, even if it looks like a wall');
   add('cancel', 'end a crawl and its schedule, and keep its results', async (session, { id }) => {
     report(session, await session.client.cancel(id));
   });

@@ -1,12 +1,12 @@
 // Stored pages that the site refused, sent elsewhere for now, or answered blank.
 
 import { STRIKES } from '../../../core/crawl/indexable.ts';
-import { isWell } from '../../../core/crawl/site-records.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
 import { urlOf, withoutReview } from '../../../core/crawl/url-records.ts';
 import { MAX_HOPS } from '../../pipeline/3-fetch/request/redirect-chain.ts';
 import { hasBadAnswer } from '../../pipeline/4-record/stored-content.ts';
 import { noteChange } from '../../pipeline/4-record/versions.ts';
+import { noteWall, standingOf } from '../../pipeline/4-record/walls.ts';
 import { readOriginals } from '../../store/originals.ts';
 import { noteFingerprint } from '../../transaction/likely-copies.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
@@ -34,8 +34,15 @@ async function endsOf(tx: CrawlTransaction, rows: UrlRecord[]): Promise<(UrlReco
 }
 
 function withStrike(tx: CrawlTransaction, { site, page }: UrlRecord): PageRecord {
-  const { round } = tx.crawl;
-  if (page.strikes?.round === round || !isWell(tx.editSite(site))) return page;
+  const { round, isAccepting } = tx.crawl;
+  const standing = standingOf(tx, site);
+  if (standing?.wall) noteWall(tx.crawl, site, standing.wall.type, standing.wall.detail);
+  const isWell = !standing || (standing.isWell && !standing.wall);
+  if (!isWell && isAccepting) {
+    const detail = `${page.detail ?? ''} That was accepted, so it is no longer indexable.`;
+    return { ...page, strikes: { count: STRIKES, round }, detail };
+  }
+  if (page.strikes?.round === round || !isWell) return page;
   const count = (page.strikes?.count ?? 0) + 1;
   const out = count >= STRIKES ? ` It has answered so in ${count} rounds running, and is no longer indexable.` : '';
   return { ...page, strikes: { count, round }, detail: `${page.detail ?? ''}${out}` };

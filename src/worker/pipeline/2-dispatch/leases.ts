@@ -1,3 +1,5 @@
+import { titleHashOf } from '../../../core/changes/digest.ts';
+import { isStub, STRIKES } from '../../../core/crawl/indexable.ts';
 import { type Item, type Lease, MESSAGE_BYTES, type ReadyMessage } from '../../../core/crawl/messages.ts';
 import type { Options } from '../../../core/crawl/options.ts';
 import type { SiteRecord } from '../../../core/crawl/site-records.ts';
@@ -13,11 +15,11 @@ const LEASES_A_MESSAGE = 50;
 
 function comparableOf({ content, body }: NonNullable<PageRecord['stored']>): NonNullable<Item['known']>['stored'] {
   const { digest, type, typeHeader, bytes, base, isBlank } = content;
-  return { digest, type, typeHeader, bytes, base, isBlank, body };
+  return { digest, type, typeHeader, bytes, base, isBlank, title: titleHashOf(content.title), body };
 }
 
 export function itemOf(row: UrlRecord, { maxBytes }: Options): Item {
-  const { url, asWritten, seed, stray, referrer, barren, trail, stored, response } = row.page;
+  const { url, asWritten, seed, stray, referrer, barren, trail, stored, response, strikes, isWitness } = row.page;
   const isWhole = stored?.body && !(stored.content.truncated && stored.content.bytes < maxBytes);
   const validators = isWhole ? (stored.response ?? response)?.headers : undefined;
   return {
@@ -31,10 +33,12 @@ export function itemOf(row: UrlRecord, { maxBytes }: Options): Item {
     strayFrom: stray && referrer ? shapeOf(referrer) : undefined,
     trail,
     since: isSitemap(row) ? row.page.fetchedAt : undefined,
+    isWitness,
     known: stored && {
       hash: isWhole ? stored.content.hash : '',
       fingerprint: stored.content.fingerprint,
       barren,
+      isOut: isStub(stored.content) || stored.content.isBlank || (strikes?.count ?? 0) >= STRIKES || undefined,
       etag: validators?.etag,
       lastModified: validators?.['last-modified'],
       stored: comparableOf(stored),

@@ -15,6 +15,7 @@ import { skipWaiting, withNextVisit } from '../2-dispatch/next-visit.ts';
 import { noteRobots } from './refusals.ts';
 import { hasBadAnswer, judgeResult } from './stored-content.ts';
 import { noteChange } from './versions.ts';
+import { hold, leaveAlone } from './walls.ts';
 
 /** A 304 carries only the headers that changed. */
 function responseAfter({ stored, response }: PageRecord, result: Result): PageRecord['response'] {
@@ -37,13 +38,6 @@ function takeBack(tx: CrawlTransaction, leased: UrlRecord, wasRequested: boolean
   }
 }
 
-/** A removal is an answer too: only failures that may pass count against the site. */
-function countAnswer(tx: CrawlTransaction, { site: name }: UrlRecord, isGood: boolean): void {
-  const site = tx.editSite(name);
-  site.answers ??= { good: 0, bad: 0 };
-  site.answers[isGood ? 'good' : 'bad']++;
-}
-
 /** A good answer clears its strikes, and a failure of another kind breaks a run that is not yet complete. */
 function withAnswerNoted(row: UrlRecord): UrlRecord {
   const { page } = row;
@@ -56,7 +50,7 @@ export function applyResult(
   tx: CrawlTransaction,
   row: UrlRecord,
   given: Result,
-  batch: ResultBatch,
+  batch: Pick<ResultBatch, 'pack'>,
   originals: Originals,
 ): void {
   if (row.page.isErased) {
@@ -69,15 +63,21 @@ export function applyResult(
     takeBack(tx, row, given.at !== undefined);
     return;
   }
+  const wasRequested = given.at !== undefined;
+  if (!wasRequested) tx.charge(row, -1);
+  if (given.wall || given.held) {
+    if (given.wall) leaveAlone(tx, row, given.wall, given.detail ?? '');
+    else hold(tx, row, given, batch);
+    return;
+  }
   const { result, stored, change } = judgeResult(row.page, given, batch);
   if (result.isBodyLost) askForBodyAudit(tx.crawl);
-  const wasRequested = result.at !== undefined;
-  if (!wasRequested) tx.charge(row, -1);
-  else if (row.page.stored && (row.page.strikes?.count ?? 0) < STRIKES) countAnswer(tx, row, !stored?.response);
 
   const page: PageRecord = {
     ...row.page,
     detail: result.detail,
+    held: undefined,
+    isWitness: undefined,
     // With its trail, an endless chain fails here again in the next round, and does not grow.
     trail: result.reason === 'redirect-loop' && row.page.trail ? { hops: row.page.trail.hops } : undefined,
     signals: result.signals,

@@ -15,6 +15,7 @@ import { followHints } from '../2-dispatch/next-visit.ts';
 import { applyResult } from './apply-result.ts';
 import { applyPreset } from './presets.ts';
 import { closeCircle, followRedirect } from './redirects.ts';
+import { noteStanding } from './walls.ts';
 
 export const LINKS_A_COMMIT = 6000;
 export const CHARS_A_LINK = 200;
@@ -25,6 +26,8 @@ export interface Entry {
   batch: ResultBatch;
   result: Result;
 }
+
+export type Answer = { batch: Pick<ResultBatch, 'pack'>; result: Result };
 
 /** Memory goes by characters, so a long link counts as several. */
 const weightOf = (url: string): number => Math.max(1, url.length / CHARS_A_LINK);
@@ -68,18 +71,18 @@ function candidatesOf(
   return candidates;
 }
 
-async function admitFinds(tx: CrawlTransaction, entries: Entry[], alongside?: () => Promise<void>): Promise<void> {
+async function admitFinds(tx: CrawlTransaction, entries: Answer[], alongside?: () => Promise<void>): Promise<void> {
   if (tx.crawl.status === 'cancelled') return alongside?.();
   const rowOf = ({ key }: Result): UrlRecord => tx.get(key) as UrlRecord;
   const results = entries.map(({ result }) => result);
   const targetOf = (result: Result): string | undefined =>
-    result.state === 'redirected' ? result.redirectTo : undefined;
+    result.state === 'redirected' && !result.held ? result.redirectTo : undefined;
   await tx.loadRoots(
     results.flatMap((result) => [targetOf(result) ?? [], result.sitemaps ? urlOf(rowOf(result)) : []].flat()),
   );
   const candidates = results.flatMap((result) => {
     const [row, target] = [rowOf(result), targetOf(result)];
-    const found = [...candidatesOf(tx, row, result), ...applyPreset(tx, row, result)];
+    const found = [...candidatesOf(tx, row, result), ...(result.held === 'all' ? [] : applyPreset(tx, row, result))];
     return target === undefined ? found : [followRedirect(tx, row, target, result.trail), ...found];
   });
   await admit(tx, candidates, alongside);
@@ -87,12 +90,13 @@ async function admitFinds(tx: CrawlTransaction, entries: Entry[], alongside?: ()
 
 function noteBatch(tx: CrawlTransaction, batch: ResultBatch): void {
   addUsage(tx.crawl.usage, batch.usage);
+  noteStanding(tx, batch);
   if (batch.pack) tx.bodies.addPack(batch.pack.key, batch.pack.bytes, batch.site, batch.pack.links);
 }
 
-async function recordEntries(tx: CrawlTransaction, all: Entry[]): Promise<void> {
-  const entries = await openEntries(tx, all);
-  if (entries.length === 0) return;
+/** For rows that are loaded, as are their redirects' targets. */
+export async function applyAnswers(tx: CrawlTransaction, entries: Answer[]): Promise<void> {
+  const leases = new Map(entries.map(({ result: { key } }) => [key, tx.get(key)?.lease]));
   const fingerprints = entries.flatMap(({ result }) =>
     [result.content, tx.get(result.key)?.page.stored?.content].flatMap((each) => each?.fingerprint ?? []),
   );
@@ -100,11 +104,19 @@ async function recordEntries(tx: CrawlTransaction, all: Entry[]): Promise<void> 
   await admitFinds(tx, entries, async () => {
     originals = await readOriginals(tx.db, tx.crawl.id, fingerprints);
   });
-  for (const batch of new Set(entries.map((entry) => entry.batch))) noteBatch(tx, batch);
   for (const { batch, result } of entries) {
     const row = tx.get(result.key) as UrlRecord;
-    if (row.lease === result.lease) applyResult(tx, row, closeCircle(tx, row, result), batch, originals);
+    // The same result may be here twice, and a circle of redirects may have queued the row again.
+    const isOpen = row.lease === leases.get(row.key) && (row.lease !== null || row.state !== 'queued');
+    if (isOpen) applyResult(tx, row, result.held ? result : closeCircle(tx, row, result), batch, originals);
   }
+}
+
+async function recordEntries(tx: CrawlTransaction, all: Entry[]): Promise<void> {
+  const entries = await openEntries(tx, all);
+  if (entries.length === 0) return;
+  for (const batch of new Set(entries.map((entry) => entry.batch))) noteBatch(tx, batch);
+  await applyAnswers(tx, entries);
   await followHints(
     tx,
     entries.map(({ result }) => result),

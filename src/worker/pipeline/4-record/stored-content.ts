@@ -1,12 +1,9 @@
 // What a result does to a page's stored content. Pure.
 
-import { isStub } from '../../../core/crawl/indexable.ts';
+import { GONE, isStub } from '../../../core/crawl/indexable.ts';
 import type { Content, Result, ResultBatch } from '../../../core/crawl/messages.ts';
 import type { ChangeType } from '../../../core/crawl/states.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
-
-/** Answers that say that the page is no longer here. Any other failure may pass, and so changes nothing. */
-const GONE = new Set([301, 308, 404, 410]);
 
 export interface Verdict {
   /** The result as it is to be recorded. */
@@ -33,7 +30,7 @@ function asRemoval(result: Result, { forwardsTo }: Content): Result {
     : { ...bare, state: 'failed', reason: 'soft-404', detail: 'The server answered with its own "not found" page.' };
 }
 
-function withContent(page: PageRecord, result: Result, content: Content, batch: ResultBatch): Verdict {
+function withContent(page: PageRecord, result: Result, content: Content, batch: Pick<ResultBatch, 'pack'>): Verdict {
   const { stored: before, response, fetchedAt } = page;
   const isModified = before !== undefined && isModifiedBy(before.content, content, result);
   // A URL that was never anything but a stub has nothing to lose, and is stored like any page.
@@ -53,7 +50,7 @@ function withContent(page: PageRecord, result: Result, content: Content, batch: 
   return { result, stored: { content, body, at: result.at ?? 0, since }, change };
 }
 
-export function judgeResult(page: PageRecord, result: Result, batch: ResultBatch): Verdict {
+export function judgeResult(page: PageRecord, result: Result, batch: Pick<ResultBatch, 'pack'>): Verdict {
   const { stored, response } = page;
   if (result.content) return withContent(page, result, result.content, batch);
   if (!stored || result.at === undefined) return { result, stored, change: null };

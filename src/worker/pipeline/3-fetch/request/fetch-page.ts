@@ -128,12 +128,14 @@ export function fetchPage(host: HostContext, job: Job, task: Task): Promise<Fetc
     const url = urlToRequest(task);
     const { content, links, reading } = examine(url, response.headers, body, job.snapshot.options);
     content.base = url === task.url ? undefined : url;
-    const compared = await compare(host, task, url, body.bytes, content, job.snapshot.options).catch(messageOf);
+    const compared = await compare(host, job, task, url, body.bytes, content).catch(messageOf);
     if (typeof compared === 'string') {
       const detail = `It could not be compared with its stored body: ${compared.slice(0, 200)}`;
       return { fault: { outcome: { state: 'failed', reason: 'network-error', detail } } };
     }
-    const barren = host.traps.learn(job, task, content, reading) || undefined;
+    // A wall would teach that the site's URLs lead to nothing new.
+    const mayBeWall = task.known && compared.sight && job.watch.hasSeen(compared.sight.look);
+    const barren = (mayBeWall ? task.known?.barren : host.traps.learn(job, task, content, reading)) || undefined;
     const app = recognise(preset, url, content.description, links) ?? undefined;
     const detail = content.truncated ? `The body was cut at maxBytes, ${maxBytes}.` : undefined;
     return {

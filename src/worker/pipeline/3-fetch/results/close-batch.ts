@@ -72,6 +72,7 @@ export async function closeBatch(host: HostContext, job: Job, open: OpenBatch): 
     object: job.object,
     id: `${job.name} ${crypto.randomUUID()}`,
     ...packed,
+    standing: job.standing,
     usage: {
       ...usage,
       rowsWritten: usage.rowsWritten + AHEAD.rowsWritten,

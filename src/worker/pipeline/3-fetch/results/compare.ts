@@ -1,47 +1,51 @@
-// Whether a page that has come again says anything else.
+// Whether a page that has come again says anything else, and what it has turned into.
 
 import { decodeText } from '../../../../core/body/charset.ts';
 import { isHtml } from '../../../../core/body/media-type.ts';
-import { digestOf } from '../../../../core/changes/digest.ts';
-import type { Content, Item } from '../../../../core/crawl/messages.ts';
+import { digestFrom, markdownOf, titleHashOf } from '../../../../core/changes/digest.ts';
+import { hasWallWords, sightOf, turnOf, wordsOf } from '../../../../core/changes/look.ts';
+import type { Content, Item, Outcome } from '../../../../core/crawl/messages.ts';
 import type { Options } from '../../../../core/crawl/options.ts';
 import type { StoredPage } from '../../../../core/extract/main-content.ts';
 import { readPage } from '../../../../core/html/read-page.ts';
+import type { Token } from '../../../../core/traps/tokens.ts';
 import { withRoom } from '../../../platform/allowance.ts';
 import { decompressSized, readFrame } from '../../../store/bodies.ts';
 import type { HostContext } from '../context.ts';
+import type { Job } from '../schedule/job.ts';
 
 type Stored = NonNullable<NonNullable<Item['known']>['stored']>;
 
 /** Giving up costs the site another request. */
 const READ_TRIES = 10;
 
-export interface Comparison {
-  content: Content;
-  isModified?: boolean;
-  isBodyLost?: true;
-}
-
-/** Null if the body is lost. */
-function digestOfStored(
-  { env, usage }: HostContext,
-  stored: Stored,
-  url: string,
-  { content: rule, dedupe }: Options,
-): Promise<string | null> {
-  return withRoom(stored.bytes, async () => {
-    const frame = stored.body && (await readFrame(env.BODIES, stored.body, READ_TRIES));
-    if (!frame) return null;
-    usage.r2Reads++;
-    const page = { ...stored, url: stored.base ?? url, rule, body: decompressSized(frame, stored.bytes) };
-    return digestOf(page, titleOf(page), dedupe.ignoreParams).digest;
-  });
-}
+export type Comparison = { content: Content } & Pick<Outcome, 'isModified' | 'isBodyLost' | 'sight'>;
 
 function titleOf({ url, body, type, typeHeader }: StoredPage): string {
   if (!isHtml(type)) return '';
   const { text, encoding } = decodeText(body, typeHeader ?? null);
   return readPage(text, url, encoding, '').title ?? '';
+}
+
+/** The stored body's words, if it says anything else than the new one. Null if it is lost. */
+function readStored(
+  { env, usage }: HostContext,
+  stored: Stored,
+  url: string,
+  { digest, title = '' }: Content,
+  { content: rule, dedupe }: Options,
+): Promise<Token[] | 'same' | null> {
+  return withRoom(stored.bytes, async () => {
+    const frame = stored.body && (await readFrame(env.BODIES, stored.body, READ_TRIES));
+    if (!frame) return null;
+    usage.r2Reads++;
+    const page = { ...stored, url: stored.base ?? url, rule, body: decompressSized(frame, stored.bytes) };
+    const markdown = markdownOf(page, dedupe.ignoreParams);
+    const isSameUnder = (its: string): boolean => digestFrom(markdown, page.body, its).digest === digest;
+    // An older reader may have made the stored title, so one that differs is read again before it alone makes a change.
+    if (isSameUnder(title) && (stored.title === titleHashOf(title) || isSameUnder(titleOf(page)))) return 'same';
+    return markdown === null ? [digestFrom(null, page.body, '').digest] : wordsOf(markdown);
+  });
 }
 
 /**
@@ -50,28 +54,36 @@ function titleOf({ url, body, type, typeHeader }: StoredPage): string {
  */
 export async function compare(
   host: HostContext,
+  { snapshot: { options, round }, watch }: Job,
   { known }: Item,
   url: string,
   body: Uint8Array,
   content: Content,
-  options: Options,
 ): Promise<Comparison> {
   const stored = known?.stored;
-  if (!stored && !options.content) return { content };
+  const title = content.title ?? '';
+  const mayBeWall = isHtml(content.type) && (watch.isWary || (round > 1 && hasWallWords(title)));
+  if (!stored && !options.content && !mayBeWall) return { content };
   if (stored && known.hash === content.hash && stored.typeHeader === content.typeHeader)
     return {
       content: { ...content, digest: stored.digest, isBlank: stored.digest ? stored.isBlank : content.isBlank },
       isModified: false,
     };
-  const { digest, isBlank } = digestOf(
-    { ...content, url, body, rule: options.content },
-    content.title ?? '',
-    options.dedupe.ignoreParams,
-  );
-  const read = { ...content, digest, isBlank: isBlank || undefined };
-  if (!stored || digest === stored.digest) return { content: read, isModified: false };
-  const reread = await digestOfStored(host, stored, url, options);
-  const before = reread ?? stored.digest;
-  const isBodyLost = (reread === null && stored.body !== undefined) || undefined;
-  return { content: read, isModified: before === undefined ? undefined : digest !== before, isBodyLost };
+  const { read, words, sight } = await withRoom(body.length, async () => {
+    const markdown = markdownOf({ ...content, url, body, rule: options.content }, options.dedupe.ignoreParams);
+    const { digest, isBlank } = digestFrom(markdown, body, title);
+    const read = { ...content, digest, isBlank: isBlank || undefined };
+    if (stored ? digest === stored.digest : !mayBeWall) return { read };
+    const words = isBlank ? [] : markdown === null ? [digest] : wordsOf(markdown);
+    return { read, words, sight: sightOf(words, url, `${title}\n${markdown ?? ''}`) };
+  });
+  if (!stored || !sight) return { content: read, isModified: false, sight };
+  const before = await readStored(host, stored, url, read, options);
+  if (before === 'same') return { content: read, isModified: false };
+  if (before) return { content: read, isModified: true, sight: { ...sight, ...turnOf(before, words) } };
+  const isModified = stored.digest === undefined ? undefined : true;
+  const isBodyLost = stored.body !== undefined || undefined;
+  // Without its body, a page comes again whether or not it has changed.
+  const isSame = isModified === undefined && known.fingerprint === content.fingerprint;
+  return { content: read, isModified, isBodyLost, sight: isSame ? undefined : sight };
 }

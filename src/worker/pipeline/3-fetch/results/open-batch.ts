@@ -38,7 +38,9 @@ export class OpenBatch {
 
   add(task: Task, outcome: Outcome, robotsHash: string | undefined, frame: Uint8Array | undefined, now: number): void {
     const rank = rankOf(isSitemap(task) ? 1 : task.depth + 1, levelOf(task.tier), outcome.barren === true);
-    const links = outcome.links ? unreported(this.cacheKey, this.links, outcome.links, rank) : [];
+    // A wall's links are not the page's. If this is no wall, they are read from its body later.
+    const links =
+      outcome.links && outcome.held !== 'all' ? unreported(this.cacheKey, this.links, outcome.links, rank) : [];
     if (frame) this.linkHashes.add(outcome.links ?? []);
     const { key = task.url, lease, epoch, depth, at } = task;
     this.finished.push({

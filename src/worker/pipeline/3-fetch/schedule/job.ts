@@ -1,9 +1,11 @@
 import { isSignedInAt } from '../../../../core/crawl/logins.ts';
-import type { CrawlSnapshot, Lease, LeaseRange, Outcome } from '../../../../core/crawl/messages.ts';
+import type { CrawlSnapshot, Lease, LeaseRange, Outcome, Standing } from '../../../../core/crawl/messages.ts';
 import { DEFAULT_DELAY_MS, optionsSchema } from '../../../../core/crawl/options.ts';
 import { dropSecrets } from '../../../../core/crawl/secrets.ts';
 import type { Wall } from '../../../../core/crawl/states.ts';
 import { upgradeSnapshot } from '../../../../core/crawl/upgrade.ts';
+import { isSitemap } from '../../../../core/crawl/url-records.ts';
+import { type SavedWatch, sittingOf, Watch } from '../../../../core/crawl/watch.ts';
 import { originOf } from '../../../../core/url/parts.ts';
 import { compilePatterns } from '../../../../core/url/patterns.ts';
 import { type SavedSession, Session } from '../login/session.ts';
@@ -39,6 +41,7 @@ export interface SavedJob {
   /** Why the site was given up for this round. */
   givenUp?: string;
   wall?: Wall;
+  watch?: SavedWatch;
   cookies?: SavedCookies;
   session?: SavedSession;
 }
@@ -52,6 +55,7 @@ export class Job {
   readonly site: string;
   readonly frontier = new Frontier();
   readonly cookies: Cookies;
+  readonly watch: Watch;
   /** Every task whose result is not yet saved: waiting, in flight or in an open batch. */
   readonly tasks: Set<Task>;
   /** Oldest first. New results join the last, unless it is being saved. */
@@ -84,6 +88,7 @@ export class Job {
     this.origins = saved.origins;
     this.givenUp = saved.givenUp;
     this.wall = saved.wall;
+    this.watch = new Watch(this.snapshot, saved.watch);
     this.cookies = new Cookies(saved.cookies);
     this.session = saved.session && new Session(saved.session);
     this.tasks = new Set(saved.tasks);
@@ -125,6 +130,14 @@ export class Job {
     return delayMs === null ? (this.crawlDelayMs ?? DEFAULT_DELAY_MS) : Math.max(delayMs, this.crawlDelayMs ?? 0);
   }
 
+  /** A sign-in that has failed is a wall, whatever the pages have shown. */
+  get standing(): Standing | undefined {
+    const { standing } = this.watch;
+    if (!this.wall) return standing;
+    const wall = { type: this.wall, detail: this.givenUp ?? '' };
+    return { sitting: sittingOf(this.snapshot), answers: (standing?.answers ?? 0) + 1, isWell: false, wall };
+  }
+
   notesOn(origin: string): OriginNotes {
     this.origins[origin] ??= {};
     return this.origins[origin];
@@ -156,6 +169,7 @@ export class Job {
     }
     this.#mayHoldStale ||= snapshot.epoch !== this.snapshot.epoch;
     this.snapshot = snapshot;
+    this.watch.update(snapshot);
     return true;
   }
 
@@ -216,7 +230,9 @@ export class Job {
       batch = new OpenBatch(cacheKey, this.snapshot.options.dedupe, now);
       this.batches.push(batch);
     }
-    batch.add(task, outcome, this.origins[originOf(task.url)]?.robotsHash, frame, now);
+    const isAnswer = task.at !== undefined && outcome.state !== 'returned' && outcome.state !== 'skipped';
+    const held = isAnswer && !isSitemap(task) ? this.watch.note(task, outcome) : undefined;
+    batch.add(task, { ...outcome, sight: undefined, held }, this.origins[originOf(task.url)]?.robotsHash, frame, now);
   }
 
   /** Nothing more joins this batch. */
@@ -239,6 +255,7 @@ export class Job {
       origins,
       givenUp,
       wall,
+      watch: this.watch.toSaved(),
       floor: this.#floor,
       seen: [...this.#seen],
       tasks: [...this.tasks],

@@ -40,6 +40,13 @@ function giveUpIfBlocked(host: HostContext, job: Job, now: number): void {
     skip(host, job, task, { reason: 'host-blocked', detail: job.givenUp }, now);
 }
 
+function stopAtWall(job: Job, now: number): void {
+  const wall = job.watch.stop;
+  if (!wall) return;
+  for (const task of job.frontier.takeAll(({ isWitness, errand }) => !isWitness && !errand))
+    job.finish(task, { state: 'skipped', reason: 'host-blocked', detail: wall.detail, wall: wall.type }, now);
+}
+
 /** The rules for a task, null if they must be fetched first, or why it is not to be requested. */
 function judge(
   { robots, traps, pace, jobs }: HostContext,
@@ -89,9 +96,11 @@ function nextOf(host: HostContext, job: Job, now: number): Step | null {
   job.returnStale(now);
   if (job.snapshot.status !== 'running') return null;
   giveUpIfBlocked(host, job, now);
+  stopAtWall(job, now);
   const failures = host.pace.healthOf(job.site)?.failures ?? 0;
+  const suspects = failures >= SUSPECT_AFTER ? failures : job.watch.suspectRun;
   for (;;) {
-    const task = (failures >= SUSPECT_AFTER && job.frontier.sample(failures)) || job.frontier.peek(now);
+    const task = (suspects > 0 && job.frontier.sample(suspects)) || job.frontier.peek(now);
     if (!task) return null;
     const verdict = judge(host, job, task, now);
     const next = verdict !== null && 'reason' in verdict ? verdict : requestOf(host, job, task, verdict);
