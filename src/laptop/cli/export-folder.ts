@@ -9,6 +9,8 @@ import { hasMetWall } from './summary.ts';
 import { printable, warn } from './terminal.ts';
 
 const EDITS_SHOWN = 10;
+/** A new crawl that meets a wall finds no more than its sign-in form or notice, and what that links to. */
+const WALL_PAGES = 5;
 /** Nothing that differs from one fetch to the next, or every file would change in every round. */
 const FRONT_MATTER = ['url', 'title', 'description', 'language', 'canonical', 'noindex', 'truncated'] as const;
 const GONE = new Set([404, 410]);
@@ -55,7 +57,7 @@ export async function saveFolder(
   folder: string,
   indexable?: boolean,
 ): Promise<FolderTally> {
-  const { status, stopReason, counts, notes } = await client.getCrawl(id);
+  const { status, stopReason, counts } = await client.getCrawl(id);
   const tally: FolderTally = { written: 0, unchanged: 0, removed: 0, edited: 0 };
   const note = (outcome: Outcome | null): void => {
     if (!outcome) return;
@@ -64,8 +66,7 @@ export async function saveFolder(
       warn(`Left ${join(folder, path)} as it is, since it was changed after it was written.`);
   };
   // A crawl that is unfinished, or found the site down or behind a wall, does not show what is gone.
-  const isShutOut = hasMetWall({ stopReason }) || notes.some((each) => each.includes('sign-in form'));
-  const mayRemove = status === 'completed' && counts.fetched > 0 && !isShutOut;
+  const mayRemove = status === 'completed' && counts.fetched > 0 && !hasMetWall({ stopReason });
   let isWhole = stopReason === 'exhausted';
   const mirror = new Mirror(folder);
   try {
@@ -75,7 +76,12 @@ export async function saveFolder(
       else if (mayReturn(page)) isWhole = !mirror.keep(page.url) && isWhole;
       else if (mayRemove) note(mirror.remove(page.url));
     }
-    if (mayRemove && isWhole) for (const outcome of mirror.removeTheRest()) note(outcome);
+    const rest = mayRemove && isWhole && counts.fetched <= WALL_PAGES ? mirror.countTheRest() : 0;
+    if (rest > Math.max(2, counts.fetched))
+      warn(
+        `Kept ${formatCount(rest)} files that this crawl did not find, since it has so few pages. If they are gone, delete them.`,
+      );
+    else if (mayRemove && isWhole) for (const outcome of mirror.removeTheRest()) note(outcome);
   } finally {
     mirror.close();
   }

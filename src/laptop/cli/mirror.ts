@@ -67,6 +67,10 @@ export class Mirror {
     return found === 'nothing' ? null : { path, fate: isRemoved ? 'removed' : 'edited' };
   }
 
+  countTheRest(): number {
+    return [...this.#manifest.unseen()].length;
+  }
+
   *removeTheRest(): Generator<Outcome> {
     for (const { url } of this.#manifest.unseen()) {
       const outcome = this.remove(url);
