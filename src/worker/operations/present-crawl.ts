@@ -93,11 +93,14 @@ const WALL_ADVICE: Record<Wall, string> = {
   'site-changed': 'If a login has expired, mend login or headers. The next round tries again.',
 };
 
-function wallNotesOf({ walls = [] }: CrawlRecord): string[] {
-  return walls.map(
-    ({ site, type, detail }) =>
-      `${site} was left alone, and its stored pages are kept. ${detail} ${WALL_ADVICE[type]} If the site is meant to be like this now, recrawl with accept.`,
-  );
+function wallNotesOf({ walls = [], round, options }: CrawlRecord): string[] {
+  return walls.map(({ site, type, detail }) => {
+    const kept = round > 1 ? ', and its stored pages are kept' : '';
+    // Accepting cannot make a sign-in succeed.
+    const mayAccept = type === 'site-changed' || !options.login;
+    const accept = mayAccept ? ' If the site is meant to be like this now, recrawl with accept.' : '';
+    return `${site} was left alone${kept}. ${detail} ${WALL_ADVICE[type]}${accept}`;
+  });
 }
 
 /** While the next round runs, these would be about the last one. */
