@@ -8,6 +8,7 @@ import { isInstalled } from '../../bin/launcher/dependencies.js';
 import { isNewEnough } from '../../bin/launcher/node.js';
 import { Client } from '../../src/client/index.ts';
 import { optionsSchema } from '../../src/core/crawl/options.ts';
+import { addLoginFlags, loginFromFlags } from '../../src/laptop/cli/login-flags.ts';
 import { addOptionFlags, optionsFromFlags } from '../../src/laptop/cli/option-flags.ts';
 import { ProgressMeter } from '../../src/laptop/cli/progress.ts';
 import { printable } from '../../src/laptop/cli/terminal.ts';
@@ -31,14 +32,16 @@ test('dependencies are installed again only when they differ from the lock file'
   expect(isInstalled(dir)).toBe(false);
 });
 
-test('every crawl option has a flag', () => {
+test('every crawl option has a flag', async () => {
   const flags = `--scope any --include a --exclude b --no-sitemaps --allow-private --traps off --ignore-scheme
     --ignore-param p --max-pages 1 --max-depth 0 --max-seconds 1 --max-bytes 1 --delay 0 --concurrency 2
     --max-crawl-delay 1 --robots-match substring --purpose search --user-agent me --header A:b:c --timeout 1 --retries 0
     --retry-delay 0 --search --min-interval 5 --webhook https://hook.test --webhook-secret whsec_a2V5 --preset none
+    --meta-robots ignore --login http://a.test/in --login-field user[name]=me
     --only main --without nav --field price=b --keep-versions 2
     --destination meilisearch --destination-url http://engine.test --destination-index i --destination-header K:v`;
-  const options = optionsFromFlags(addOptionFlags(new Command()).parse(flags.split(/\s+/), { from: 'user' }));
+  const command = addLoginFlags(addOptionFlags(new Command())).parse(flags.split(/\s+/), { from: 'user' });
+  const options = { ...optionsFromFlags(command), login: await loginFromFlags(command.opts()) };
   expect(optionsSchema.parse(options)).toMatchObject({
     headers: { A: 'b:c' },
     sitemaps: false,

@@ -37,3 +37,16 @@ it('gets from robots.txt to a page across a gap of a day, and then reads it agai
   expect(nextStep(host, [job], DAY_MS + 1000).rules).not.toBeNull();
   expect(nextStep(host, [job], 2 * DAY_MS + 2000).rules).toBeNull();
 });
+
+it('keeps no password and no session in an idle job', () => {
+  const login = { url: `${ORIGIN}/login`, fields: { pass: 's3cret' } };
+  const job = Job.begin({ ...ordersWith({ login }), basicLogins: { [ORIGIN]: 'Basic s3cret' } }, 'site.test');
+  job.accept(lease);
+  const session = job.sessionAt(`${ORIGIN}/`);
+  session.cookies.keep(`${ORIGIN}/`, ['sid=s3cret']);
+  session.evidence.tries = 2;
+  expect(new Job(job.toSaved()).session.cookies.headerFor(`${ORIGIN}/`)).toBe('sid=s3cret');
+  job.tasks.clear();
+  expect(JSON.stringify(job.toSaved())).not.toContain('s3cret');
+  expect(new Job(job.toSaved()).session.evidence.tries).toBe(2);
+});

@@ -1,6 +1,6 @@
 // Links that act when they are followed. A word counts only where it stands for a command, not within a page's name.
 import { unescape as decode } from 'node:querystring';
-import { pathOf } from '../url/parts.ts';
+import { pathAndQueryOf, pathOf } from '../url/parts.ts';
 
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
 
@@ -31,28 +31,37 @@ const MILD_VERBS =
   block ban enable disable activate publish archive restore reset clear flush move assign resolve spam mark join leave set
   save update add send resend sync restart stop retry duplicate clone switch confirm`);
 const IS_VERB = new RegExp(`^${VERBS}$`);
+const BEGINS_WITH_VERB = new RegExp(`^${VERBS}`);
 const IS_ANY_VERB = new RegExp(`^(?:${VERBS}|${MILD_VERBS})$`);
 /** Beside an id these are the page of a video, a post or a month. */
 const NAMES_A_VIEW = /^(?:watch|archive|block|set|update|pin|star|sync|stop|switch|clone|spam|mark|move|lock|del)$/;
 const ACTION_NAME = /^(?:action\d?|act|do|op|operation|cmd|command|task|mode|method|func|function|event|a)$/;
 const TOKEN_NAME =
-  /csrf|xsrf|nonce$|^(?:authenticitytoken|requestverificationtoken|token|sesskey|sesc|sectok|formtoken|formkey|formhash|atltoken|securitytoken|logouthash)$/;
-const PREFERENCE_NAME = /^(?:set|switch|change)(?:lang|language|locale|theme|skin|style|currency|view)$/;
+  /csrf|xsrf|nonce$|^(?:authenticitytoken|requestverificationtoken|token|sesskey|sesc|sectok|formtoken|formkey|formhash|atltoken|wltoken|securitytoken|logouthash)$/;
+const SETTING_NAME =
+  /^(?:mark|addtocart|(?:set|switch|change)(?:lang|language|locale|theme|skin|style|currency|view))$/;
 const ID = /^(?:\d+|[\da-f]{8}[\da-f-]*|[a-z]+-\d+)$/i;
 const ID_NAME = /(?:^|_)ids?$|[a-z]Id$/;
 const SCRIPT = /\.(?:php\d?|aspx?|ashx|jspa?|do|action|cgi|pl|cfm)$/i;
 /** What follows one of these is the name of a page or a file, whatever it says. */
 const NAMES_FOLLOW =
-  /^(?:wiki|docs?|documentation|manual|help|guides?|reference|kb|faq|blog|tags?|category|display|src|blob|tree|raw|man)$/i;
+  /^(?:docs?|documentation|manual|help|guides?|how-?tos?|runbooks?|reference|kb|faq|articles|tags?|category|display|src|blob|tree|raw|man)$/i;
+const ONE_NAME_FOLLOWS = /^(?:wiki|blog|pages?|posts|news)$/i;
+const DATED = /\/(?:19|20)\d\d\/[01]\d\/(?:[0-3]\d\/)?[^/]+\/?$/;
 
 /** Applications that act on a plain GET, by a URL that does not say so. They hold whatever the preset. */
 const QUIRKS: [pattern: RegExp, effect: string][] = [
   [/\/wp-admin(?:[/?]|$)/, "WordPress's administration makes drafts and takes locks as its pages are opened"],
-  [/^\/(?:[^?]*\/)?notifications(?:\?|$)/, 'Opening notifications may mark them as read'],
+  [
+    /\/(?:-\/admin|user\/settings|(?:admin|settings)\/actions)(?:[/?]|$)/,
+    "Gitea's settings make tokens as they are opened",
+  ],
+  [/^(?:\/[^/?]+){2,}\/archive\/[^?]+\.(?:zip|tar\.gz|bundle)$/, 'It has the server build and keep an archive'],
   [
     /[?&](?:style=(?:split|unified)|whitespace=[a-z-]+|show-outdated=(?:true|false))(?:&|$)/,
     "It saves the account's way of showing diffs",
   ],
+  [/[?&]do=edit(?:&|$)/, 'DokuWiki locks a page as its editor is opened'],
 ];
 
 /** In lower case, without accents or separators. */
@@ -71,6 +80,7 @@ interface Parts {
   /** The segments of the path that may be commands, and MediaWiki's special page if it names one. */
   steps: string[];
   params: [name: string, value: string][];
+  hasId: boolean;
   /** The values that say what to do. */
   actions: string[];
 }
@@ -79,39 +89,35 @@ function partsOf(url: string): Parts {
   const params = [...new URLSearchParams(url.includes('?') ? url.slice(url.indexOf('?')).replaceAll(';', '&') : '')];
   const valuesOf = (names: RegExp): string[] =>
     params.flatMap(([name, value]) => (names.test(squeeze(name)) ? value : []));
-  const segments = [pathOf(url), ...valuesOf(/^(?:r|route|controller)$/)]
+  const segments = [
+    pathOf(url),
+    ...valuesOf(/^(?:r|route|controller|page)$/),
+    ...valuesOf(/^q$/).filter((value) => value.includes('/')),
+  ]
     .flatMap((path) => path.split('/'))
     .flatMap((segment) => decode(segment.replace(/;.*/, '')) || []);
   const special = [...segments, ...valuesOf(/^title$/)].flatMap(
     (each) => /^(?:Sp[eé][a-z]+|Especial):([^/]+)/.exec(each)?.[1] ?? [],
   );
   const namesAt = segments.findIndex((segment) => NAMES_FOLLOW.test(segment));
-  // An application may itself be installed in /wiki or /docs, so its scripts and its accounts' paths still count.
-  const isCommand = (segment: string, at: number): boolean =>
-    namesAt < 0 ||
-    at < namesAt ||
-    SCRIPT.test(segment) ||
-    /^(?:users?|accounts?|auth|sessions?|\d+)$/.test(segments[at - 1] ?? '') ||
-    (at === 1 && /^(?:log|sign)[_-]?(?:out|off)$/.test(segment));
-  return { steps: [...segments.filter(isCommand), ...special], params, actions: valuesOf(ACTION_NAME) };
+  const hasId = params.some(([name]) => ID_NAME.test(name));
+  const isCommand = (segment: string, at: number): boolean => {
+    const [before = '', after] = [segments[at - 1], segments[at + 1]];
+    if (after === undefined && DATED.test(pathOf(url))) return false;
+    // An application may itself be installed in /wiki or /docs.
+    if (SCRIPT.test(segment) || ID.test(segment) || ID.test(before) || (after ? ID.test(after) : hasId)) return true;
+    if (namesAt >= 0 && at > namesAt) return false;
+    return after !== undefined || !ONE_NAME_FOLLOWS.test(before) || /^(?:log|sign)_?(?:in|out)$/.test(segment);
+  };
+  return { steps: [...segments.filter(isCommand), ...special], params, hasId, actions: valuesOf(ACTION_NAME) };
 }
 
 const bare = (step: string): string => squeeze(step.replace(SCRIPT, '').replace(/\.html?$/, ''));
 
 function saysSignOut({ steps, params, actions }: Parts): boolean {
-  const names = [
-    ...steps,
-    ...actions.flatMap((action) => [action, action.replace(/.*[./]/, '')]),
-    ...params.map(([name]) => name),
-  ];
-  return (
-    names.some((name) => IS_SIGN_OUT.test(bare(name))) ||
-    params.some(
-      ([name, value]) =>
-        /^(?:page|p|view|q)$/.test(name) &&
-        /^(?:user\/)?logout$/.test(value) &&
-        value !== (name === 'q' ? 'logout' : ''),
-    )
+  const lastWords = actions.map((action) => action.replace(/.*[./]/, ''));
+  return [...steps, ...actions, ...lastWords, ...params.map(([name]) => name)].some((name) =>
+    IS_SIGN_OUT.test(bare(name)),
   );
 }
 
@@ -122,39 +128,29 @@ export function isSignInUrl(url: string): boolean {
   return [...steps.slice(-1), ...actions].some((name) => IS_SIGN_IN.test(bare(name)));
 }
 
-function verbInPath({ steps, params }: Parts): string | undefined {
-  const hasIdParam = params.some(([name]) => ID_NAME.test(name));
+function verbInPath({ steps, hasId }: Parts): string | undefined {
   return steps.find((step, at) => {
-    const word = squeeze(step.replace(SCRIPT, ''));
-    if (IS_VERB.test(word)) return true;
-    const isLast = at === steps.length - 1;
-    // A date before it, as in /2024/05/close, makes it the name of a post.
-    const followsId =
-      ID.test(steps[at - 1] ?? '') &&
-      !steps.some((each) => /^(?:19|20)\d\d$/.test(each) && /^[01]\d$/.test(steps[steps.indexOf(each) + 1] ?? ''));
-    const precedesId = ID.test(steps[at + 1] ?? '') || (isLast && hasIdParam);
-    if (IS_ANY_VERB.test(word)) return (followsId && isLast) || (precedesId && !NAMES_A_VIEW.test(word));
+    const [name, isScript, isLast] = [step.replace(SCRIPT, ''), SCRIPT.test(step), at === steps.length - 1];
+    const followsId = isLast && ID.test(steps[at - 1] ?? '');
+    const precedesId = isLast ? hasId : ID.test(steps[at + 1] ?? '');
+    const word = squeeze(name);
+    // With a capital and nothing to act on, it is the title of a wiki's page.
+    if (IS_VERB.test(word)) return followsId || precedesId || isScript || !/^\p{Lu}/u.test(name);
+    if (IS_ANY_VERB.test(word)) return followsId || (precedesId && !NAMES_A_VIEW.test(word));
     // As in delete_user.php or /deleteComment?id=7, but not the slug of /posts/7/delete-your-account.
-    const words = wordsOf(step.replace(SCRIPT, ''));
-    return (precedesId || SCRIPT.test(step)) && words.length <= 3 && words.some((each) => IS_VERB.test(each));
+    const words = wordsOf(name);
+    return (precedesId || isScript) && words.length <= 3 && words.some((each) => IS_VERB.test(each));
   });
 }
 
+function saysChange(action: string): boolean {
+  const words = wordsOf(action).filter(Boolean);
+  return IS_ANY_VERB.test(words[0] ?? '') || [squeeze(action), ...words].some((word) => BEGINS_WITH_VERB.test(word));
+}
+
 function verbInQuery({ params, actions }: Parts): string | undefined {
-  const action = actions.find((value) => {
-    const words = wordsOf(value);
-    return (
-      IS_ANY_VERB.test(squeeze(value)) ||
-      words.some((word) => IS_VERB.test(word)) ||
-      (words.length > 1 && IS_ANY_VERB.test(words[0] ?? '')) ||
-      new RegExp(`^${VERBS}`).test(squeeze(value))
-    );
-  });
-  const flag = params.find(
-    ([name]) =>
-      IS_VERB.test(squeeze(name)) || PREFERENCE_NAME.test(squeeze(name)) || /^(?:mark|addtocart)$/.test(squeeze(name)),
-  );
-  return action ?? flag?.[0];
+  const flag = params.find(([name]) => IS_VERB.test(squeeze(name)) || SETTING_NAME.test(squeeze(name)));
+  return actions.find(saysChange) ?? flag?.[0];
 }
 
 /** Why a signed-in visitor must not follow the link, or null. */
@@ -166,6 +162,6 @@ export function whyUnsafe(url: string): string | null {
   const token = parts.params.find(([name, value]) => value !== '' && TOKEN_NAME.test(squeeze(name)));
   if (token)
     return `Its "${token[0].slice(0, 40)}" parameter is a token, which sites put on links that change something`;
-  const target = url.slice(url.indexOf('/', 'https://'.length));
+  const target = pathAndQueryOf(url);
   return QUIRKS.find(([pattern]) => pattern.test(target))?.[1] ?? null;
 }

@@ -10,6 +10,7 @@ import { addDeployCommand } from './commands/deploy.ts';
 import { addExportCommand } from './commands/export.ts';
 import { addInitCommand } from './commands/init.ts';
 import { addInspectCommands } from './commands/inspect.ts';
+import { addLoginCommand } from './commands/login.ts';
 import { addPageCommands } from './commands/pages.ts';
 import { addReportCommands } from './commands/reports.ts';
 import { addSearchCommand } from './commands/search.ts';
@@ -43,6 +44,7 @@ addContentCommands(program);
 addExportCommand(program);
 addPageCommands(program);
 addControlCommands(program);
+addLoginCommand(program);
 addInitCommand(program);
 addDeployCommand(program);
 

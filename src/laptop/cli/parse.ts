@@ -24,11 +24,14 @@ export function repeated(text: string, earlier: string[] = []): string[] {
 }
 
 /** For a flag that is repeated with `NAME=VALUE` or `Name: value`. A mistake can put the secret in either half. */
-export function pairs(separator: string): (text: string, earlier?: Record<string, string>) => Record<string, string> {
+export function pairs(
+  separator: string,
+  names = /^[\w!#$%&'*+.^`|~-]+$/,
+): (text: string, earlier?: Record<string, string>) => Record<string, string> {
   return (text, earlier) => {
     const at = text.indexOf(separator);
     const name = text.slice(0, Math.max(0, at)).trim();
-    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
+    if (!names.test(name))
       throw new InvalidArgumentError(`It must be a name with no spaces, then "${separator}", then a value.`);
     return { ...earlier, [name]: text.slice(at + 1).trim() };
   };

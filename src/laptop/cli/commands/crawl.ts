@@ -5,6 +5,7 @@ import type { Crawl, SeedInput } from '../../../client/index.ts';
 import { UsageError } from '../exit.ts';
 import { addExportFlags, type ExportFlags, exportTarget } from '../export-file.ts';
 import { conclude, follow } from '../follow.ts';
+import { addLoginFlags, type LoginFlags, loginFromFlags } from '../login-flags.ts';
 import { addOptionFlags, optionsFromFlags } from '../option-flags.ts';
 import { repeated } from '../parse.ts';
 import { addSessionFlags, type Session, type SessionFlags, withSession } from '../session.ts';
@@ -14,7 +15,7 @@ import { warn } from '../terminal.ts';
 
 const REJECTED_SHOWN = 10;
 
-interface CrawlFlags extends SessionFlags, ExportFlags {
+interface CrawlFlags extends SessionFlags, ExportFlags, LoginFlags {
   seeds?: string;
   high?: string[];
   low?: string[];
@@ -29,7 +30,7 @@ export function addCrawlCommand(program: Command): void {
     .option('--seeds <file>', 'more URLs: one a line, or a .csv or .tsv file; - reads standard input')
     .option('--high <url>', 'a seed with high priority; repeatable', repeated)
     .option('--low <url>', 'a seed with low priority; repeatable', repeated);
-  addOptionFlags(addSessionFlags(addExportFlags(command))).action(runCrawl);
+  addLoginFlags(addOptionFlags(addSessionFlags(addExportFlags(command)))).action(runCrawl);
 }
 
 async function runCrawl(urls: string[], flags: CrawlFlags, command: Command): Promise<void> {
@@ -39,7 +40,7 @@ async function runCrawl(urls: string[], flags: CrawlFlags, command: Command): Pr
   if (seeds.length === 0 && flags.seeds === undefined) throw new UsageError('give a URL to crawl, or --seeds FILE');
   const target = exportTarget(flags);
   if (!target && (flags.format || flags.content)) throw new UsageError('--format and --content need --out FILE');
-  const request = { seeds, ...optionsFromFlags(command) };
+  const request = { seeds, ...optionsFromFlags(command), login: await loginFromFlags(flags) };
   const file = flags.seeds === undefined ? undefined : await readSeedFile(flags.seeds);
 
   await withSession(flags, async (session) => {

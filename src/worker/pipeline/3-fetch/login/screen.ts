@@ -6,9 +6,9 @@ import type { Body } from '../../../../core/body/read.ts';
 import { signInPageOf } from '../../../../core/crawl/logins.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import { readPage } from '../../../../core/html/read-page.ts';
+import { isSuspicious, judgeAnswer, judgeWitness, type Verdict } from '../../../../core/login/evidence.ts';
 import { type Door, type Look, lookOfPage, lookOfStatus } from '../../../../core/login/looks.ts';
 import { isSignInUrl, whyUnsafe } from '../../../../core/login/unsafe-links.ts';
-import { isSuspicious, judgeAnswer, judgeWitness, type Verdict } from '../../../../core/login/watch.ts';
 import { normalizeLink } from '../../../../core/url/normalize.ts';
 import { originOf, pathOf } from '../../../../core/url/parts.ts';
 import { compilePatterns } from '../../../../core/url/patterns.ts';
@@ -93,8 +93,8 @@ export function screen(
   // Another request may have raised a doubt while this one was under way, or the login been edited.
   const isSettled = job.session === session && session.isOpen && !session.check && !job.givenUp;
   const verdict = isSettled
-    ? judgeAnswer(session.watch, task, whyUnsafe(url) ? null : url, look, Date.now())
-    : job.session === session && !isSuspicious(session.watch, task, look)
+    ? judgeAnswer(session.evidence, task, whyUnsafe(url) ? null : url, look, Date.now())
+    : job.session === session && !isSuspicious(session.evidence, task, look)
       ? 'accept'
       : null;
   if (verdict === 'accept') return true;
@@ -128,5 +128,5 @@ export async function askWitness(
     }
   }
   if (job.session === session)
-    actOn(host, job, session, task, judgeWitness(session.watch, task, asks, look, Date.now()));
+    actOn(host, job, session, task, judgeWitness(session.evidence, task, asks, look, Date.now()));
 }

@@ -1,5 +1,5 @@
+import { type Evidence, noEvidence } from '../../../../core/login/evidence.ts';
 import type { Submission } from '../../../../core/login/submission.ts';
-import { newWatch, type Watch } from '../../../../core/login/watch.ts';
 import { Cookies, type SavedCookies } from '../request/cookies.ts';
 import type { Task } from '../schedule/frontier.ts';
 
@@ -16,7 +16,7 @@ export interface Attempt {
 }
 
 export interface SavedSession {
-  watch: Watch;
+  evidence: Evidence;
   /** Where the form was last found. */
   door?: string;
   isOpen?: boolean;
@@ -28,7 +28,7 @@ export interface SavedSession {
 
 /** A job's standing with the site that `login` names. */
 export class Session {
-  readonly watch: Watch;
+  readonly evidence: Evidence;
   cookies: Cookies;
   door: string | undefined;
   isOpen: boolean;
@@ -37,8 +37,8 @@ export class Session {
   /** The witness is to be asked about this task's answer. After a restart the task raises the doubt again. */
   check: { task: Task; asks: 'check' | 'compare' } | undefined;
 
-  constructor(saved: SavedSession = { watch: newWatch() }) {
-    this.watch = saved.watch;
+  constructor(saved: SavedSession = { evidence: noEvidence() }) {
+    this.evidence = saved.evidence;
     this.cookies = new Cookies(saved.cookies);
     this.door = saved.door;
     this.isOpen = saved.isOpen ?? false;
@@ -48,17 +48,17 @@ export class Session {
 
   /** The URL to request before any page, if there is one. */
   nextUrl(signInPage: string): string | undefined {
-    return this.isOpen ? this.check && this.watch.witness?.url : (this.attempt?.url ?? signInPage);
+    return this.isOpen ? this.check && this.evidence.witness?.url : (this.attempt?.url ?? signInPage);
   }
 
   /** Each round signs in afresh: an old session may have ended on a site that then shows less, and says nothing. */
   forNextRound(): Session {
-    return new Session({ watch: { ...this.watch, round: newWatch().round }, door: this.door });
+    return new Session({ evidence: { ...this.evidence, round: noEvidence().round }, door: this.door });
   }
 
   /** An idle job keeps the count of tries, and nothing that would let anyone in. */
   toSaved(isIdle: boolean): SavedSession {
-    const { watch, door, isOpen, faults, attempt } = this;
-    return isIdle ? { watch, door } : { watch, door, isOpen, faults, attempt, cookies: this.cookies.save() };
+    const { evidence, door, isOpen, faults, attempt } = this;
+    return isIdle ? { evidence, door } : { evidence, door, isOpen, faults, attempt, cookies: this.cookies.save() };
   }
 }

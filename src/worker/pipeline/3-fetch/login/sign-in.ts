@@ -3,10 +3,10 @@ import { decodeText } from '../../../../core/body/charset.ts';
 import type { Body } from '../../../../core/body/read.ts';
 import type { Fault } from '../../../../core/crawl/messages.ts';
 import type { Refusal } from '../../../../core/crawl/states.ts';
+import { MAX_TRIES, mayTry, noteSignedIn } from '../../../../core/login/evidence.ts';
 import type { Look } from '../../../../core/login/looks.ts';
 import { encodeSubmission, prepareSubmission } from '../../../../core/login/submission.ts';
 import { isSignInUrl, whyUnsafe } from '../../../../core/login/unsafe-links.ts';
-import { MAX_TRIES, mayTry, noteSignedIn } from '../../../../core/login/watch.ts';
 import { authorityOf, originOf } from '../../../../core/url/parts.ts';
 import type { HostContext } from '../context.ts';
 import { Cookies } from '../request/cookies.ts';
@@ -60,7 +60,7 @@ function afterForm(job: Job, session: Session, attempt: Attempt, response: Respo
   const isRefused = (form && status >= 400) || (body && landing === 'sign-in') || (landing === 'public' && !gotCookie);
   if (!isRefused) return { landing, gotCookie };
   const sign = body ? 'asked to sign in again' : `answered ${status}`;
-  return `The site refused the user name or password in login: it ${sign}. Edit login, and recrawl.`;
+  return `The site refused the user name or password in login: it ${sign}.`;
 }
 
 function outgoingFor(host: HostContext, job: Job, { url, form }: Attempt, jar: Cookies): OutgoingRequest {
@@ -74,8 +74,8 @@ function outgoingFor(host: HostContext, job: Job, { url, form }: Attempt, jar: C
 /** A form's token serves once, so a sign-in that meets a fault starts again. */
 function afterFault(host: HostContext, job: Job, session: Session, attempt: Attempt, fault: Fault): void {
   const now = Date.now();
-  if (attempt.form) session.watch.retryAt = now + AFTER_FAULTS_MS;
-  const givesUp = ++session.faults > job.snapshot.options.retries || fault.final || !mayTry(session.watch, now);
+  if (attempt.form) session.evidence.retryAt = now + AFTER_FAULTS_MS;
+  const givesUp = ++session.faults > job.snapshot.options.retries || fault.final || !mayTry(session.evidence, now);
   noteFault(host, job, fault, givesUp ? undefined : backOffMs(job, session.faults), now);
   if (givesUp) giveUp(host, job, `Signing in failed at ${withoutQuery(attempt.url)}. ${fault.outcome.detail}`);
 }
@@ -83,7 +83,7 @@ function afterFault(host: HostContext, job: Job, session: Session, attempt: Atte
 function advance(host: HostContext, job: Job, session: Session, progress: Progress, jar: Cookies): void {
   if (typeof progress === 'string') giveUp(host, job, progress);
   else if ('landing' in progress) {
-    noteSignedIn(session.watch, progress.landing, progress.gotCookie, Date.now());
+    noteSignedIn(session.evidence, progress.landing, progress.gotCookie, Date.now());
     session.cookies = session.cookies.with(jar);
     Object.assign(session, { isOpen: true, faults: 0 });
   } else if (progress.hops > MAX_HOPS) giveUp(host, job, `Signing in had not ended after ${MAX_HOPS} redirects.`);
@@ -91,8 +91,8 @@ function advance(host: HostContext, job: Job, session: Session, progress: Progre
   host.jobs.save(job);
 }
 
-function whyNotAgain({ watch }: Session): string {
-  const until = watch.retryAt ? 'for an hour, or until' : 'until';
+function whyNotAgain({ evidence }: Session): string {
+  const until = evidence.retryAt ? 'for an hour, or until' : 'until';
   return `The password in login was sent ${MAX_TRIES} times with no success, and more could lock the account. It is not sent again ${until} login is edited.`;
 }
 
@@ -100,7 +100,7 @@ function whyNotAgain({ watch }: Session): string {
 export async function tendSession(host: HostContext, job: Job, url: string, refusal: Refusal | null): Promise<void> {
   const session = job.session as Session;
   if (session.isOpen) return askWitness(host, job, session, url, refusal === null);
-  if (!session.attempt && !mayTry(session.watch, Date.now())) return giveUp(host, job, whyNotAgain(session));
+  if (!session.attempt && !mayTry(session.evidence, Date.now())) return giveUp(host, job, whyNotAgain(session));
   const attempt = session.attempt ?? { url, hops: 0 };
   const jar = new Cookies(attempt.cookies);
   session.attempt = undefined;
@@ -110,7 +110,7 @@ export async function tendSession(host: HostContext, job: Job, url: string, refu
   }
   if (attempt.form && !attempt.sent) {
     // Counted in storage first, so that no crash can send the password once more than is known.
-    Object.assign(session.watch, { tries: session.watch.tries + 1, retryAt: undefined });
+    Object.assign(session.evidence, { tries: session.evidence.tries + 1, retryAt: undefined });
     host.jobs.save(job);
   }
   const answer = await request(outgoingFor(host, job, attempt, jar), upTo(MAX_PAGE_BYTES));

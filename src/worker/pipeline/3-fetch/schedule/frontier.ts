@@ -1,6 +1,6 @@
 import type { Item, Outcome, RobotsHop } from '../../../../core/crawl/messages.ts';
 import { levelOf } from '../../../../core/crawl/tiers.ts';
-import type { Suspect } from '../../../../core/login/watch.ts';
+import type { Suspect } from '../../../../core/login/evidence.ts';
 
 /** A leased URL, and how it has fared so far. */
 export interface Task extends Item, Pick<Suspect, 'doubt' | 'isOptional'> {

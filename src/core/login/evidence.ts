@@ -30,7 +30,7 @@ export interface Suspect {
 export type Verdict = 'accept' | 'check' | 'compare' | 'sign-in' | 'set-aside' | 'give-up';
 
 /** It holds no secret, and lasts until `login` is edited. */
-export interface Watch {
+export interface Evidence {
   /** Passwords sent since one was last seen to work. */
   tries: number;
   /** The last was not refused, but met a fault. Another may follow at this time. */
@@ -42,51 +42,51 @@ export interface Watch {
   round: { hasServed?: boolean; falseAlarms: Partial<Record<Look, number>> };
 }
 
-export const newWatch = (): Watch => ({ tries: 0, round: { falseAlarms: {} } });
+export const noEvidence = (): Evidence => ({ tries: 0, round: { falseAlarms: {} } });
 
-export function mayTry(watch: Watch, now: number): boolean {
+export function mayTry(evidence: Evidence, now: number): boolean {
   // A session that served pages to its end, and was refused none, came of a good password.
-  if (watch.session?.hasWorked && !watch.session.isDoubted) watch.tries = 0;
-  watch.session = undefined;
-  return watch.tries < MAX_TRIES || now >= (watch.retryAt ?? Number.POSITIVE_INFINITY);
+  if (evidence.session?.hasWorked && !evidence.session.isDoubted) evidence.tries = 0;
+  evidence.session = undefined;
+  return evidence.tries < MAX_TRIES || now >= (evidence.retryAt ?? Number.POSITIVE_INFINITY);
 }
 
-export function noteSignedIn(watch: Watch, landing: Look | null, gotCookie: boolean, now: number): void {
-  watch.session = { since: now, gotCookie, refused: 0 };
-  if (landing === 'signed-in' && gotCookie) watch.tries = 0;
+export function noteSignedIn(evidence: Evidence, landing: Look | null, gotCookie: boolean, now: number): void {
+  evidence.session = { since: now, gotCookie, refused: 0 };
+  if (landing === 'signed-in' && gotCookie) evidence.tries = 0;
 }
 
-const isGrave = (watch: Watch, look: Look): boolean =>
-  isWorse(look, 'absent') || (look === 'public' && watch.showsSignOut === true);
+const isGrave = (evidence: Evidence, look: Look): boolean =>
+  isWorse(look, 'absent') || (look === 'public' && evidence.showsSignOut === true);
 
-export function isSuspicious(watch: Watch, page: Suspect, look: Look): boolean {
-  if (isGrave(watch, look)) return true;
-  if (!watch.witness || look === 'file' || page.isOptional || !isWorse(look, watch.witness.look)) return false;
-  return (look === 'absent' && page.known !== undefined) || (watch.round.falseAlarms[look] ?? 0) < MAX_FALSE_ALARMS;
+export function isSuspicious(evidence: Evidence, page: Suspect, look: Look): boolean {
+  if (isGrave(evidence, look)) return true;
+  if (!evidence.witness || look === 'file' || page.isOptional || !isWorse(look, evidence.witness.look)) return false;
+  return (look === 'absent' && page.known !== undefined) || (evidence.round.falseAlarms[look] ?? 0) < MAX_FALSE_ALARMS;
 }
 
-function noteServed(watch: Watch, { doubt, isOptional }: Suspect, url: string | null, look: Look): void {
-  const { session, witness } = watch;
+function noteServed(evidence: Evidence, { doubt, isOptional }: Suspect, url: string | null, look: Look): void {
+  const { session, witness } = evidence;
   if (!session || look === 'absent') return;
   Object.assign(session, { hasWorked: true, refused: 0 });
-  watch.round.hasServed = true;
+  evidence.round.hasServed = true;
   const isTelling = doubt !== undefined && doubt.signIns > 0 && isWorse(doubt.look, look);
-  if (isTelling || (look === 'signed-in' && session.gotCookie)) watch.tries = 0;
-  if (look === 'signed-in') watch.showsSignOut = true;
+  if (isTelling || (look === 'signed-in' && session.gotCookie)) evidence.tries = 0;
+  if (look === 'signed-in') evidence.showsSignOut = true;
   const isBetter = !witness || isWorse(witness.look, look) || (witness.look === look && !witness.isTelling);
-  if (url !== null && !isOptional && (isTelling || isBetter)) watch.witness = { url, look, isTelling };
+  if (url !== null && !isOptional && (isTelling || isBetter)) evidence.witness = { url, look, isTelling };
 }
 
-function acceptAsOwn(watch: Watch, doubt: Doubt): Verdict {
+function acceptAsOwn(evidence: Evidence, doubt: Doubt): Verdict {
   doubt.isOwn = true;
-  watch.round.falseAlarms[doubt.look] = (watch.round.falseAlarms[doubt.look] ?? 0) + 1;
-  if (watch.session) watch.session.isDoubted = false;
+  evidence.round.falseAlarms[doubt.look] = (evidence.round.falseAlarms[doubt.look] ?? 0) + 1;
+  if (evidence.session) evidence.session.isDoubted = false;
   return 'accept';
 }
 
-function judgeWithoutWitness(watch: Watch, page: Suspect, doubt: Doubt, now: number): Verdict {
-  const { session, round, tries } = watch;
-  if (!session || !isGrave(watch, doubt.look)) return acceptAsOwn(watch, doubt);
+function judgeWithoutWitness(evidence: Evidence, page: Suspect, doubt: Doubt, now: number): Verdict {
+  const { session, round, tries } = evidence;
+  if (!session || !isGrave(evidence, doubt.look)) return acceptAsOwn(evidence, doubt);
   const mayHaveEnded = session.hasWorked
     ? doubt.signIns < MAX_SIGN_INS_A_PAGE
     : doubt.signIns === 0 && now - session.since > FRESH_MS;
@@ -95,27 +95,33 @@ function judgeWithoutWitness(watch: Watch, page: Suspect, doubt: Doubt, now: num
     return 'sign-in';
   }
   const isLoneRefusal = doubt.isSetAside && doubt.look !== 'sign-in';
-  if (page.isOptional || (round.hasServed && (tries === 0 || isLoneRefusal))) return acceptAsOwn(watch, doubt);
+  if (page.isOptional || (round.hasServed && (tries === 0 || isLoneRefusal))) return acceptAsOwn(evidence, doubt);
   if (doubt.isSetAside || ++session.refused >= MAX_REFUSED_IN_A_ROW) return 'give-up';
   doubt.isSetAside = true;
   return 'set-aside';
 }
 
 /** Of a page's answer. `url` is null if it may not be asked for again as a witness. */
-export function judgeAnswer(watch: Watch, page: Suspect, url: string | null, look: Look, now: number): Verdict {
+export function judgeAnswer(evidence: Evidence, page: Suspect, url: string | null, look: Look, now: number): Verdict {
   if (page.doubt?.isOwn && page.doubt.look === look) return 'accept';
-  if (!isSuspicious(watch, page, look)) {
-    noteServed(watch, page, url, look);
+  if (!isSuspicious(evidence, page, look)) {
+    noteServed(evidence, page, url, look);
     return 'accept';
   }
   page.doubt = { signIns: 0, ...page.doubt, look, isOwn: false };
-  if (watch.session && isGrave(watch, look)) watch.session.isDoubted = true;
-  return watch.witness ? 'check' : judgeWithoutWitness(watch, page, page.doubt, now);
+  if (evidence.session && isGrave(evidence, look)) evidence.session.isDoubted = true;
+  return evidence.witness ? 'check' : judgeWithoutWitness(evidence, page, page.doubt, now);
 }
 
 /** Of the witness's answer to `asked`. `look` is null if that says nothing. */
-export function judgeWitness(watch: Watch, page: Suspect, asked: Verdict, look: Look | null, now: number): Verdict {
-  const { witness, session } = watch;
+export function judgeWitness(
+  evidence: Evidence,
+  page: Suspect,
+  asked: Verdict,
+  look: Look | null,
+  now: number,
+): Verdict {
+  const { witness, session } = evidence;
   const doubt = page.doubt as Doubt;
   if (witness && session && look !== null) {
     const looksWorse = isWorse(look, witness.look);
@@ -123,16 +129,16 @@ export function judgeWitness(watch: Watch, page: Suspect, asked: Verdict, look: 
     if (asked === 'check' ? !looksWorse : looksWorse) {
       witness.isTelling = true;
       session.hasWorked = true;
-      watch.tries = 0;
-      return acceptAsOwn(watch, doubt);
+      evidence.tries = 0;
+      return acceptAsOwn(evidence, doubt);
     }
     if (looksWorse && session.hasWorked) {
       doubt.signIns++;
       return 'sign-in';
     }
     // Even a new session does not get it, so what was served before says nothing of now.
-    if (looksWorse && isGrave(watch, look)) watch.round.hasServed = false;
+    if (looksWorse && isGrave(evidence, look)) evidence.round.hasServed = false;
   }
-  watch.witness = undefined;
-  return judgeWithoutWitness(watch, page, doubt, now);
+  evidence.witness = undefined;
+  return judgeWithoutWitness(evidence, page, doubt, now);
 }
