@@ -78,7 +78,10 @@ describe.concurrent('a wrong password', () => {
     guard.password = 'new';
     for (let round = 0; round < 5; round++) crawl = await again(crawl);
     expect(guard.posts()).toBe(1 + 3);
-    expect(await said(crawl)).toContain('could lock the account');
+    expect([crawl.stopReason, crawl.notes.join()]).toEqual([
+      'login-failed',
+      expect.stringContaining('could lock the account'),
+    ]);
     expect((await app.client.listChanges(crawl.id)).changes.map(({ type }) => type)).toEqual(ALL.map(() => 'added'));
 
     await app.client.updateCrawl(crawl.id, {

@@ -27,6 +27,13 @@ test.each([
   ['no links', { '/': page('home') }, {}, /has no links/],
   ['an empty shell', { '/': '<div id="app"></div><script src="/app.js"></script>' }, {}, /no text.*needs JavaScript/],
   ['a file', { '/': { headers: { 'content-type': 'image/png' }, body: 'x' } }, {}, /image\/png, not HTML/],
+  [
+    'a sign-in form among pages of its own',
+    { '/': redirect('/login'), '/login': SIGN_IN + page('More', ...'abcdefg'), '*': ({ path }) => page(path) },
+    {},
+    /\/login, which shows a sign-in form/,
+  ],
+  ['a notice to sign in', { '/': page('Login required - Wiki') }, {}, /only points to a sign-in form/],
   ['a sign-in form', { '/': redirect('/login'), '/login': SIGN_IN }, {}, /\/login, which shows a sign-in form/],
   ['maxPages', hub(numbered('/', 9)), { maxPages: 2 }, /^maxPages \(2\) left out 8 URLs\. Raise it to fetch more\.$/],
 ])('the notes name %s', async (_, routes, options, expected) => {

@@ -1,5 +1,7 @@
 // Why a round ended with almost nothing, in sentences.
+
 import { isHtml } from '../body/media-type.ts';
+import { isSignInUrl } from '../login/unsafe-links.ts';
 import { siteOf } from '../url/parts.ts';
 import { adviceFor } from './advice.ts';
 import type { Content } from './messages.ts';
@@ -8,6 +10,11 @@ import type { Reason, Refusal } from './states.ts';
 import { type UrlRecord, urlOf } from './url-records.ts';
 
 const HANDFUL = 5;
+/** A sign-in page has a few of its own around it: a lost password, the terms, other languages. */
+const AROUND_A_SIGN_IN = 50;
+const SET_LOGIN = 'If the pages lie behind it, set login, or send a Cookie or Authorization in headers.';
+const ASKS_TO_SIGN_IN =
+  /^(?:(?:log|sign)[ -]?in|authentication|anmeldung|connexion) (?:is )?(?:required|erforderlich|nécessaire)|^please (?:log|sign)[ -]?in/i;
 const IGNORE_META = 'If the site is your own, set metaRobots: "ignore".';
 /** A page that scripts fill in shows no more than a line such as "Loading…". */
 const LEAST_TEXT_CHARS = 50;
@@ -30,6 +37,12 @@ export function hasShortfall(crawl: CrawlRecord): boolean {
   return tally.counts.fetched <= (isAsAsked ? 0 : HANDFUL);
 }
 
+/** A first round can fetch more than a handful of pages and still have found nothing but a way to sign in. */
+export const mayBeShutOut = ({ round, tally: { counts } }: CrawlRecord): boolean =>
+  round === 1 && counts.redirected > 0 && counts.fetched <= AROUND_A_SIGN_IN;
+
+export const endsAtSignIn = ({ seed, row }: Landing): boolean => urlOf(row) !== seed && isSignInUrl(urlOf(row));
+
 const adviceOn = (crawl: CrawlRecord, reason: Reason | null, httpStatus: number | null = null): string =>
   adviceFor({ state: 'skipped', reason, httpStatus, truncated: false }, crawl) ?? '';
 
@@ -49,8 +62,7 @@ function faultOfBody(
   url: string,
   { html, text, links }: NonNullable<Landing['body']>,
 ): string | null {
-  if (PASSWORD_FIELD.test(html))
-    return 'shows a sign-in form. If the pages lie behind it, set login, or send a Cookie or Authorization in headers.';
+  if (PASSWORD_FIELD.test(html)) return `shows a sign-in form. ${SET_LOGIN}`;
   const length = text.trim().length;
   const isShell = /<script\b/i.test(html) && length < (links.length === 0 ? LEAST_TEXT_CHARS : 1);
   if (isShell || (length === 0 && links.length === 0))
@@ -61,6 +73,9 @@ function faultOfBody(
 }
 
 function faultsOfPage(crawl: CrawlRecord, { row, body }: Landing, content: Content): (string | null)[] {
+  // Such a page's noindex and nofollow are beside the point.
+  if (body && PASSWORD_FIELD.test(body.html) && isSignInUrl(urlOf(row))) return [faultOfBody(crawl, urlOf(row), body)];
+  if (ASKS_TO_SIGN_IN.test(content.title ?? '')) return [`only points to a sign-in form. ${SET_LOGIN}`];
   const isObeyed = crawl.options.metaRobots === 'obey';
   const noindex = isObeyed && content.noindex ? `is marked noindex, so search leaves it out. ${IGNORE_META}` : null;
   if (!isHtml(content.type)) return [`is ${content.type}, not HTML, so it has no links to follow.`, noindex];
@@ -107,5 +122,5 @@ export function describeShortfall(crawl: CrawlRecord, landings: Landing[]): stri
     const subject = `The seed ${landing.seed}${url === landing.seed ? '' : ` redirects to ${url}, which`}`;
     return faultsOf(crawl, landing).flatMap((fault) => (fault ? `${subject} ${fault}` : []));
   });
-  return [...ofSeeds, ...commonestLossOf(crawl, landings)];
+  return [...ofSeeds, ...(hasShortfall(crawl) ? commonestLossOf(crawl, landings) : [])];
 }

@@ -2,7 +2,13 @@
 
 import { decodeText } from '../../core/body/charset.ts';
 import { isHtml } from '../../core/body/media-type.ts';
-import { describeShortfall, hasShortfall, type Landing } from '../../core/crawl/shortfall.ts';
+import {
+  describeShortfall,
+  endsAtSignIn,
+  hasShortfall,
+  type Landing,
+  mayBeShutOut,
+} from '../../core/crawl/shortfall.ts';
 import { baseOf, urlOf } from '../../core/crawl/url-records.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
 import { readPage } from '../../core/html/read-page.ts';
@@ -66,16 +72,17 @@ async function bodyOf(tx: CrawlTransaction, landing: Landing): Promise<Landing['
   };
 }
 
-/** For a round that has just completed. It reads nothing unless that has almost no pages. */
+/** For a round that has just completed. It reads nothing unless that has few pages. */
 export async function noteShortfall(tx: CrawlTransaction): Promise<void> {
   const { crawl } = tx;
   crawl.shortfall = undefined;
-  if (!hasShortfall(crawl)) return;
+  const isShort = hasShortfall(crawl);
+  if (!isShort && !mayBeShutOut(crawl)) return;
   // By the row, since seeds may lead to the same page.
   const landings = new Map<string, Landing>();
   for (const seed of crawl.seeds.slice(0, SEEDS_LOOKED_AT)) {
     const landing = await landingOf(tx, seed);
-    if (landing && !landings.has(landing.row.key))
+    if (landing && (isShort || endsAtSignIn(landing)) && !landings.has(landing.row.key))
       landings.set(landing.row.key, { ...landing, body: await bodyOf(tx, landing) });
   }
   crawl.shortfall = describeShortfall(crawl, [...landings.values()]);
