@@ -205,6 +205,11 @@ export class Client {
     return this.#list(`${crawlPath(id)}/shapes`, 'shapes', query);
   }
 
+  /** `host` and `shape` are as `shapes` gives them. */
+  reopenShape(id: string, { host, shape }: Pick<Shape, 'host' | 'shape'>): Promise<Crawl> {
+    return this.#json('POST', `${crawlPath(id)}/shapes/reopen`, { json: { host, shape } });
+  }
+
   hosts(id: string, query: { limit?: number } = {}): Promise<CrawlHost[]> {
     return this.#list(`${crawlPath(id)}/hosts`, 'hosts', query);
   }

@@ -17,6 +17,7 @@ export type {
   SearchHit,
   Shape,
 } from '../core/crawl/resources.ts';
+export type { Preset } from '../core/traps/presets/schema.ts';
 
 /** `seeds` may be left out when a seed file is sent. */
 export type CrawlRequest = Partial<CreateRequest>;

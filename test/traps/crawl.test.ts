@@ -54,6 +54,7 @@ describe('traps', () => {
           shape: '/cal/{n}/{n}',
           ...{ fetched: counts.fetched, skipped: counts.skipped, queued: 0 },
           verdict: 'trap',
+          reopened: false,
           evidence: skipped.detail,
         },
       ]);

@@ -69,7 +69,7 @@ const ADVICE: Record<Reason, (crawl: CrawlRecord, status: number | null) => stri
   'page-limit': (crawl) => `Raise maxPages from ${maxPagesOf(crawl)}, or free some of it with exclude.`,
   'time-limit': ({ options }) => `Raise maxSeconds from ${options.maxSeconds}, or lower delayMs on a site of your own.`,
   trap: () =>
-    'Add it as a seed, or set traps: "off". An include pattern that an edit adds also exempts what it matches.',
+    'Reopen its shape, add it as a seed, or set traps: "off". An include pattern that an edit adds also exempts what it matches.',
   cancelled: () => 'Start a new crawl with it among the seeds: a cancelled one cannot go on.',
   'http-error': (_, status) => adviceOnStatus(status),
   'network-error': () =>

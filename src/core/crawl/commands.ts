@@ -14,6 +14,7 @@ export type Command =
   | { type: 'edit'; patch: Partial<Options> }
   | { type: 'refetch'; urls: string[] }
   | { type: 'drop-seeds'; urls: string[] }
+  | { type: 'reopen-shape'; site: string; shape: string }
   | { type: 'erase'; url: string };
 
 /** What another part has found out. Telling it twice changes nothing. */

@@ -25,8 +25,8 @@ export const hasText = ({ type, isBlank }: Pick<Content, 'type' | 'isBlank'>): b
   isText(type) && !type.startsWith('image/') && !isBlank;
 
 /** Indexable, unless it is a copy. */
-export function isEligible({ stored, withheldBy, strikes, ignoresMeta }: PageRecord): boolean {
-  if (!stored || withheldBy || (strikes?.count ?? 0) >= STRIKES) return false;
+export function isEligible({ stored, withheldBy, strikes, ignoresMeta, role }: PageRecord): boolean {
+  if (!stored || withheldBy || role || (strikes?.count ?? 0) >= STRIKES) return false;
   return hasText(stored.content) && (!stored.content.noindex || ignoresMeta === true) && !isStub(stored.content);
 }
 

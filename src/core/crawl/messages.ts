@@ -2,6 +2,7 @@
 import type { Sight } from '../changes/look.ts';
 import type { ContentSignals } from '../robots/rules.ts';
 import type { App } from '../traps/apps.ts';
+import type { Role } from '../traps/views.ts';
 import type { BasicLogins } from './logins.ts';
 import type { Options } from './options.ts';
 import type { CrawlStatus, Reason, Wall } from './states.ts';
@@ -37,6 +38,8 @@ export interface Item {
   seed?: true;
   /** The shape of its referrer, if every link to it was on a page with nothing new. */
   strayFrom?: string;
+  /** The rules for views and lists leave it alone, since its preset asks for it. If its shape was reopened, so do those for traps. */
+  wanted?: 'preset' | 'reopened';
   trail?: RedirectChain;
   /** Of a sitemap: when it was last read. */
   since?: number;
@@ -49,6 +52,8 @@ export interface Item {
     barren?: true;
     /** It is a stub, blank, or has long been refused, so its answer says nothing about its site. */
     isOut?: true;
+    role?: Role;
+    noindex?: true;
     etag?: string;
     lastModified?: string;
     /** What it takes to tell whether a new body says anything else. `title` is a hash. */
@@ -162,6 +167,11 @@ export interface Outcome {
   barren?: true;
   /** The application that the page belongs to. */
   app?: App;
+  /** Of an application's page: it is made of links or teasers. */
+  isListLike?: true;
+  role?: Role;
+  /** A closed family has turned out to hold pages. */
+  reopens?: true;
   /** Its host has left the site alone for this round. */
   wall?: Wall;
   /** What a changed page now shows. It stays with the host. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { cronProblemOf } from '../freshness/schedule.ts';
 import { PRESETS } from '../traps/presets/index.ts';
+import { presetSchema } from '../traps/presets/schema.ts';
 import { normalizeUrl } from '../url/normalize.ts';
 import { contentSchema, fieldsSchema } from './reading-options.ts';
 import { secret } from './secrets.ts';
@@ -12,6 +13,7 @@ export const DEFAULT_MAX_PAGES = 10_000;
 export const DEFAULT_DELAY_MS = 1000;
 export const MAX_SEEDS = 200_000;
 
+const PRESET_NAMES = ['auto', 'none', ...PRESETS.map(({ name }) => name)];
 const MIB = 1024 * 1024;
 const DAY_MS = 86_400_000;
 const YEAR_SECONDS = 31_536_000;
@@ -145,7 +147,7 @@ const editable = {
   retryDelayMs: z.number().min(0).max(3_600_000).describe('Wait before the first retry. It doubles each time.'),
   traps: z.enum(['auto', 'off']).describe('off follows everything in scope, and applies no preset.'),
   preset: z
-    .enum(['auto', 'none', ...PRESETS.map(({ name }) => name)])
+    .union([z.enum(PRESET_NAMES), presetSchema], `must be one of ${PRESET_NAMES.join(', ')}, or a preset as an object`)
     .describe('auto recognises an application by its pages.'),
   search: z.boolean().describe('Build the full-text index. Switched on later, it is built from the stored bodies.'),
   content: contentSchema.nullable().describe('CSS selectors that say what the main content is.'),
@@ -217,6 +219,10 @@ export const seedsSchema = z.strictObject({ seeds: z.array(seedSchema).min(1, 'm
 const MAX_URLS_A_COMMAND = 1000;
 export const refetchSchema = z.strictObject({ urls: z.array(z.string().min(1)).min(1).max(MAX_URLS_A_COMMAND) });
 export const dropSeedsSchema = z.strictObject({ seeds: z.array(seedSchema).min(1).max(MAX_URLS_A_COMMAND) });
+export const reopenShapeSchema = z.strictObject({
+  host: z.string().min(1).max(300),
+  shape: z.string().min(1).max(1000),
+});
 export const createSchema = optionsSchema.partial().extend(seedsSchema.shape);
 export type CreateRequest = z.input<typeof createSchema>;
 

@@ -2,7 +2,8 @@
 
 import type { AdaptiveSettings, Plan } from '../freshness/adaptive.ts';
 import { INDEX_VERSION } from '../search/indexed-text.ts';
-import type { App } from '../traps/apps.ts';
+import type { App, Installation } from '../traps/apps.ts';
+import { installationsOf } from '../traps/apps.ts';
 import { dedupeKey } from '../url/key.ts';
 import { siteOf } from '../url/parts.ts';
 import type { PackedReading } from './history.ts';
@@ -122,6 +123,8 @@ export interface CrawlRecord {
   /** `include` patterns added by an edit. What they match is never taken for a trap. */
   trusted: string[];
   apps: App[];
+  /** It was made by version 1, and recognises no later preset until `preset` is given again. */
+  keepsFirstPresets?: true;
   /** A hash of the request that made it, and whether all of its seeds were admitted. */
   request: { hash: string; admitted: boolean };
   /** While seeds arrive in slices, nothing is dispatched, so that priorities hold over the whole list. */
@@ -198,8 +201,8 @@ export const adaptiveOf = ({ options: { recrawl } }: Pick<CrawlRecord, 'options'
   recrawl && 'adaptive' in recrawl ? recrawl : null;
 
 /** The applications whose presets are in force. */
-export const appsOf = ({ apps, options: { traps, preset } }: Pick<CrawlRecord, 'apps' | 'options'>): App[] =>
-  traps === 'off' || preset === 'none' ? [] : apps;
+export const appsOf = ({ apps, options: { traps, preset } }: Pick<CrawlRecord, 'apps' | 'options'>): Installation[] =>
+  traps === 'off' ? [] : installationsOf(apps, preset);
 
 export function deadlineOf({ options, resumedAt, elapsedMs }: CrawlRecord): number | null {
   return options.maxSeconds === null || resumedAt === null ? null : resumedAt + options.maxSeconds * 1000 - elapsedMs;

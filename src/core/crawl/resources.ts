@@ -90,6 +90,10 @@ export const pageSchema = z
     truncated: z.boolean(),
     linksTruncated: z.boolean(),
     noindex: z.boolean(),
+    role: z
+      .enum(['view', 'list', 'preset'])
+      .nullable()
+      .describe('Why it is no content: another view of a page, a list, or so by its preset.'),
     contentSignals: z.record(z.string(), z.boolean()).nullable(),
     duplicateOf: text,
     indexable: z.boolean().describe('It belongs in an index.'),
@@ -160,6 +164,7 @@ export const shapeSchema = z
     skipped: count,
     queued: count,
     verdict: z.enum(['open', 'trap']),
+    reopened: z.boolean().describe('The user has reopened it, so it is never closed again.'),
     evidence: text,
   })
   .meta({ id: 'Shape' });

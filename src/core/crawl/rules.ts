@@ -1,4 +1,5 @@
-import { appAt, refuseByPreset } from '../traps/apps.ts';
+import { describeRefusal, type Installation, installationAt, kindOf } from '../traps/apps.ts';
+import type { Rule } from '../traps/presets/schema.ts';
 import { dedupeKey } from '../url/key.ts';
 import { hostnameOf } from '../url/parts.ts';
 import { compilePatterns, firstMatching } from '../url/patterns.ts';
@@ -61,11 +62,25 @@ export class UrlRules {
     return detail === null ? null : { reason: 'excluded', detail };
   }
 
+  /** It matches an `include` pattern that an edit added. */
+  isTrusted(url: string): boolean {
+    return this.#trusted(url) !== null;
+  }
+
+  /** What the preset of its application takes it for. */
+  kindOf(url: string): Rule['is'] | undefined {
+    const installation = this.#installationAt(url);
+    return installation && kindOf(installation, dedupeKey(url, { ...this.#options.dedupe, ignoreScheme: false }));
+  }
+
   refusePreset(url: string): Refusal | null {
+    if (this.kindOf(url) !== 'skip' || this.isTrusted(url)) return null;
+    return { reason: 'trap', detail: describeRefusal(this.#installationAt(url) as Installation) };
+  }
+
+  #installationAt(url: string): Installation | undefined {
     const { apps } = this.#learned;
-    const app = apps.length > 0 && appAt(appsOf({ apps, options: this.#options }), url);
-    const detail = app && refuseByPreset(app, dedupeKey(url, { ...this.#options.dedupe, ignoreScheme: false }));
-    return detail && this.#trusted(url) === null ? { reason: 'trap', detail } : null;
+    return apps.length > 0 ? installationAt(appsOf({ apps, options: this.#options }), url) : undefined;
   }
 
   refuseDepth(depth: number): Refusal | null {

@@ -17,6 +17,8 @@ export interface ShapeTally {
   /** Those skipped as a trap, and why the last one was. */
   trapped: number;
   evidence?: string;
+  /** By the user, for good. */
+  isReopened?: true;
 }
 
 /** One crawl's work on one site: a hostname with its `www.`. */

@@ -62,6 +62,7 @@ export function upgradeCrawl(stored: CrawlRecord): CrawlRecord {
     options: { ...OPTIONS_SINCE_1, ...stored.options },
     tally: { ...stored.tally, reviews: 0, lostBodies: 0, droppedBefore: 0 },
     revisits: noRevisits(),
+    keepsFirstPresets: true,
     // Search may have been on once, and left documents. A deleted crawl's one task is to take them out.
     index: { queued: Number(stored.status === 'deleted'), done: 0, promptAt: 0, prompts: 0, isUsed: true },
     bodyAudit: { at: 0, after: null },

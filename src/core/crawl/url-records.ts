@@ -3,6 +3,7 @@
 import type { StoredPage } from '../extract/main-content.ts';
 import type { Visits } from '../freshness/adaptive.ts';
 import type { ContentSignals } from '../robots/signals.ts';
+import type { Role } from '../traps/views.ts';
 import type { Content, Exchange, RedirectChain, Result, StoredBody } from './messages.ts';
 import type { PageState, Reason } from './states.ts';
 
@@ -44,6 +45,8 @@ export interface PageRecord {
   stray?: true;
   /** It had nothing that its site had not shown before. */
   barren?: true;
+  /** It is fetched for its links or as a sample, and is no content. `preset` if its preset says so. */
+  role?: Role | 'preset';
   trail?: RedirectChain;
   detail?: string;
   /** A round that stopped at a limit or a wall before it got to this page. */

@@ -19,6 +19,7 @@ export class PageFacts {
   metaLanguage: string | null = null;
   canonical: string | null = null;
   generator: string | null = null;
+  keywords: string | null = null;
   /** Where an instant refresh sends the reader. */
   forwardsTo: string | null = null;
   readonly sitemaps: string[] = [];
@@ -77,6 +78,7 @@ export class PageFacts {
     const name = keyword(ATTRIBUTE.name) ?? keyword(ATTRIBUTE.property);
     if (name === 'description') this.description ??= content;
     else if (name === 'og:description') this.socialDescription ??= content;
+    else if (name === 'keywords') this.keywords ??= content;
     else if (name === 'generator') this.generator ??= content;
     else if (name === 'robots' || name === this.#agentToken) {
       const { noindex, nofollow } = readRobotsMeta(content);

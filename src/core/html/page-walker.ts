@@ -1,5 +1,17 @@
 import { decodeHTML } from 'entities/decode';
-import { BLOCK, CONTAINER, INFORMS, LANDMARK, RAW, TABLE_PART, TAG_FLAGS, TAG_NAMES, tagId, VOID } from './names.ts';
+import {
+  ATTRIBUTE,
+  BLOCK,
+  CONTAINER,
+  INFORMS,
+  LANDMARK,
+  RAW,
+  TABLE_PART,
+  TAG_FLAGS,
+  TAG_NAMES,
+  tagId,
+  VOID,
+} from './names.ts';
 import { OpenElements } from './open-elements.ts';
 import type { PageFacts } from './page-facts.ts';
 import { MARKING_ATTRIBUTES, partOf } from './page-parts.ts';
@@ -11,6 +23,8 @@ import { TagScanner } from './tag-scanner.ts';
 const A = tagId('a');
 const BR = tagId('br');
 const H1 = tagId('h1');
+const H2 = tagId('h2');
+const H3 = tagId('h3');
 const HTML = tagId('html');
 const BODY = tagId('body');
 const SVG = tagId('svg');
@@ -38,7 +52,7 @@ export class PageWalker {
   }
 
   /** Fills in the facts, and returns the main content with a block a line. */
-  walk(): string {
+  walk(): { text: string; linkChars: number; teasers: number } {
     const scanner = this.#scanner;
     const text = this.#text;
     const length = scanner.html.length;
@@ -58,7 +72,8 @@ export class PageWalker {
       }
     }
     this.#open.closeAll();
-    return this.#regions.mainText();
+    const regions = this.#regions;
+    return { text: regions.mainText(), linkChars: regions.mainLinkChars, teasers: regions.teasers };
   }
 
   #start(tag: number): void {
@@ -67,7 +82,7 @@ export class PageWalker {
     const flags = TAG_FLAGS[tag] as number;
     if (flags & INFORMS) this.#facts.note(scanner, open.has(NOSCRIPT));
     if (flags & (BLOCK | TABLE_PART)) this.#startBlock(tag, flags);
-    else if (tag === A) this.#linkStart = this.#text.length;
+    else if (tag === A) this.#startLink();
     else if (tag === BR) this.#text.append(' ');
 
     if (flags & VOID || tag === HTML || tag === BODY) return;
@@ -79,6 +94,12 @@ export class PageWalker {
       const part = mayHavePart && !this.#regions.isFull ? partOf(scanner, this.#regions.insideContent) : null;
       if (part || flags & (BLOCK | TABLE_PART) || open.has(tag) || tag === FOREIGN_OBJECT) open.open(tag, part);
     }
+  }
+
+  #startLink(): void {
+    const href = (this.#open.has(H2) || this.#open.has(H3)) && this.#scanner.value(ATTRIBUTE.href, MAX_FACT_CHARS);
+    if (href && !href.includes('#') && !this.#regions.insideChrome) this.#regions.teasers++;
+    this.#linkStart = this.#text.length;
   }
 
   #startBlock(tag: number, flags: number): void {

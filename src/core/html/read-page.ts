@@ -20,6 +20,7 @@ export interface PageReading {
   language: string | null;
   canonical: string | null;
   generator: string | null;
+  keywords: string | null;
   /** Where an instant meta refresh sends the reader. */
   forwardsTo: string | null;
   sitemaps: string[];
@@ -31,6 +32,9 @@ export interface PageReading {
   /** The main content without relative times, a block element each. Split on first use. */
   readonly blocks: string[];
   textChars: number;
+  linkChars: number;
+  /** Headings that link to other pages. */
+  teasers: number;
   /** Of the whole main content, even past the limits on `blocks`. Null when there is none. */
   fingerprint: string | null;
 }
@@ -40,7 +44,8 @@ export interface PageReading {
 export function readPage(html: string, pageUrl: string, encoding: string, agentToken: string): PageReading {
   const links = new LinkList(pageUrl, encoding);
   const facts = new PageFacts(links, agentToken);
-  const mainText = withoutVolatileText(new PageWalker(html, facts).walk());
+  const { text, linkChars, teasers } = new PageWalker(html, facts).walk();
+  const mainText = withoutVolatileText(text);
   let blocks: string[] | undefined;
   return {
     title: tidy(facts.title, MAX_TITLE_CHARS),
@@ -48,6 +53,7 @@ export function readPage(html: string, pageUrl: string, encoding: string, agentT
     language: tidy(facts.language || facts.metaLanguage, MAX_LABEL_CHARS),
     canonical: facts.canonical?.trim() ? links.resolveOne(facts.canonical) : null,
     generator: tidy(facts.generator, MAX_LABEL_CHARS),
+    keywords: tidy(facts.keywords, MAX_LABEL_CHARS),
     forwardsTo: facts.forwardsTo && links.resolveOne(facts.forwardsTo),
     sitemaps: facts.sitemaps.flatMap((href) => links.resolveOne(href) ?? []),
     noindex: facts.noindex,
@@ -58,6 +64,8 @@ export function readPage(html: string, pageUrl: string, encoding: string, agentT
       return blocks;
     },
     textChars: mainText.length,
+    linkChars,
+    teasers,
     fingerprint: mainText ? fingerprintOf(mainText) : null,
   };
 }

@@ -29,6 +29,10 @@ const size = (region: Region): number => region.end - region.start;
 export class Regions {
   linkChars = 0;
   topHeadings = 0;
+  /** Headings outside chrome that link to other pages. */
+  teasers = 0;
+  /** Set by `mainText`. */
+  mainLinkChars = 0;
   readonly #text: PageText;
   readonly #list: Region[] = [];
   readonly #page: Region;
@@ -41,6 +45,10 @@ export class Regions {
 
   get insideContent(): boolean {
     return this.#current.insideContent;
+  }
+
+  get insideChrome(): boolean {
+    return this.#current.insideChrome;
   }
 
   get isFull(): boolean {
@@ -118,10 +126,12 @@ export class Regions {
   #collect(rootIndex: number, spans: Span[]): void {
     const root = this.#list[rootIndex] as Region;
     let start = root.start;
+    this.mainLinkChars += root.linkChars;
     for (let index = rootIndex + 1; index < root.next; ) {
       const region = this.#list[index] as Region;
       if (isLeftOut(region, root)) {
         spans.push([start, region.start]);
+        this.mainLinkChars -= region.linkChars;
         start = Math.max(region.start, this.#text.beforeGap(region.end));
         index = region.next;
       } else {

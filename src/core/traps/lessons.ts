@@ -1,8 +1,10 @@
 // What one crawl has learned of one site: which families of URLs have stopped yielding new content.
 import { isNovel, type PageText } from './novelty.ts';
+import { RecentMap } from './recent-map.ts';
 import { type SavedFilter, SeenFilter } from './seen-filter.ts';
 import { folderShapeOf, shapeOf } from './shape.ts';
 import { isCombination, repeatsItself, stemOf } from './url-traits.ts';
+import { type SavedViews, Views } from './views.ts';
 
 /** Barren pages in a row that close a family. One that has recovered from a long run gets twice that run. */
 const PATIENCE = 32;
@@ -32,6 +34,8 @@ interface Yield {
 export interface SavedLessons {
   seen: SavedFilter;
   families: [name: string, Yield][];
+  /** Absent in version 1. */
+  views?: SavedViews;
 }
 
 /** A URL by its dedup key. `strayFrom` is the shape of its referrer, if only barren pages link to it. */
@@ -55,12 +59,13 @@ const evidenceOf = (name: string, { run, fruitful, barren }: Yield): string =>
 
 export class Lessons {
   readonly #seen: SeenFilter;
-  /** The one that has gone longest unused comes first. */
-  readonly #families: Map<string, Yield>;
+  readonly #families: RecentMap<Yield>;
+  readonly views: Views;
 
   constructor(saved?: SavedLessons) {
     this.#seen = new SeenFilter(saved?.seen);
-    this.#families = new Map(saved?.families);
+    this.#families = new RecentMap(FAMILIES_KEPT, saved?.families);
+    this.views = new Views(this.#seen, saved?.views);
   }
 
   /** Answers whether the page is barren. */
@@ -109,7 +114,7 @@ export class Lessons {
   }
 
   toSaved(): SavedLessons {
-    return { seen: this.#seen.toSaved(), families: [...this.#families] };
+    return { seen: this.#seen.toSaved(), families: [...this.#families], views: this.views.toSaved() };
   }
 
   /** Pages with new content have only so many links. Of those, only combinations are ever worth refusing. */
@@ -131,18 +136,14 @@ export class Lessons {
   }
 
   #use(name: string): Yield {
-    const family = this.#families.get(name) ?? {
+    return this.#families.use(name, () => ({
       fruitful: 0,
       barren: 0,
       run: 0,
       strays: 0,
       trials: 0,
       longestRecovered: 0,
-    };
-    this.#families.delete(name);
-    this.#families.set(name, family);
-    if (this.#families.size > FAMILIES_KEPT) this.#families.delete(this.#families.keys().next().value as string);
-    return family;
+    }));
   }
 }
 

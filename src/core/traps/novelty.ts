@@ -11,12 +11,29 @@ const PART_BLOCKS = 150;
 const MAX_BLOCK_CHARS = 100_000;
 const LEAST_ROWS = 3;
 const LEAST_NAME_CHARS = 4;
+const LIST_LINK_SHARE = 0.4;
+const LEAST_TEASERS = 3;
+const MOST_CHARS_A_TEASER = 700;
+const OWN_SHARE = 1 / 3;
+const OWN_CHARS = 200;
+/** A row of a history says when. */
+const DATED_ROW = /\b\d\d?:\d\d\b|\b\d{4}[-/.]\d\d?[-/.]\d\d?\b|\b\d\d?[-/.]\d\d?[-/.]\d{4}\b/;
+const LONGEST_ROW_CHARS = 200;
 
 export interface PageText {
   url: string;
   fingerprint: string;
   /** The title and the main content. Null if the body is not HTML. */
   blocks: string[] | null;
+  /** How the main content is made up, if it is HTML. */
+  makeUp?: MakeUp;
+}
+
+export interface MakeUp {
+  textChars: number;
+  linkChars: number;
+  /** Headings that link to other pages. */
+  teasers: number;
 }
 
 function* partsOf(blocks: string[]): Generator<string[]> {
@@ -69,4 +86,29 @@ export function isNovel(seen: SeenFilter, { url, fingerprint, blocks }: PageText
     whole.push(...masked);
   }
   return hasNewFigures(seen, url, whole);
+}
+
+/** It is made of links, or of the beginnings of other pages. */
+export function isListLike({ makeUp }: Pick<PageText, 'makeUp'>): boolean {
+  if (!makeUp || makeUp.textChars === 0) return false;
+  const { textChars, linkChars, teasers } = makeUp;
+  return (
+    linkChars >= LIST_LINK_SHARE * textChars || (teasers >= LEAST_TEASERS && textChars <= MOST_CHARS_A_TEASER * teasers)
+  );
+}
+
+/** Whether it begins with more than other pages' text and a log of dates. It notes nothing in `seen`. */
+export function hasTextOfItsOwn(seen: SeenFilter, { url, blocks }: PageText): boolean {
+  if (!blocks) return true;
+  const [part = []] = partsOf(blocks.slice(1));
+  const plain = part.map((block) => tokensOf(block.slice(0, MAX_BLOCK_CHARS)));
+  let [own, all] = [0, 0];
+  for (const [at, tokens] of mask(plain, new Echoes(url)).entries()) {
+    const block = part[at] as string;
+    all += block.length;
+    const isRow = block.length <= LONGEST_ROW_CHARS && DATED_ROW.test(block);
+    const isSeen = [tokens, plain[at] as Token[]].some((each) => seen.has(digestOf(each)));
+    if (tokens.length > 0 && !isRow && !isSeen) own += block.length;
+  }
+  return own >= OWN_CHARS || own > OWN_SHARE * all;
 }

@@ -44,9 +44,14 @@ export class SeenFilter {
     this.#entries = saved?.entries ?? 0;
   }
 
+  has(text: string): boolean {
+    const hash = hashOf(text);
+    return this.#generations.some((bits) => holds(bits, hash));
+  }
+
   /** Of something that `addFirmly` took. */
   hasFirmly(text: string): boolean {
-    return SALTS.every((salt) => this.#generations.some((bits) => holds(bits, hashOf(salt + text))));
+    return SALTS.every((salt) => this.has(salt + text));
   }
 
   /** As `add`, where a wrong "seen" would cost a page or keep a trap open: it errs a few times in 100,000 at worst. */

@@ -1,7 +1,7 @@
 import { type Command, Option, type OptionValues } from 'commander';
 import type { CrawlRequest } from '../../client/index.ts';
 import { UsageError } from './exit.ts';
-import { number, pairs, repeated } from './parse.ts';
+import { nameOrJsonFile, number, pairs, repeated } from './parse.ts';
 
 /** A flag, and the crawl option that it sets: `name`, or `name.field`. */
 type Binding = [target: keyof CrawlRequest | `${keyof CrawlRequest}.${string}`, option: Option];
@@ -21,7 +21,13 @@ const GROUPS: Record<string, Binding[]> = {
     ['sitemaps', plain('--no-sitemaps', 'do not read sitemaps')],
     ['allowPrivate', plain('--allow-private', 'follow links to private hosts that no seed names')],
     ['traps', choice('--traps <mode>', 'detect endless URL families; auto by default', 'auto', 'off')],
-    ['preset', plain('--preset <name>', "apply an application's preset, such as redmine, or none; auto by default")],
+    [
+      'preset',
+      plain(
+        '--preset <name|file>',
+        'mediawiki, gitea, wordpress, redmine, none, or a .json file of your own; auto by default',
+      ).argParser(nameOrJsonFile),
+    ],
     ['dedupe.ignoreScheme', plain('--ignore-scheme', 'treat http and https as one page')],
     ['dedupe.ignoreTrailingSlash', plain('--ignore-trailing-slash', 'treat /a and /a/ as one page')],
     ['dedupe.ignoreParams', list('--ignore-param <name>', 'a query parameter that makes no new page')],

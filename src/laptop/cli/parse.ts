@@ -1,4 +1,6 @@
 // Parsers for flag values. The server checks the ranges of crawl options, so that they are stated once.
+import { readFileSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { InvalidArgumentError } from 'commander';
 
 export function number(text: string): number {
@@ -21,6 +23,15 @@ export function port(text: string): number {
 
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
+}
+
+export function nameOrJsonFile(text: string): unknown {
+  if (!/[./\\]/.test(text)) return text;
+  try {
+    return JSON.parse(legacyHookDecode(readFileSync(text), 'utf-8'));
+  } catch (error) {
+    throw new InvalidArgumentError(`It must be a name, or a file of JSON: ${(error as Error).message}`);
+  }
 }
 
 /** For a flag that is repeated with `NAME=VALUE` or `Name: value`. A mistake can put the secret in either half. */

@@ -1,11 +1,19 @@
 import { z } from 'zod';
 import type { Action } from '../../core/crawl/commands.ts';
 import { invalid } from '../../core/crawl/errors.ts';
-import { createSchema, dropSeedsSchema, patchSchema, refetchSchema, seedsSchema } from '../../core/crawl/options.ts';
+import {
+  createSchema,
+  dropSeedsSchema,
+  patchSchema,
+  refetchSchema,
+  reopenShapeSchema,
+  seedsSchema,
+} from '../../core/crawl/options.ts';
 import { crawlSchema } from '../../core/crawl/resources.ts';
 import { act, crawlsQuerySchema, deleteCrawl, editCrawl, getCrawl, listCrawls } from '../operations/crawls.ts';
 import { erasePage, refetchPages, removeSeeds } from '../operations/page-commands.ts';
 import { addSeeds, createCrawl } from '../operations/seeds.ts';
+import { reopenClosedShape } from '../operations/shapes.ts';
 import { parse, readJson } from './input.ts';
 import type { App } from './route.ts';
 import { route } from './route.ts';
@@ -96,6 +104,18 @@ export function addCrawlRoutes(app: App): void {
       answer,
     },
     async ({ caller, request, id }) => refetchPages(caller, id, parse(refetchSchema, await readJson(request)).urls),
+  );
+
+  route(
+    app,
+    {
+      method: 'post',
+      path: `${path}/shapes/reopen`,
+      summary: 'Fetch and index the URLs of a closed shape after all',
+      body: { 'application/json': reopenShapeSchema },
+      answer,
+    },
+    async ({ caller, request, id }) => reopenClosedShape(caller, id, parse(reopenShapeSchema, await readJson(request))),
   );
 
   route(

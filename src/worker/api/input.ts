@@ -14,6 +14,10 @@ const ISSUES_SHOWN = 5;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 function sentenceOf(issue: z.core.$ZodIssue): string {
+  // A preset that is an object is told what is wrong inside it.
+  const [inner] = (issue.code === 'invalid_union' && issue.path[0] === 'preset' && issue.errors[1]) || [];
+  if (inner && !(inner.code === 'invalid_type' && inner.path.length === 0))
+    return sentenceOf({ ...inner, path: [...issue.path, ...inner.path] });
   const at = issue.path[0] === 'destination' ? 1 : 0;
   const [option, name] = issue.path.slice(at);
   // A name that is no name is usually a whole header, with its secret.

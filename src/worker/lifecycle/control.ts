@@ -18,6 +18,7 @@ import { erase } from './erase.ts';
 import { askForBodyAudit } from './lost-bodies.ts';
 import { reopenSkipped } from './plan.ts';
 import { refetch } from './refetch.ts';
+import { reopenShape } from './reopen-shape.ts';
 import { scheduleRound, startRound } from './rounds.ts';
 import { scan } from './scan.ts';
 import { askForGarbageCollection, reopen, requireStatus, run, stopClock } from './status.ts';
@@ -82,6 +83,7 @@ export async function applyCommand(tx: CrawlTransaction, command: Command, id: s
   if (command.type === 'edit') editOptions(tx, withStoredSecrets(command.patch, crawl.options));
   else if (command.type === 'refetch') await refetch(tx, command.urls);
   else if (command.type === 'drop-seeds') await dropSeeds(tx, command.urls);
+  else if (command.type === 'reopen-shape') await reopenShape(tx, command.site, command.shape);
   else if (command.type === 'erase') await erase(tx, command.url);
   else ACTIONS[command.type](crawl, now);
   if (command.type === 'recrawl' && command.accept) crawl.isAccepting = true;

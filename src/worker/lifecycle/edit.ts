@@ -3,9 +3,10 @@
 import { requireLoginAtSeed, signInPageOf } from '../../core/crawl/logins.ts';
 import type { Options } from '../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
-import { adaptiveOf } from '../../core/crawl/records.ts';
+import { adaptiveOf, appsOf } from '../../core/crawl/records.ts';
 import type { Reason } from '../../core/crawl/states.ts';
 import { newWebhookState } from '../../core/crawl/webhook.ts';
+import { PRESETS } from '../../core/traps/presets/index.ts';
 import { siteOf } from '../../core/url/parts.ts';
 import { readSites } from '../store/sites.ts';
 import { addWebhook, removeWebhook, resumeWebhook } from '../store/webhooks.ts';
@@ -32,6 +33,7 @@ const REOPENS: Partial<Record<Name, Reason[]>> = {
   preset: ['trap'],
   headers: ['unsafe-link'],
   login: ['unsafe-link'],
+  metaRobots: ['trap'],
 };
 
 /** These decide whether a stored page is indexable. */
@@ -65,6 +67,8 @@ function needsLinksAgain(crawl: CrawlRecord, before: Options, changed: Name[], r
     needsDepths ||
     before.exclude.some((pattern) => !options.exclude.includes(pattern)) ||
     (before.include.length > 0 && changed.includes('include')) ||
+    changed.includes('preset') ||
+    changed.includes('traps') ||
     (crawl.apps.length > 0 && reasons.includes('trap')) ||
     (changed.includes('maxPages') && tally.droppedLinks + tally.droppedBefore > 0)
   );
@@ -129,6 +133,15 @@ export function editOptions(tx: CrawlTransaction, patch: Partial<Options>): void
   if (patch.login && !changed.includes('login')) changed.push('login');
   if (changed.includes('login')) crawl.loginEdits = (crawl.loginEdits ?? 0) + 1;
   crawl.options = options;
+  if (patch.preset !== undefined && crawl.keepsFirstPresets) {
+    crawl.keepsFirstPresets = undefined;
+    if (!changed.includes('preset')) changed.push('preset');
+  }
+  // They are recognised again from the stored pages. Until then, those of ours that still apply keep their URLs out.
+  if (changed.includes('preset'))
+    crawl.apps = appsOf(crawl).flatMap(({ app, preset }) =>
+      PRESETS.includes(preset) && typeof before.preset === 'string' && typeof options.preset === 'string' ? app : [],
+    );
   editWebhook(tx, changed.includes('webhook'));
   editDestination(tx, patch);
   if (changed.length === 0) return;

@@ -4,7 +4,7 @@ import type { CrawlRecord, Scan } from '../../core/crawl/records.ts';
 import { adaptiveOf, maxPagesOf } from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import type { Reason } from '../../core/crawl/states.ts';
-import { ROBOTS_REASONS, SETTLED_REASONS } from '../../core/crawl/states.ts';
+import { SETTLED_REASONS } from '../../core/crawl/states.ts';
 import { GROUP, upToGroup } from '../../core/crawl/tiers.ts';
 import { INDEX_VERSION } from '../../core/search/indexed-text.ts';
 
@@ -88,5 +88,5 @@ function addReopen(crawl: CrawlRecord, scan: Reopen): void {
 export const reopenSkipped = (crawl: CrawlRecord, reasons: Reason[], relink: boolean): void =>
   addReopen(crawl, { type: 'reopen', after: null, reasons, relink });
 
-export const reopenRefused = (crawl: CrawlRecord, site: string): void =>
-  addReopen(crawl, { type: 'reopen', after: null, reasons: ROBOTS_REASONS, relink: false, sites: [site] });
+export const reopenOn = (crawl: CrawlRecord, site: string, reasons: Reason[]): void =>
+  addReopen(crawl, { type: 'reopen', after: null, reasons, relink: false, sites: [site] });

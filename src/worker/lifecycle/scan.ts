@@ -9,7 +9,7 @@ import { maxPagesOf } from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import { inTurn } from '../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
-import { isSitemap, REPROCESS, SITEMAP_SHAPE, versionOf } from '../../core/crawl/url-records.ts';
+import { isSitemap, REPROCESS, SITEMAP_SHAPE, urlOf, versionOf } from '../../core/crawl/url-records.ts';
 import { refuseByOptions } from '../pipeline/2-dispatch/dispatch.ts';
 import type { Condition } from '../store/scans.ts';
 import { countUnvisited, ROWS_A_RANGE, readSlice, startingAfter, toReopen, toRevisit } from '../store/scans.ts';
@@ -51,8 +51,14 @@ function judgeStoredRow(tx: CrawlTransaction, row: UrlRecord, { reread }: ScanOf
   if (!stored || (row.reason !== null && WITHHELD_BY[row.reason] && !reread)) return;
   const withheldBy = before === 'robots' ? before : refuseByOptions(tx, row) ? 'options' : undefined;
   const chores = row.chores | (reread && isHtml(stored.content.type) ? REPROCESS.reread : 0);
-  const isChanged = withheldBy !== before || chores !== row.chores || underMetaRobots(row, tx.crawl.options) !== row;
-  if (isChanged) tx.put({ ...row, chores, page: { ...row.page, withheldBy } });
+  const isWanted = tx.sites.get(row.site)?.shapes[row.shape]?.isReopened || tx.rules.isTrusted(urlOf(row));
+  const role = isWanted ? undefined : row.page.role;
+  const isChanged =
+    withheldBy !== before ||
+    role !== row.page.role ||
+    chores !== row.chores ||
+    underMetaRobots(row, tx.crawl.options) !== row;
+  if (isChanged) tx.put({ ...row, chores, page: { ...row.page, role, withheldBy } });
 }
 
 /** Finds out which known URLs the budget reaches, and hands over to the scan that queues them. */

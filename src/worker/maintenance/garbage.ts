@@ -3,7 +3,7 @@
 import { isHtml } from '../../core/body/media-type.ts';
 import type { StoredBody } from '../../core/crawl/messages.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
-import { linksOfStored } from '../../core/crawl/stored-links.ts';
+import { linksOfStored, readStored } from '../../core/crawl/stored-links.ts';
 import { LinkHashes, MAX_HASHES_A_PACK } from '../../core/url/link-hashes.ts';
 import { loseBodies, rowsStoredIn } from '../lifecycle/lost-bodies.ts';
 import { decompress, deletePacks, listPacks, newPackKey, readFrames, writePack } from '../store/bodies.ts';
@@ -44,7 +44,12 @@ async function repack(tx: CrawlTransaction, site: string, packs: Pack[]): Promis
     if (!frame || !row.page.stored) continue;
     const moved = { ...row.page.stored, body: append(frame) };
     tx.put({ ...row, page: { ...row.page, stored: moved } });
-    links.add(linksOfStored(row, isHtml(moved.content.type) ? decompress(frame) : null, crawl.options.userAgent));
+    links.add(
+      linksOfStored(
+        row,
+        readStored(row, isHtml(moved.content.type) ? decompress(frame) : null, crawl.options.userAgent),
+      ),
+    );
   }
   for (const version of versions) {
     const frame = version.body && frames.get(version.body);

@@ -3,15 +3,20 @@
 import { isHtml } from '../../core/body/media-type.ts';
 import { digestOf } from '../../core/changes/digest.ts';
 import type { StoredBody } from '../../core/crawl/messages.ts';
+import { roleOf } from '../../core/crawl/roles.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
-import { linksOfStored } from '../../core/crawl/stored-links.ts';
+import { linksOfStored, readStored } from '../../core/crawl/stored-links.ts';
 import { levelOf } from '../../core/crawl/tiers.ts';
 import type { PageRecord, UrlRecord } from '../../core/crawl/url-records.ts';
 import { REPROCESS, storedPageOf, urlOf, withReview } from '../../core/crawl/url-records.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
+import type { PageReading } from '../../core/html/read-page.ts';
+import { isListLike } from '../../core/traps/novelty.ts';
+import { recognise, signsOf } from '../../core/traps/recognise.ts';
 import { FORMER_RULES } from '../lifecycle/edit.ts';
 import { loseBodies } from '../lifecycle/lost-bodies.ts';
 import { admit, type Candidate } from '../pipeline/1-admit/admit.ts';
+import { applyPreset } from '../pipeline/4-record/presets.ts';
 import { LINKS_A_COMMIT } from '../pipeline/4-record/record.ts';
 import { followRedirect } from '../pipeline/4-record/redirects.ts';
 import { decompress, readFrames } from '../store/bodies.ts';
@@ -21,10 +26,10 @@ import type { CrawlTransaction } from '../transaction/transaction.ts';
 const ROWS_A_COMMIT = 200;
 const BODY_BYTES_A_COMMIT = 6 * 1024 * 1024;
 
-function linksOf(tx: CrawlTransaction, row: UrlRecord, frame: Uint8Array | undefined): Candidate[] {
+function linksOf(tx: CrawlTransaction, row: UrlRecord, reading: PageReading | null): Candidate[] {
   const { redirectTo } = row.page;
   if (row.state === 'redirected' && redirectTo) return [followRedirect(tx, row, redirectTo)];
-  const links = linksOfStored(row, frame ? decompress(frame) : null, tx.crawl.options.userAgent);
+  const links = linksOfStored(row, reading);
   return links.map((url) => ({
     url,
     depth: row.depth + 1,
@@ -32,6 +37,23 @@ function linksOf(tx: CrawlTransaction, row: UrlRecord, frame: Uint8Array | undef
     referrer: urlOf(row),
     barren: row.page.barren,
   }));
+}
+
+/** The presets may have been edited since the page was fetched. Answers the URLs that they ask for. */
+function applyPresetAgain(tx: CrawlTransaction, row: UrlRecord, reading: PageReading | null): Candidate[] {
+  const { stored, response, role } = row.page;
+  if (!stored) return [];
+  const link = (stored.response ?? response)?.headers.link;
+  const app =
+    (reading && recognise(tx.crawl.options.preset, urlOf(row), signsOf(reading, link), reading.links)) ?? undefined;
+  const wanted = applyPreset(tx, row, { app, state: 'fetched' });
+  const found = {
+    content: stored.content,
+    role: role === 'preset' ? undefined : role,
+    isListLike: isListLike({ makeUp: reading ?? undefined }),
+  };
+  tx.put({ ...row, page: { ...row.page, role: roleOf(tx.crawl, tx.rules, tx.sites.get(row.site), row, found) } });
+  return wanted;
 }
 
 /** The page as the present `content` rule reads it. */
@@ -80,15 +102,18 @@ export async function reprocess(tx: CrawlTransaction): Promise<void> {
     const body = bodyToRead(row);
     if (row.chores & REPROCESS.relink && wantsLinks) {
       if (row.page.ignoresMeta) tx.bodies.outdateLinks(body);
-      for (const link of linksOf(tx, row, body && frames.get(body))) {
+      const frame = body && frames.get(body);
+      const reading = readStored(row, frame ? decompress(frame) : null, crawl.options.userAgent);
+      for (const link of [...applyPresetAgain(tx, row, reading), ...linksOf(tx, row, reading)]) {
         if (link.depth < (links.get(link.url)?.depth ?? Number.POSITIVE_INFINITY)) links.set(link.url, link);
       }
     }
     if (row.chores & REPROCESS.index) tx.index(row);
+    const now = tx.get(row.key) as UrlRecord;
     tx.put({
-      ...row,
+      ...now,
       chores: 0,
-      page: row.chores & REPROCESS.reread ? reread(tx, row, body && frames.get(body)) : row.page,
+      page: row.chores & REPROCESS.reread ? reread(tx, now, body && frames.get(body)) : now.page,
     });
   }
   await loseBodies(

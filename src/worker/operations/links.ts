@@ -7,7 +7,7 @@ import type { Links } from '../../core/crawl/links.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { idOf } from '../../core/crawl/records.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
-import { linksOfStored } from '../../core/crawl/stored-links.ts';
+import { linksOfStored, readStored } from '../../core/crawl/stored-links.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { urlOf } from '../../core/crawl/url-records.ts';
 import { dedupeKey } from '../../core/url/key.ts';
@@ -74,7 +74,7 @@ export async function listLinks(caller: Caller, id: string, { to }: z.output<typ
     for await (const { row, body } of readBodies(context, crawl, rows, isHtml)) {
       if (links.length === MAX_LINKS || bytes > BYTES_A_REQUEST) return { links, hasMore: true };
       bytes += body?.length ?? 0;
-      const found = keys.has(row.key) ? [] : linksOfStored(row, body, crawl.options.userAgent);
+      const found = keys.has(row.key) ? [] : linksOfStored(row, readStored(row, body, crawl.options.userAgent));
       const linkedAs = found.find((link) => keys.has(dedupeKey(link, crawl.options.dedupe)));
       if (linkedAs) links.push({ url: urlOf(row), linkedAs });
     }

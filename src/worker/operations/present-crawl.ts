@@ -171,7 +171,7 @@ export async function presentCrawl(context: Context, crawl: CrawlRecord): Promis
     },
     seedCount: crawl.seedCount,
     joinedScope: crawl.joinedScope,
-    presets: appsOf(crawl).map(({ preset, base }) => ({ name: preset, base })),
+    presets: appsOf(crawl).map(({ app }) => ({ name: app.preset, base: app.base })),
     notes: [...notesOf(crawl, webhook), ...destination.notes],
     usage: {
       ...usage,

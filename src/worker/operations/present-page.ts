@@ -48,6 +48,7 @@ export function presentPage(row: UrlRecord, crawl?: CrawlRecord): Page {
     truncated: content?.truncated ?? false,
     linksTruncated: content?.linksTruncated ?? false,
     noindex: content?.noindex ?? false,
+    role: page.role ?? null,
     contentSignals: page.signals ?? null,
     duplicateOf: page.duplicateOf ?? null,
     indexable: isIndexable(page),

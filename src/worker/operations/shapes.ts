@@ -1,17 +1,21 @@
 import { z } from 'zod';
-import type { Shape } from '../../core/crawl/resources.ts';
+import { invalid } from '../../core/crawl/errors.ts';
+import type { reopenShapeSchema } from '../../core/crawl/options.ts';
+import type { Crawl, Shape } from '../../core/crawl/resources.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import { siteOfHostname } from '../../core/url/parts.ts';
 import { databaseOf } from '../store/databases.ts';
 import { readShapes, type ShapeRow } from '../store/sites.ts';
 import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
+import { command } from './crawls.ts';
 import { limitSchema } from './paging.ts';
+import { presentCrawl } from './present-crawl.ts';
 
 function presentShape({ site, shape, tally }: ShapeRow): Shape {
-  const { fetched, skipped, waiting, leased, trapped, evidence = null } = tally;
+  const { fetched, skipped, waiting, leased, trapped, evidence = null, isReopened: reopened = false } = tally;
   const queued = sum(waiting) + sum(leased);
-  return { host: site, shape, fetched, skipped, queued, verdict: trapped > 0 ? 'trap' : 'open', evidence };
+  return { host: site, shape, fetched, skipped, queued, verdict: trapped > 0 ? 'trap' : 'open', reopened, evidence };
 }
 
 export const shapesQuerySchema = z.strictObject({ host: z.string().min(1).optional(), limit: limitSchema(500) });
@@ -24,4 +28,13 @@ export async function listShapes(
   const site = host === undefined ? undefined : siteOfHostname(host.toLowerCase());
   const db = databaseOf(caller.context, await crawlFor(caller, id), site);
   return (await readShapes(db, id, site ?? null, limit)).map(presentShape);
+}
+
+export async function reopenClosedShape(
+  caller: Caller,
+  id: string,
+  { host, shape }: z.output<typeof reopenShapeSchema>,
+): Promise<Crawl> {
+  const site = siteOfHostname(URL.parse(`http://${host}`)?.hostname ?? invalid('host: must be a hostname'));
+  return presentCrawl(caller.context, await command(caller, id, { type: 'reopen-shape', site, shape }));
 }

@@ -2,6 +2,7 @@
 
 import type { Lease, LeaseRange, ReadyMessage } from '../../../core/crawl/messages.ts';
 import { type CrawlRecord, snapshotOf } from '../../../core/crawl/records.ts';
+import { UrlRules } from '../../../core/crawl/rules.ts';
 import { inParallel } from '../../../core/crawl/slices.ts';
 import { log } from '../../platform/log.ts';
 import { callHost } from '../../platform/objects.ts';
@@ -30,13 +31,14 @@ async function resend(context: Context, crawl: CrawlRecord, missing: { site: str
   const rows = Map.groupBy(await readLeased(db, crawl.id, missing), ({ site }) => site);
   // A lease from before a pause or an edit must come back to be judged again, and its epoch is no longer known.
   const epoch = crawl.epoch === 0 ? 0 : -1;
+  const rules = new UrlRules(crawl.options, crawl);
   const leases = (await readSites(db, crawl.id, [...rows.keys()])).flatMap((site) =>
     [...Map.groupBy(rows.get(site.site) ?? [], ({ lease }) => lease ?? 0)].map(([id, own]) =>
       leaseOf(
         site,
         id,
         epoch,
-        own.sort((a, b) => a.seq - b.seq).map((row) => itemOf(row, crawl.options)),
+        own.sort((a, b) => a.seq - b.seq).map((row) => itemOf(row, site, crawl.options, rules)),
       ),
     ),
   );

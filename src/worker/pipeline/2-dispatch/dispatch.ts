@@ -83,12 +83,14 @@ export function refuseByOptions(tx: CrawlTransaction, row: UrlRecord): Refusal |
 }
 
 export function refuseQueued(tx: CrawlTransaction, row: UrlRecord): Refusal | null {
-  const isExempt = isSitemap(row) || row.page.seed || row.page.stored;
+  const isExempt = isSitemap(row) || row.page.seed || (row.page.stored && row.page.role !== 'preset');
   return refuseByOptions(tx, row) ?? (isExempt ? null : tx.rules.refusePreset(urlOf(row)));
 }
 
 function lease(tx: CrawlTransaction, site: SiteRecord, rows: UrlRecord[]): void {
-  const entries = rows.sort((a, b) => a.seq - b.seq).map((row) => ({ row, item: itemOf(row, tx.crawl.options) }));
+  const entries = rows
+    .sort((a, b) => a.seq - b.seq)
+    .map((row) => ({ row, item: itemOf(row, site, tx.crawl.options, tx.rules) }));
   for (const part of slicesOf(entries, LEASE_ITEM_BYTES, ({ item }) => jsonBytes(item))) {
     const id = site.nextLease++;
     for (const { row } of part) {

@@ -2,6 +2,7 @@ import { titleHashOf } from '../../../core/changes/digest.ts';
 import { isStub, STRIKES } from '../../../core/crawl/indexable.ts';
 import { type Item, type Lease, MESSAGE_BYTES, type ReadyMessage } from '../../../core/crawl/messages.ts';
 import type { Options } from '../../../core/crawl/options.ts';
+import type { UrlRules } from '../../../core/crawl/rules.ts';
 import type { SiteRecord } from '../../../core/crawl/site-records.ts';
 import { jsonBytes, slicesOf } from '../../../core/crawl/slices.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
@@ -18,8 +19,14 @@ function comparableOf({ content, body }: NonNullable<PageRecord['stored']>): Non
   return { digest, type, typeHeader, bytes, base, isBlank, title: titleHashOf(content.title), body };
 }
 
-export function itemOf(row: UrlRecord, { maxBytes }: Options): Item {
-  const { url, asWritten, seed, stray, referrer, barren, trail, stored, response, strikes, isWitness } = row.page;
+function whyWanted(row: UrlRecord, site: SiteRecord, rules: UrlRules): Item['wanted'] {
+  if (site.shapes[row.shape]?.isReopened) return 'reopened';
+  const kind = isSitemap(row) ? undefined : rules.kindOf(urlOf(row));
+  return kind === 'list' || kind === 'page-or-list' ? 'preset' : undefined;
+}
+
+export function itemOf(row: UrlRecord, site: SiteRecord, { maxBytes }: Options, rules: UrlRules): Item {
+  const { url, asWritten, seed, stray, referrer, barren, role, trail, stored, response, strikes, isWitness } = row.page;
   const isWhole = stored?.body && !(stored.content.truncated && stored.content.bytes < maxBytes);
   const validators = isWhole ? (stored.response ?? response)?.headers : undefined;
   return {
@@ -31,6 +38,7 @@ export function itemOf(row: UrlRecord, { maxBytes }: Options): Item {
     shape: row.shape,
     seed,
     strayFrom: stray && referrer ? shapeOf(referrer) : undefined,
+    wanted: whyWanted(row, site, rules),
     trail,
     since: isSitemap(row) ? row.page.fetchedAt : undefined,
     isWitness,
@@ -39,6 +47,8 @@ export function itemOf(row: UrlRecord, { maxBytes }: Options): Item {
       fingerprint: stored.content.fingerprint,
       barren,
       isOut: isStub(stored.content) || stored.content.isBlank || (strikes?.count ?? 0) >= STRIKES || undefined,
+      role: role === 'preset' ? undefined : role,
+      noindex: stored.content.noindex,
       etag: validators?.etag,
       lastModified: validators?.['last-modified'],
       stored: comparableOf(stored),

@@ -3,10 +3,12 @@
 import { asErased } from '../../../core/crawl/erased.ts';
 import { STRIKES } from '../../../core/crawl/indexable.ts';
 import type { Result, ResultBatch } from '../../../core/crawl/messages.ts';
+import { roleOf } from '../../../core/crawl/roles.ts';
 import type { PageState } from '../../../core/crawl/states.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
 import { isSitemap, REPROCESS, withReview } from '../../../core/crawl/url-records.ts';
 import { askForBodyAudit, fetchAgain } from '../../lifecycle/lost-bodies.ts';
+import { reopenOn } from '../../lifecycle/plan.ts';
 import type { Originals } from '../../transaction/likely-copies.ts';
 import { noteFingerprint } from '../../transaction/likely-copies.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
@@ -72,6 +74,7 @@ export function applyResult(
   }
   const { result, stored, change } = judgeResult(row.page, given, batch);
   if (result.isBodyLost) askForBodyAudit(tx.crawl);
+  if (result.reopens && tx.crawl.status !== 'cancelled') reopenOn(tx.crawl, row.site, ['trap']);
 
   const page: PageRecord = {
     ...row.page,
@@ -85,6 +88,9 @@ export function applyResult(
     listing: result.listing ?? row.page.listing,
     stored,
     barren: result.content ? result.barren : row.page.barren,
+    role: result.content
+      ? roleOf(tx.crawl, tx.rules, tx.sites.get(row.site), row, { ...result, content: result.content })
+      : row.page.role,
     ...(wasRequested && {
       // The options may have been edited while it was being fetched.
       withheldBy: stored && refuseByOptions(tx, row) ? 'options' : undefined,

@@ -6,7 +6,7 @@ import { ROBOTS_REASONS } from '../../../core/crawl/states.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { urlOf } from '../../../core/crawl/url-records.ts';
 import { originOf } from '../../../core/url/parts.ts';
-import { reopenRefused } from '../../lifecycle/plan.ts';
+import { reopenOn } from '../../lifecycle/plan.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 
 const MAX_ORIGINS_A_SITE = 20;
@@ -22,7 +22,7 @@ export function noteRobots(tx: CrawlTransaction, row: UrlRecord, { reason, robot
   const { refusals } = site;
   if (refusals[origin] && refusals[origin].robotsHash !== robotsHash) {
     delete refusals[origin];
-    if (tx.crawl.status !== 'cancelled') reopenRefused(tx.crawl, row.site);
+    if (tx.crawl.status !== 'cancelled') reopenOn(tx.crawl, row.site, ROBOTS_REASONS);
   }
   if (!isRefused) return undefined;
   if (Object.keys(refusals).length < MAX_ORIGINS_A_SITE) refusals[origin] ??= { robotsHash, probe: row.key };

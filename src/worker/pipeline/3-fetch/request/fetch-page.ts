@@ -6,7 +6,8 @@ import type { Fault, Outcome, RedirectChain } from '../../../../core/crawl/messa
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import { isSignInUrl } from '../../../../core/login/unsafe-links.ts';
 import { looksLikeSitemap } from '../../../../core/sitemap/sniff.ts';
-import { recognise } from '../../../../core/traps/apps.ts';
+import { isListLike } from '../../../../core/traps/novelty.ts';
+import { recognise, signsOf } from '../../../../core/traps/recognise.ts';
 import { dedupeKey } from '../../../../core/url/key.ts';
 import { collapseSlashes, normalizeUrl } from '../../../../core/url/normalize.ts';
 import { compress } from '../../../store/bodies.ts';
@@ -134,9 +135,14 @@ export function fetchPage(host: HostContext, job: Job, task: Task): Promise<Fetc
       return { fault: { outcome: { state: 'failed', reason: 'network-error', detail } } };
     }
     // A wall would teach that the site's URLs lead to nothing new.
-    const mayBeWall = task.known && compared.sight && job.watch.hasSeen(compared.sight.look);
-    const barren = (mayBeWall ? task.known?.barren : host.traps.learn(job, task, content, reading)) || undefined;
-    const app = recognise(preset, url, content.description, links) ?? undefined;
+    const mayBeWall = compared.sight && job.watch.hasSeen(compared.sight.look);
+    const { known } = task;
+    const lesson =
+      known && mayBeWall
+        ? { barren: known.barren, role: known.role }
+        : host.traps.learn(job, task, content, reading, links);
+    const app =
+      (reading && recognise(preset, url, signsOf(reading, response.headers.get('link')), reading.links)) ?? undefined;
     const detail = content.truncated ? `The body was cut at maxBytes, ${maxBytes}.` : undefined;
     return {
       outcome: {
@@ -147,8 +153,9 @@ export function fetchPage(host: HostContext, job: Job, task: Task): Promise<Fetc
         ...compared,
         links,
         sitemaps: task.seed && looksLikeSitemap(url, body.bytes) ? [url] : reading?.sitemaps,
-        barren,
+        ...lesson,
         app,
+        isListLike: (app && isListLike({ makeUp: reading ?? undefined })) || undefined,
       },
       frame: content.hash === task.known?.hash ? undefined : compress(body.bytes),
     };

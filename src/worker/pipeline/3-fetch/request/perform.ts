@@ -38,6 +38,7 @@ async function fetchTask(host: HostContext, job: Job, task: Task, rules: RobotsR
     jobs.save(job);
     return;
   }
+  host.traps.learnFrom(job, task, fetched.outcome);
   fetched.outcome.signals = rules.signalsFor(urlToRequest(task)) ?? undefined;
   job.finish(task, withSitemaps(job, task, rules, fetched.outcome), now, fetched.frame);
 }

@@ -37,6 +37,14 @@ export function unreported(cacheKey: string, pending: Ranks, links: string[], ra
   });
 }
 
+/** Whether a saved batch or an open one holds the link, as far as the cache still knows. */
+export function isReported(
+  { snapshot, batches }: { snapshot: CrawlSnapshot; batches: { links: Ranks }[] },
+  link: string,
+): boolean {
+  return reported.get(cacheKeyOf(snapshot))?.has(link) || batches.some(({ links }) => links.has(link));
+}
+
 /** An eighth at a time, so that a crawl too large for the cache still finds most of it filled. */
 function forgetOldest(): void {
   for (const [cacheKey, saved] of reported) {

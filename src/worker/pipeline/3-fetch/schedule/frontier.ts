@@ -1,6 +1,7 @@
 import type { Item, Outcome, RobotsHop } from '../../../../core/crawl/messages.ts';
 import { levelOf } from '../../../../core/crawl/tiers.ts';
 import type { Suspect } from '../../../../core/login/evidence.ts';
+import { markerOf } from '../../../../core/traps/markers.ts';
 
 /** A leased URL, and how it has fared so far. */
 export interface Task extends Item, Pick<Suspect, 'doubt' | 'isOptional'> {
@@ -15,6 +16,8 @@ export interface Task extends Item, Pick<Suspect, 'doubt' | 'isOptional'> {
   movedTo?: string;
   /** Requests for it that the object did not survive. */
   crashes?: number;
+  /** The rules for traps have passed it. */
+  isLetThrough?: true;
   /** Set on a request made for another host, which has no lease. */
   errand?: RobotsHop;
 }
@@ -30,6 +33,15 @@ export const ROBOTS_HOP_SHAPE = 'robots.txt';
 /** How far one shape may run ahead of another that has work in hand, on account of being shallower. */
 const LEAD = 32;
 
+const places = new WeakMap<Task, number>();
+
+/** Its depth. What may be a view waits behind the pages beside it, which show what it is a view of. */
+function placeOf(task: Task): number {
+  const place = places.get(task) ?? task.depth + (task.seed || !markerOf(task.key ?? task.url) ? 0 : 1.5);
+  places.set(task, place);
+  return place;
+}
+
 /** The order in which one crawl's URLs on a host are requested. */
 export class Frontier {
   readonly #lanes = new Map<string, Lane>();
@@ -44,7 +56,7 @@ export class Frontier {
       const lane = this.#lanes.get(shape) ?? { served: 0, tasks: [] };
       this.#lanes.set(shape, lane);
       lane.tasks = [...own.reverse(), ...lane.tasks].sort(
-        (a, b) => levelOf(b.tier) - levelOf(a.tier) || b.depth - a.depth,
+        (a, b) => levelOf(b.tier) - levelOf(a.tier) || placeOf(b) - placeOf(a),
       );
     }
   }
@@ -113,7 +125,7 @@ export class Frontier {
     for (const { tasks, served } of this.#lanes.values()) {
       const task = tasks.at(-1);
       if (!task || levelOf(task.tier) > level || served > leastServed + LEAD) continue;
-      if (!best || (task.depth - best.task.depth || served - best.served) < 0) best = { task, served };
+      if (!best || (placeOf(task) - placeOf(best.task) || served - best.served) < 0) best = { task, served };
     }
     return best?.task;
   }
