@@ -1,10 +1,12 @@
 // Tells from a page which application made it, and where that lives.
+import type { Pattern } from '../url/linear-pattern.ts';
 import { originOf, pathAndQueryOf } from '../url/parts.ts';
 import type { App } from './apps.ts';
 import { type PresetChoice, presetsOf, whole } from './presets/index.ts';
 import type { Preset } from './presets/schema.ts';
 
 const LINKS_LOOKED_AT = 200;
+const MAX_FOLDERS = 3;
 
 export interface Signs {
   generator?: string | null;
@@ -21,12 +23,25 @@ export const signsOf = ({ generator, description, keywords }: Signs, link: Signs
   link,
 });
 
+/** Each folder of the path that a landmark follows: in /projects/projects, both. */
+function foldersIn(path: string, landmark: Pattern): string[] {
+  const folders: string[] = [];
+  for (let at = 0; at >= 0 && folders.length < MAX_FOLDERS; ) {
+    const folder = landmark.exec(path.slice(at))?.[1];
+    if (folder === undefined) break;
+    folders.push(path.slice(0, at) + folder);
+    const rest = /^[^/?]*\//.exec(path.slice(at + folder.length))?.[0];
+    at = rest ? at + folder.length + rest.length - 1 : -1;
+  }
+  return folders;
+}
+
 /** The folder below which the most landmarks are linked; of equals, the one with most links, then the outermost. */
 function baseOf(preset: Preset, landmarks: string[], paths: string[]): string | undefined {
   const votes = new Map<string, number>();
   for (const landmark of landmarks) {
     const pattern = whole(preset, `(/|/[^?]*?/)(?:${landmark})`);
-    const folders = paths.flatMap((path) => pattern.exec(path)?.[1] ?? []);
+    const folders = paths.flatMap((path) => foldersIn(path, pattern));
     for (const [folder, { length }] of Map.groupBy(folders, String))
       votes.set(folder, (votes.get(folder) ?? 0) + 1 + length / (paths.length + 1) / landmarks.length);
   }

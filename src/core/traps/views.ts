@@ -48,6 +48,8 @@ interface Family {
   /** URLs refused since it closed, and that count at the last probe. */
   refused?: number;
   probedAt?: number;
+  /** A URL is judged again each time that it waits, and a probe must stay one. */
+  probe?: string;
 }
 
 export interface SavedViews {
@@ -141,11 +143,12 @@ export class Views {
     const place = this.#placeOf(key);
     const family = this.#families.get(place.name);
     if (!family?.evidence || !this.#isClosed(family, key, place)) return null;
-    if (family.evidence === 'noindex' && !obeysNoindex) return null;
+    if ((family.evidence === 'noindex' && !obeysNoindex) || family.probe === key) return null;
     family.refused = (family.refused ?? 0) + 1;
     const gap = Math.max(PROBE_GAP, family.refused / PROBE_SHARE);
     if (!place.isAboutKnown && family.refused - (family.probedAt ?? 0) >= gap) {
       family.probedAt = family.refused;
+      family.probe = key;
       return null;
     }
     return `The last ${family.run} URLs like ${place.name} ${WORDING[family.evidence]}, and led to no new page. One was ${family.example}.`;
@@ -173,7 +176,10 @@ export class Views {
     // A word after a page's own path is judged with the same word after other pages, and not with that page's subpages.
     if (isTail && this.#isKnown([asKey(`${originOf(key)}/${segments.slice(0, -1).join('/')}`)]))
       return { name: `/${segments[0]}/**/${leaf}`, isAboutKnown: true };
-    return { name: shapeOf(key), isAboutKnown: false };
+    const [bare = key, query] = key.split('?', 2);
+    // In the shape of a URL with a query, a page's name may pass for a fixed word.
+    const isOnPage = query !== undefined && segments.length > 1 && this.#isKnown([asKey(bare)]);
+    return { name: isOnPage ? `${shapeOf(bare)}?${shapeOf(key).split('?')[1]}` : shapeOf(key), isAboutKnown: false };
   }
 
   #roleOf(sample: Sample, { marker, isRefinement }: Place): Role | undefined {

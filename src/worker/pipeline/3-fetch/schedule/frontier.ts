@@ -16,8 +16,6 @@ export interface Task extends Item, Pick<Suspect, 'doubt' | 'isOptional'> {
   movedTo?: string;
   /** Requests for it that the object did not survive. */
   crashes?: number;
-  /** The rules for traps have passed it. */
-  isLetThrough?: true;
   /** Set on a request made for another host, which has no lease. */
   errand?: RobotsHop;
 }

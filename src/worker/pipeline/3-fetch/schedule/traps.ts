@@ -51,14 +51,12 @@ export class Traps {
   refuse(job: Job, task: Task): Refusal | null {
     const { options, trusted } = job.snapshot;
     const isExempt = task.seed || task.known || task.at !== undefined || task.errand || isSitemap(task);
-    if (options.traps === 'off' || isExempt || task.wanted === 'reopened' || task.isLetThrough) return null;
+    if (options.traps === 'off' || isExempt || task.wanted === 'reopened') return null;
     const lessons = this.#of(job);
     const lead = leadOf(task);
     const detail =
       lessons.judge(lead) ?? (task.wanted ? null : lessons.views.judge(lead.key, options.metaRobots === 'obey'));
-    // A task is judged again each time that it waits, and a probe must stay one.
-    task.isLetThrough = detail === null || firstMatching(trusted)(task.url) !== null || undefined;
-    return task.isLetThrough || detail === null ? null : { reason: 'trap', detail };
+    return detail === null || firstMatching(trusted)(task.url) !== null ? null : { reason: 'trap', detail };
   }
 
   /** A page that has not changed stays what it was. */
