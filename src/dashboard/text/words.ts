@@ -9,7 +9,7 @@ export type Reason = NonNullable<Page['reason']>;
 
 export const STATES: State[] = ['fetched', 'queued', 'redirected', 'failed', 'skipped'];
 
-const FAILURES = {
+const REASONS: Record<Reason, string> = {
   'http-error': 'HTTP error',
   'network-error': 'Network error',
   timeout: 'Timed out',
@@ -18,10 +18,6 @@ const FAILURES = {
   challenge: 'Bot challenge',
   erased: 'Erased',
   'soft-404': 'A "not found" page',
-};
-
-const REASONS: Record<Reason, string> = {
-  ...FAILURES,
   robots: 'Forbidden by robots.txt',
   'robots-unreachable': 'robots.txt unreachable',
   'content-signal': 'Refused by a content signal',
@@ -59,7 +55,6 @@ export const SCOPES: Record<Crawl['options']['scope'], string> = {
 
 export const capitalize = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 export const describeReason = (reason: Reason): string => REASONS[reason] ?? reason;
-export const stateOfReason = (reason: Reason): State => (reason in FAILURES ? 'failed' : 'skipped');
 export const describeEnding = ({ stopReason }: Crawl): string | null => stopReason && ENDINGS[stopReason];
 export const statusOf = (crawl: Crawl): Crawl['status'] | 'stalled' => (crawl.stalledSince ? 'stalled' : crawl.status);
 

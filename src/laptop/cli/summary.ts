@@ -1,21 +1,12 @@
 import { resolve } from 'node:path';
 import { formatCount, formatDuration } from '../../client/format.ts';
 import type { Client, Crawl, Explanation, Shape } from '../../client/index.ts';
+import { stateOfReason } from '../../client/reasons.ts';
 import { DEFAULT_DATA_DIR, type SessionFlags, serverUrl } from './session.ts';
 import { table } from './terminal.ts';
 
 const EXAMPLES = 5;
 const SHAPES_SHOWN = 10;
-/** Every other reason is a reason for skipping. */
-const FAILURES = new Set([
-  'http-error',
-  'network-error',
-  'timeout',
-  'redirect-loop',
-  'undecodable',
-  'challenge',
-  'soft-404',
-]);
 const ENDINGS: Record<string, string> = {
   exhausted: 'nothing was left to fetch',
   'page-limit': 'it reached the page limit',
@@ -68,7 +59,7 @@ export function describeShapes(shapes: Shape[]): string[] {
 
 function describeReasons(reasons: Crawl['reasons'], state: string): string {
   return Object.entries(reasons)
-    .filter(([reason, count]) => count > 0 && state === (FAILURES.has(reason) ? 'failed' : 'skipped'))
+    .filter(([reason, count]) => count > 0 && state === stateOfReason(reason))
     .sort(([, a], [, b]) => b - a)
     .map(([reason, count]) => `${formatCount(count)} ${reason}`)
     .join(', ');

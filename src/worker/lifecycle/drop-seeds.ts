@@ -8,13 +8,12 @@ import { UNREACHED, urlOf } from '../../core/crawl/url-records.ts';
 import { originOf, siteOf } from '../../core/url/parts.ts';
 import type { Root } from '../../core/url/scope.ts';
 import { rootOf } from '../../core/url/scope.ts';
+import { MAX_HOPS } from '../pipeline/3-fetch/request/redirect-chain.ts';
 import { deleteRoots } from '../store/roots.ts';
 import { readSeedsOn } from '../store/urls.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { reopenSkipped } from './plan.ts';
 import { reopen, requireStatus } from './status.ts';
-
-const MAX_HOPS = 20;
 
 /** Where a seed redirects to is marked as one too, but has a referrer and was never counted. */
 export function forgetSeed(crawl: CrawlRecord, row: UrlRecord): void {

@@ -13,12 +13,12 @@ import { baseOf, urlOf } from '../../core/crawl/url-records.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
 import { readPage } from '../../core/html/read-page.ts';
 import { agentTokenOf } from '../../core/robots/agent.ts';
+import { MAX_HOPS } from '../pipeline/3-fetch/request/redirect-chain.ts';
 import { log } from '../platform/log.ts';
 import { decompress, readFrames } from '../store/bodies.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 
 const SEEDS_LOOKED_AT = 3;
-const MAX_HOPS = 21;
 const MAX_BODY_BYTES = 1024 * 1024;
 const MAX_LINKS = 1000;
 

@@ -12,6 +12,7 @@ import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { urlOf } from '../../core/crawl/url-records.ts';
 import { dedupeKey } from '../../core/url/key.ts';
 import { linkHashOf } from '../../core/url/link-hashes.ts';
+import { MAX_HOPS } from '../pipeline/3-fetch/request/redirect-chain.ts';
 import type { Context } from '../store/context.ts';
 import type { Database } from '../store/database.ts';
 import { databaseOf } from '../store/databases.ts';
@@ -24,7 +25,6 @@ import { readBodies } from './content.ts';
 import { findPasted } from './find-pasted.ts';
 
 const MAX_LINKS = 100;
-const MAX_REDIRECTS = 20;
 const PACKS_A_REQUEST = 200;
 const BYTES_A_REQUEST = 128 * 1024 * 1024;
 const ROWS_A_READ = 500;
@@ -40,7 +40,7 @@ async function waysTo(
 ): Promise<{ keys: Set<string>; first: UrlRecord[] }> {
   const keys = new Set([idOf(crawl, url).key]);
   let row = last;
-  while (row?.page.referrer !== undefined && keys.size <= MAX_REDIRECTS) {
+  while (row?.page.referrer !== undefined && keys.size <= MAX_HOPS) {
     const [from] = await readUrls(databaseOf(context, crawl), crawl.id, [idOf(crawl, row.page.referrer)]);
     const target = from?.state === 'redirected' ? from.page.redirectTo : undefined;
     if (!from || !target || idOf(crawl, target).key !== row.key || keys.has(from.key))

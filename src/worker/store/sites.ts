@@ -99,9 +99,10 @@ export function saveSites(
     ]);
     if (!isStillActive && waiting + leased > 0) rows++;
   }
-  const replace =
-    'INSERT OR REPLACE INTO sites SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->>4, value->5 FROM json_each(?2)';
-  const update = `INSERT INTO sites SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->>4, value->5 FROM json_each(?2) WHERE true
+  const into =
+    'INTO sites SELECT ?1, value->>0, value->>1, value->>2, value->>3, value->>4, value->5 FROM json_each(?2)';
+  const replace = `INSERT OR REPLACE ${into}`;
+  const update = `INSERT ${into} WHERE true
     ON CONFLICT DO UPDATE SET waiting = excluded.waiting, tier = excluded.tier, least_spent = excluded.least_spent, record = excluded.record`;
   return { statements: [...forEachOf(replace, crawl, whole), ...forEachOf(update, crawl, active)], rows };
 }
