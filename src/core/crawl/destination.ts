@@ -45,10 +45,12 @@ export const passAfter = (stamp: number): FullPass => ({ part: 'pages', after: n
 /** The state with a full pass begun, if it needs one. What changes during a pass follows from the feed. */
 export function withPassIfNeeded(
   state: DestinationState,
-  { options, tally, expiredChanges }: CrawlRecord,
+  { options, tally, expiredChanges, rekeyings }: CrawlRecord,
   destination: Destination,
 ): DestinationState {
-  const layout = shortHash([targetOf(destination), destination.type, destination.unit, options.fields], 16);
+  const settings = [targetOf(destination), destination.type, destination.unit, options.fields];
+  // Documents are named after their rows' keys.
+  const layout = shortHash(rekeyings ? [...settings, rekeyings] : settings, 16);
   if (layout === state.layout && state.sent >= expiredChanges) return state;
   return { ...state, layout, pass: passAfter(state.stamp), sent: tally.lastChange };
 }

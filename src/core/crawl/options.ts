@@ -118,10 +118,11 @@ const login = z.strictObject({
     .refine((fields) => Object.keys(fields).length <= MAX_LOGIN_FIELDS, `may name ${MAX_LOGIN_FIELDS} fields at most`),
 });
 
+const ignoreParams = z.array(z.string().min(1).max(100)).max(100);
 const dedupe = z.strictObject({
   ignoreScheme: z.boolean().default(false),
   ignoreTrailingSlash: z.boolean().default(false),
-  ignoreParams: z.array(z.string().min(1).max(100)).max(100).default([]),
+  ignoreParams: ignoreParams.default([]),
 });
 
 /** Options that PATCH may change. Null takes a limit or a setting away. */
@@ -226,7 +227,11 @@ export const reopenShapeSchema = z.strictObject({
 export const createSchema = optionsSchema.partial().extend(seedsSchema.shape);
 export type CreateRequest = z.input<typeof createSchema>;
 
-export const patchSchema = z.strictObject(editable).partial();
+const dedupeEdit = z
+  .strictObject({ ignoreScheme: z.boolean(), ignoreTrailingSlash: z.boolean(), ignoreParams })
+  .partial()
+  .describe('ignoreParams replaces the list. The other fields may be given only as they are.');
+export const patchSchema = z.strictObject({ ...editable, dedupe: dedupeEdit }).partial();
 export type PatchRequest = z.input<typeof patchSchema>;
 
 export const checkSchema = optionsSchema.partial().extend({

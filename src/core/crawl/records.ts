@@ -32,6 +32,8 @@ export interface Cutoff {
 export type Scan =
   | { type: 'due'; by: number }
   | { type: 'edit'; after: UrlId | null; reread: boolean }
+  /** Rows that it has not reached are keyed by the `former` list of ignored parameters. */
+  | { type: 'rekey'; after: UrlId | null; former: string[] }
   | { type: 'index'; after: UrlId | null }
   | { type: 'count'; after: UrlId | null; wanted: number; ranks: [rank: number, count: number][] }
   | { type: 'round'; after: UrlId | null; cutoffs?: Cutoff[] }
@@ -174,6 +176,8 @@ export interface CrawlRecord {
   expiredAt?: number;
   /** The `content` rules that some stored pages were last read by, and the epoch of the edit that ended the last. */
   formerRules?: { rules: Options['content'][]; epoch: number };
+  /** How often its rows have been given new keys. */
+  rekeyings?: number;
   /** Known URLs may then lie outside the scope. */
   hasDroppedSeeds?: true;
   /** Where version 1 kept its webhook's state. The next commit moves it to the webhook's own tables. */
@@ -194,6 +198,16 @@ export const idOf = ({ options }: CrawlRecord, url: string): UrlId => ({
   site: siteOf(url),
   key: dedupeKey(url, options.dedupe),
 });
+
+export const rekeyingOf = ({ sweeps }: CrawlRecord): Extract<Scan, { type: 'rekey' }> | undefined =>
+  sweeps.find((scan) => scan.type === 'rekey');
+
+/** Where a URL's row may be: under its key, or under the one that it had before an edit that is still being applied. */
+export function idsOf(crawl: CrawlRecord, url: string): UrlId[] {
+  const [id, ignoreParams] = [idOf(crawl, url), rekeyingOf(crawl)?.former];
+  return ignoreParams ? [id, { ...id, key: dedupeKey(url, { ...crawl.options.dedupe, ignoreParams }) }] : [id];
+}
+
 export const maxPagesOf = (crawl: CrawlRecord): number =>
   crawl.options.maxPages ?? Math.max(DEFAULT_MAX_PAGES, crawl.seedCount);
 

@@ -70,6 +70,9 @@ export interface PageRecord {
   lastSeen?: { hash: string; since: number };
   /** Its content is to be kept nowhere. */
   isErased?: true;
+  /** An edit of `dedupe.ignoreParams` has given its page to another row, and with it its place among the seeds. */
+  isVariant?: true;
+  wasSeed?: true;
   duplicateOf?: string;
   /** It has been taken for a copy or an original, and is in the table `copies` under this print of its full reading. */
   print?: string;

@@ -50,7 +50,7 @@ function cancel(crawl: CrawlRecord, now: number): void {
   crawl.stopReason = 'cancelled';
   crawl.ending = 'cancelled';
   // What is stored must still come to agree with the options.
-  crawl.sweeps = crawl.sweeps.filter(({ type }) => type === 'edit' || type === 'index');
+  crawl.sweeps = crawl.sweeps.filter(({ type }) => type === 'rekey' || type === 'edit' || type === 'index');
   crawl.nextRoundAt = null;
   crawl.finishedAt = now;
   crawl.epoch++;

@@ -12,11 +12,15 @@ export function startDestination(tx: CrawlTransaction): void {
   tx.wakesDestination = true;
 }
 
-/** An edit that names the destination or the fields has failed and refused writes tried again at once. */
-export function editDestination(tx: CrawlTransaction, patch: Partial<Options>): void {
+/** Has it look at the crawl afresh, and try failed and refused writes again at once. */
+export function restartDestination(tx: CrawlTransaction): void {
   const { id, options } = tx.crawl;
-  if (patch.destination === null) tx.statements.push(removeDestination(id));
-  if (!options.destination || (patch.destination === undefined && patch.fields === undefined)) return;
+  if (!options.destination) return;
   startDestination(tx);
   tx.statements.push(resumeDestination(id), retryRefused(id, tx.now));
+}
+
+export function editDestination(tx: CrawlTransaction, patch: Partial<Options>): void {
+  if (patch.destination === null) tx.statements.push(removeDestination(tx.crawl.id));
+  if (patch.destination !== undefined || patch.fields !== undefined) restartDestination(tx);
 }

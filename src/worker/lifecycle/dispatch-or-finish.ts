@@ -1,4 +1,11 @@
-import { adaptiveOf, type CrawlRecord, deadlineOf, maxPagesOf, waitingIn } from '../../core/crawl/records.ts';
+import {
+  adaptiveOf,
+  type CrawlRecord,
+  deadlineOf,
+  maxPagesOf,
+  rekeyingOf,
+  waitingIn,
+} from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import type { Refusal } from '../../core/crawl/states.ts';
 import { LEVELS, TIERS } from '../../core/crawl/tiers.ts';
@@ -68,6 +75,7 @@ async function dispatchOrStop(tx: CrawlTransaction): Promise<void> {
     crawl.epoch++;
     return;
   }
+  if (rekeyingOf(crawl)) return;
   // Priorities hold over a whole list only if all of it is queued before any is dispatched.
   if (crawl.loadingUntil !== null || queueing === 'due' || queueing === 'count') return;
   // What a round's scan queues all has budget, but new URLs must not take that of the known ones still to come.

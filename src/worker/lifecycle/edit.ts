@@ -12,7 +12,7 @@ import { readSites } from '../store/sites.ts';
 import { addWebhook, removeWebhook, resumeWebhook } from '../store/webhooks.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { editDestination } from './destination.ts';
-import { planEditScan, planIndexing, planRevisits, reopenSkipped } from './plan.ts';
+import { planEditScan, planIndexing, planRekeying, planRevisits, reopenSkipped } from './plan.ts';
 import { markIndexed } from './reports.ts';
 import { limitReached, reopen, requireStatus } from './status.ts';
 
@@ -34,6 +34,7 @@ const REOPENS: Partial<Record<Name, Reason[]>> = {
   headers: ['unsafe-link'],
   login: ['unsafe-link'],
   metaRobots: ['trap'],
+  dedupe: ['trap'],
 };
 
 /** These decide whether a stored page is indexable. */
@@ -70,7 +71,8 @@ function needsLinksAgain(crawl: CrawlRecord, before: Options, changed: Name[], r
     changed.includes('preset') ||
     changed.includes('traps') ||
     (crawl.apps.length > 0 && reasons.includes('trap')) ||
-    (changed.includes('maxPages') && tally.droppedLinks + tally.droppedBefore > 0)
+    before.dedupe.ignoreParams.some((name) => !options.dedupe.ignoreParams.includes(name)) ||
+    ((changed.includes('maxPages') || changed.includes('dedupe')) && tally.droppedLinks + tally.droppedBefore > 0)
   );
 }
 
@@ -153,4 +155,7 @@ export function editOptions(tx: CrawlTransaction, patch: Partial<Options>): void
   if (changed.includes('search')) editSearch(tx);
   judgeAgain(tx, before, changed);
   judgeStored(tx, before, changed);
+  if (!changed.includes('dedupe')) return;
+  planRekeying(crawl, before.dedupe.ignoreParams);
+  reopen(crawl, tx.now);
 }

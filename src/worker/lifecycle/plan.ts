@@ -1,7 +1,7 @@
 // Which scans a crawl is to make. Pure: these edit its record and nothing else.
 
 import type { CrawlRecord, Scan } from '../../core/crawl/records.ts';
-import { adaptiveOf, maxPagesOf } from '../../core/crawl/records.ts';
+import { adaptiveOf, maxPagesOf, rekeyingOf } from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import type { Reason } from '../../core/crawl/states.ts';
 import { SETTLED_REASONS } from '../../core/crawl/states.ts';
@@ -64,6 +64,13 @@ export function planEditScan(crawl: CrawlRecord, reread: boolean): void {
     ...crawl.sweeps.filter(({ type }) => type !== 'edit'),
     { type: 'edit', after: null, reread: reread || wasRereading },
   ];
+}
+
+/** It goes before any other scan. Rows may move behind one that is under way, so that starts again. */
+export function planRekeying(crawl: CrawlRecord, ignoredBefore: string[]): void {
+  const former = rekeyingOf(crawl)?.former ?? ignoredBefore;
+  crawl.sweeps = [{ type: 'rekey', after: null, former }, ...crawl.sweeps.filter(({ type }) => type !== 'rekey')];
+  for (const scan of crawl.sweeps) if (scan.type !== 'due' && scan.type !== 'count') scan.after = null;
 }
 
 type Reopen = Extract<Scan, { type: 'reopen' }>;

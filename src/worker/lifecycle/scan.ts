@@ -5,7 +5,7 @@ import { WITHHELD_BY } from '../../core/crawl/indexable.ts';
 import { underMetaRobots } from '../../core/crawl/meta-robots.ts';
 import { cutoffsFor, groupOfRank, mergeRanks, revisitRankOf, seedsAmong } from '../../core/crawl/ranks.ts';
 import type { CrawlRecord, Scan } from '../../core/crawl/records.ts';
-import { maxPagesOf } from '../../core/crawl/records.ts';
+import { leasedIn, maxPagesOf, rekeyingOf } from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import { inTurn } from '../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
@@ -16,7 +16,9 @@ import { countUnvisited, ROWS_A_RANGE, readSlice, startingAfter, toReopen, toRev
 import { WAS_REQUESTED } from '../store/url-rows.ts';
 import { readDue } from '../store/urls.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
+import { restartDestination } from './destination.ts';
 import { owedIn, revisitsWanted } from './plan.ts';
+import { rekey } from './rekey.ts';
 
 const ROWS_A_COMMIT = 2000;
 
@@ -32,6 +34,7 @@ function revisit(tx: CrawlTransaction, row: UrlRecord, { cutoffs }: ScanOf<'roun
 }
 
 function reopenRow(tx: CrawlTransaction, found: UrlRecord, { reasons, relink, sites }: ScanOf<'reopen'>): void {
+  if (found.page.isVariant) return;
   // A row that is queued again, or has failed since, still has its stored page, and a 304 would bring no links.
   const hasLinks = relink && (found.page.stored !== undefined || found.state === 'redirected') && !isSitemap(found);
   const row = hasLinks ? { ...found, chores: found.chores | REPROCESS.relink } : found;
@@ -94,11 +97,30 @@ function wantedBy(scan: ScanOf<'round' | 'reopen' | 'index' | 'edit'>, crawl: Cr
   return scan.type === 'round' ? toRevisit(crawl, scan.cutoffs) : toReopen(crawl.round, scan);
 }
 
+/** It waits for the hosts to hand back what they hold, since their results name rows by key. */
+async function takeRowsToRekey(tx: CrawlTransaction, scan: ScanOf<'rekey'>): Promise<void> {
+  const { crawl } = tx;
+  if (leasedIn(crawl.tally) > 0) return;
+  const wanted: Condition = [
+    `shape != ? AND (${WAS_REQUESTED} OR instr(coalesce(page->>'url', key), '?'))`,
+    SITEMAP_SHAPE,
+  ];
+  const [limit, size] = [tx.sized(ROWS_A_COMMIT / 2), tx.sized(ROWS_A_RANGE)];
+  const { rows, next } = await readSlice(tx.db, crawl.id, startingAfter(scan.after), wanted, limit, size);
+  await rekey(tx, await tx.adopt(rows));
+  scan.after = next;
+  if (next) return;
+  crawl.sweeps = crawl.sweeps.filter((each) => each !== scan);
+  crawl.rekeyings = (crawl.rekeyings ?? 0) + 1;
+  restartDestination(tx);
+}
+
 /** Takes the next slice of the crawl's first scan. */
 export async function scan(tx: CrawlTransaction): Promise<void> {
   const { crawl } = tx;
-  const [current] = crawl.sweeps;
+  const current = rekeyingOf(crawl) ?? crawl.sweeps[0];
   if (!current) return;
+  if (current.type === 'rekey') return takeRowsToRekey(tx, current);
   if (current.type === 'due') return takeDuePages(tx, current.by);
   if (current.type === 'count') return count(tx, current);
   const sites = current.type === 'reopen' ? current.sites : undefined;

@@ -1,7 +1,7 @@
 // When each step of a crawl's maintenance is due. Pure.
 
 import type { CrawlRecord, MaintenanceStep } from '../../core/crawl/records.ts';
-import { deadlineOf, leasedIn, waitingIn } from '../../core/crawl/records.ts';
+import { deadlineOf, leasedIn, rekeyingOf, waitingIn } from '../../core/crawl/records.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import { hasOpenWork, isIndexBehind, isReviewDue } from '../lifecycle/status.ts';
 import type { Settings } from '../platform/env.ts';
@@ -26,7 +26,8 @@ function timesOf(crawl: CrawlRecord, { auditMs }: Settings): Times {
     garbage: isAtRest && crawl.tidy !== null && 0,
     round: status === 'completed' && isAtRest && !isCollecting && crawl.nextRoundAt,
     bodies: crawl.bodyAudit.after !== null && 0,
-    scan: status !== 'paused' && sweeps.length > 0 && 0,
+    // Lookups need the new keys, so even a paused crawl gets them.
+    scan: (rekeyingOf(crawl) ? leasedIn(tally) === 0 : status !== 'paused' && sweeps.length > 0) && 0,
     reprocess: status !== 'paused' && sweeps.length === 0 && tally.chores > 0 && 0,
     review: status !== 'paused' && isReviewDue(crawl) && 0,
     dispatch: Math.min(...times.filter((time) => time !== null)),

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import type { Action, Command, Reply } from '../../core/crawl/commands.ts';
 import { invalid, RequestError } from '../../core/crawl/errors.ts';
-import type { Options } from '../../core/crawl/options.ts';
+import type { Options, patchSchema } from '../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { Crawl } from '../../core/crawl/resources.ts';
 import { upgradeCrawl } from '../../core/crawl/upgrade.ts';
@@ -39,11 +39,10 @@ export function crawlIn(reply: Reply): CrawlRecord {
   return upgradeCrawl(reply.crawl);
 }
 
-/** The crawl is looked up first, so that a mistyped id makes no object. */
-export async function command(caller: Caller, id: string, what: Command): Promise<CrawlRecord> {
-  await crawlFor(caller, id, 'write');
+/** It takes a crawl that was looked up for writing, so that a mistyped id makes no object. */
+export async function command({ context }: Caller, { id }: CrawlRecord, what: Command): Promise<CrawlRecord> {
   const commandId = crypto.randomUUID().slice(0, 13);
-  return crawlIn(await callCoordinator(caller.context, id, (coordinator) => coordinator.command(id, what, commandId)));
+  return crawlIn(await callCoordinator(context, id, (coordinator) => coordinator.command(id, what, commandId)));
 }
 
 export const getCrawl = async (caller: Caller, id: string): Promise<Crawl> =>
@@ -62,13 +61,27 @@ export async function listCrawls(
 }
 
 export const act = async (caller: Caller, id: string, type: Action, accept?: boolean): Promise<Crawl> =>
-  presentCrawl(caller.context, await command(caller, id, { type, accept }));
+  presentCrawl(caller.context, await command(caller, await crawlFor(caller, id, 'write'), { type, accept }));
 
-export async function editCrawl(caller: Caller, id: string, patch: Partial<Options>): Promise<Crawl> {
+type Edit = z.output<typeof patchSchema>;
+
+/** Of `dedupe`, only `ignoreParams` can change. */
+function patchOf({ dedupe = {}, ...rest }: Edit, { dedupe: present }: Options): Partial<Options> {
+  for (const name of ['ignoreScheme', 'ignoreTrailingSlash'] as const) {
+    if ((dedupe[name] ?? present[name]) !== present[name])
+      invalid(`dedupe.${name}: cannot be changed once a crawl has begun. Start a new crawl.`);
+  }
+  const { ignoreParams } = dedupe;
+  return ignoreParams ? { ...rest, dedupe: { ...present, ignoreParams } } : rest;
+}
+
+export async function editCrawl(caller: Caller, id: string, edit: Edit): Promise<Crawl> {
+  const crawl = await crawlFor(caller, id, 'write');
+  const patch = patchOf(edit, crawl.options);
   requireReachable(caller, patch);
-  return presentCrawl(caller.context, await command(caller, id, { type: 'edit', patch }));
+  return presentCrawl(caller.context, await command(caller, crawl, { type: 'edit', patch }));
 }
 
 export async function deleteCrawl(caller: Caller, id: string): Promise<void> {
-  await command(caller, id, { type: 'delete' });
+  await command(caller, await crawlFor(caller, id, 'write'), { type: 'delete' });
 }

@@ -1,5 +1,5 @@
-// Finds the row that a pasted URL means, in one call to D1.
-import { type CrawlRecord, idOf } from '../../core/crawl/records.ts';
+// Finds the rows that pasted URLs mean, in one call to D1.
+import { type CrawlRecord, idsOf } from '../../core/crawl/records.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import type { Normalized } from '../../core/url/normalize.ts';
 import { readPasted, twinsOf } from '../../core/url/pasted.ts';
@@ -16,12 +16,22 @@ export interface Found {
 
 const isFetched = (row: UrlRecord): boolean => row.state === 'fetched' || row.page.stored !== undefined;
 
-export async function findPasted(context: Context, crawl: CrawlRecord, given: string): Promise<Found> {
-  const { likeliest, readings } = readPasted(given, [...crawl.seeds, ...crawl.joinedScope]);
-  const twins = (readings.at(-1) ?? []).flatMap(twinsOf);
-  const ids = [...readings.flat(), ...twins].map((url) => idOf(crawl, url));
+export async function findAllPasted(context: Context, crawl: CrawlRecord, given: string[]): Promise<Found[]> {
+  const pasted = given.map((text) => {
+    const { likeliest, readings } = readPasted(text, [...crawl.seeds, ...crawl.joinedScope]);
+    return { likeliest, readings, twins: (readings.at(-1) ?? []).flatMap(twinsOf) };
+  });
+  const ids = pasted
+    .flatMap(({ readings, twins }) => [...readings.flat(), ...twins])
+    .flatMap((url) => idsOf(crawl, url));
   const byKey = new Map((await readUrls(databaseOf(context, crawl), crawl.id, ids)).map((row) => [row.key, row]));
-  const rowsOf = (urls: string[]): UrlRecord[] => urls.flatMap((url) => byKey.get(idOf(crawl, url).key) ?? []);
-  const known = readings.map(rowsOf).find((rows) => rows.length > 0);
-  return { likeliest, row: known?.find(isFetched) ?? known?.[0], twin: rowsOf(twins).find(isFetched) };
+  const rowsOf = (urls: string[]): UrlRecord[] =>
+    urls.flatMap((url) => idsOf(crawl, url)).flatMap(({ key }) => byKey.get(key) ?? []);
+  return pasted.map(({ likeliest, readings, twins }) => {
+    const known = readings.map(rowsOf).find((rows) => rows.length > 0);
+    return { likeliest, row: known?.find(isFetched) ?? known?.[0], twin: rowsOf(twins).find(isFetched) };
+  });
 }
+
+export const findPasted = async (context: Context, crawl: CrawlRecord, given: string): Promise<Found> =>
+  (await findAllPasted(context, crawl, [given]))[0] as Found;

@@ -36,5 +36,6 @@ export async function reopenClosedShape(
   { host, shape }: z.output<typeof reopenShapeSchema>,
 ): Promise<Crawl> {
   const site = siteOfHostname(URL.parse(`http://${host}`)?.hostname ?? invalid('host: must be a hostname'));
-  return presentCrawl(caller.context, await command(caller, id, { type: 'reopen-shape', site, shape }));
+  const crawl = await crawlFor(caller, id, 'write');
+  return presentCrawl(caller.context, await command(caller, crawl, { type: 'reopen-shape', site, shape }));
 }

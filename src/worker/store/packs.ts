@@ -28,7 +28,7 @@ function decodePages(pages: string): string[] {
   });
 }
 
-const encodePages = (keys: string[]): string =>
+export const encodePages = (keys: string[]): string =>
   keys.length > 0 ? deflateRawSync(keys.join(' ')).toString('base64') : '';
 
 export function savePackUse(crawl: string, changed: Map<string, PackUse>): Statement[] {

@@ -23,13 +23,13 @@ const LISTS: List[] = [
 /** Keeps the lists equal to rows that have changed from the first of each pair to the second. */
 export function saveLists(
   crawl: string,
-  changed: [UrlRecord | undefined, UrlRecord][],
+  changed: [UrlRecord | undefined, UrlRecord | undefined][],
 ): { statements: Statement[]; rows: number } {
   let rows = 0;
   const statements = LISTS.flatMap(({ table, columns, entryOf }) => {
     const moved = changed
-      .map(([before, after]) => [before && entryOf(before), entryOf(after)])
-      .filter(([before, after]) => before?.[0] !== after?.[0]);
+      .map(([before, after]) => [before && entryOf(before), after && entryOf(after)])
+      .filter(([before, after]) => String(before) !== String(after));
     const [left, joined] = [0, 1].map((side) => moved.flatMap((pair) => (pair[side] ? [pair[side]] : [])));
     rows += (left?.length ?? 0) + (joined?.length ?? 0);
     const entries = `SELECT ?1, ${columns.map((_, place) => `value->>${place}`).join(', ')} FROM json_each(?2)`;

@@ -23,6 +23,14 @@ export function readUrls(db: Database, crawl: string, ids: UrlId[]): Promise<Url
   );
 }
 
+export function deleteUrls(crawl: string, ids: UrlId[]): Statement[] {
+  return forEachOf(
+    'DELETE FROM urls WHERE crawl = ?1 AND (site, key) IN (SELECT value->>0, value->>1 FROM json_each(?2))',
+    crawl,
+    ids.map(({ site, key }) => [site, key]),
+  );
+}
+
 export interface Sighting extends UrlId {
   depth: number;
   level: number;

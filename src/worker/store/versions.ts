@@ -2,7 +2,7 @@
 
 import type { Version } from '../../core/crawl/versions.ts';
 import { type Database, forEachOf, type Statement } from './database.ts';
-import type { Pack } from './packs.ts';
+import { encodePages, type Pack } from './packs.ts';
 
 /** The versions of a page from `first` to `last`. */
 export type VersionRange = [key: string, first: number, last: number];
@@ -68,4 +68,20 @@ export function dropVersions(crawl: string, ranges: VersionRange[]): Statement[]
       WHERE packs.crawl = ?1 AND packs.key = freed.pack`,
     `DELETE FROM versions WHERE crawl = ?1 AND (key, version) IN (SELECT v.key, v.version FROM ${IN_RANGES})`,
   ].flatMap((sql) => forEachOf(sql, crawl, ranges));
+}
+
+/** For pages whose keys have changed. One may take the key that another leaves, so all first step aside. */
+export function moveVersions(crawl: string, moves: [from: string, to: string][]): Statement[] {
+  const values = moves.map(([from, to]) => [from, to, encodePages([to])]);
+  const under = (key: string): string => `json_each(?2) j CROSS JOIN versions v ON v.crawl = ?1 AND v.key = ${key}`;
+  const rename = (from: string, to: string): string =>
+    `UPDATE versions SET key = moved.target FROM (SELECT DISTINCT v.key, ${to} AS target FROM ${under(from)}) moved
+      WHERE versions.crawl = ?1 AND versions.key = moved.key AND versions.key IN (SELECT ${from} FROM json_each(?2) j)`;
+  return [
+    `UPDATE packs SET pages = pages || ' ' || added.lists
+      FROM (SELECT pack, group_concat(list, ' ') AS lists FROM (SELECT DISTINCT v.pack, j.value->>2 AS list FROM ${under('j.value->>0')}) GROUP BY pack) added
+      WHERE packs.crawl = ?1 AND packs.key = added.pack AND packs.key IN (SELECT v.pack FROM ${under('j.value->>0')})`,
+    rename('j.value->>0', `'#' || (j.value->>1)`),
+    rename(`'#' || (j.value->>1)`, 'j.value->>1'),
+  ].flatMap((sql) => forEachOf(sql, crawl, values));
 }

@@ -7,12 +7,13 @@ import type { Statement } from '../store/database.ts';
 import type { PackUse } from '../store/packs.ts';
 import { forgetLinks, markSparse, savePackUse } from '../store/packs.ts';
 import type { VersionRange } from '../store/versions.ts';
-import { dropVersions, saveVersions } from '../store/versions.ts';
+import { dropVersions, moveVersions, saveVersions } from '../store/versions.ts';
 
 export class BodyLedger {
   readonly #packs = new Map<string, PackUse>();
   readonly #versions: Version[] = [];
   readonly #dropped: VersionRange[][] = [];
+  readonly #moved: [from: string, to: string][] = [];
   readonly #timesDropped = new Map<string, number>();
   readonly #spoiled = new Set<string>();
   readonly #outdated = new Set<string>();
@@ -51,6 +52,11 @@ export class BodyLedger {
     this.#dropped[turn].push(range);
   }
 
+  /** Their page has another key now. Versions that this commit drops go by the old keys. */
+  moveVersions(from: string, to: string): void {
+    this.#moved.push([from, to]);
+  }
+
   /** It holds something of an erased page, and is to be rewritten however full it is. */
   spoil(pack: string): void {
     this.#spoiled.add(pack);
@@ -62,9 +68,8 @@ export class BodyLedger {
   }
 
   get rows(): number {
-    return (
-      this.#packs.size + this.#versions.length + 2 * this.#timesDropped.size + this.#spoiled.size + this.#outdated.size
-    );
+    const versions = this.#versions.length + 2 * this.#timesDropped.size + 3 * this.#moved.length;
+    return this.#packs.size + versions + this.#spoiled.size + this.#outdated.size;
   }
 
   statements(crawl: string): Statement[] {
@@ -72,6 +77,7 @@ export class BodyLedger {
       ...savePackUse(crawl, this.#packs),
       ...saveVersions(crawl, this.#versions),
       ...this.#dropped.flatMap((ranges) => dropVersions(crawl, ranges)),
+      ...moveVersions(crawl, this.#moved),
       ...markSparse(crawl, [...this.#spoiled]),
       ...forgetLinks(crawl, [...this.#outdated]),
     ];

@@ -22,9 +22,10 @@ import { readRoots, saveRoots } from '../store/roots.ts';
 import { saveLists } from '../store/row-lists.ts';
 import { readSites, saveSites } from '../store/sites.ts';
 import { UrlEncoder } from '../store/url-rows.ts';
-import { readUrls } from '../store/urls.ts';
+import { deleteUrls, readUrls } from '../store/urls.ts';
 import { BodyLedger } from './body-ledger.ts';
 import { eventOf, withConsequences } from './derive.ts';
+import { RowSet } from './row-set.ts';
 import { countRow, shapeTallyOf } from './tally.ts';
 
 const indexEntriesOf = (row: UrlRecord): number =>
@@ -67,9 +68,7 @@ export class CrawlTransaction {
   /** The hosts are to be asked what they hold. */
   audits = false;
 
-  readonly #rows = new Map<string, UrlRecord>();
-  /** What D1 holds for each changed row; null for a new one. */
-  readonly #before = new Map<string, UrlRecord | null>();
+  readonly #rows = new RowSet();
   readonly #changedSites = new Set<SiteRecord>();
   readonly #leasedBySite = new Map<string, number>();
   readonly #wasActive = new Set<string>();
@@ -148,12 +147,12 @@ export class CrawlTransaction {
 
   /** Takes in rows that a query found, with their sites, and answers them as they now stand. */
   async adopt(rows: UrlRecord[]): Promise<UrlRecord[]> {
-    for (const row of rows) if (!this.#rows.has(row.key)) this.#rows.set(row.key, row);
+    for (const row of rows) this.#rows.adopt(row);
     await Promise.all([
       this.loadSites(rows.map(({ site }) => site)),
       this.crawl.hasDroppedSeeds && this.loadRoots(rows.map(urlOf)),
     ]);
-    return rows.map((row) => this.#rows.get(row.key) ?? row);
+    return rows.flatMap((row) => this.#rows.get(row.key) ?? []);
   }
 
   idOf(url: string): UrlId {
@@ -165,12 +164,12 @@ export class CrawlTransaction {
   }
 
   changedRows(): UrlRecord[] {
-    return [...this.#before.keys()].map((key) => this.#rows.get(key) as UrlRecord);
+    return this.#rows.changed;
   }
 
   /** Changed rows that D1 still lists as waiting. */
   staleWaitingRows(): UrlRecord[] {
-    return [...this.#before.values()].filter((row) => row !== null && isWaiting(row)) as UrlRecord[];
+    return this.#rows.differences.flatMap(([saved]) => (saved && isWaiting(saved) ? saved : []));
   }
 
   /** Replaces a loaded row, or adds one that is known to be new. */
@@ -179,8 +178,7 @@ export class CrawlTransaction {
     const old = this.#rows.get(given.key);
     const row = withConsequences(old, given, this.crawl.options);
     const site = this.editSite(row.site);
-    if (!this.#before.has(row.key)) this.#before.set(row.key, old ?? null);
-    this.#rows.set(row.key, row);
+    this.#rows.set(row);
     if (old) countRow(tally, site, old, -1);
     countRow(tally, site, row, 1);
 
@@ -193,6 +191,22 @@ export class CrawlTransaction {
     const [oldBody, body] = [old?.page.stored?.body, row.page.stored?.body];
     if (oldBody !== body) this.bodies.move(row, oldBody, body);
     if ((old !== undefined && isIndexable(old.page)) !== isIndexable(row.page)) this.index(row);
+  }
+
+  /** Takes unleased rows away, or to other keys, all at once. The feed takes a moved row for the same page. */
+  move(moves: Map<UrlRecord, UrlRecord | null>): void {
+    const arrivals = [...moves].flatMap(([from, row]) => (row ? { row, past: this.#rows.pastOf(from.key) } : []));
+    for (const row of moves.keys()) {
+      countRow(this.crawl.tally, this.editSite(row.site), row, -1);
+      this.bodies.move(row, row.page.stored?.body, undefined);
+      this.#rows.delete(row.key);
+    }
+    for (const { row, past } of arrivals) {
+      this.put(row);
+      this.#rows.set(this.#rows.get(row.key) as UrlRecord, past);
+      // A task for the index may still wait under its old key.
+      this.index(row, this.crawl.index.isUsed);
+    }
   }
 
   requeue(row: UrlRecord): void {
@@ -237,9 +251,7 @@ export class CrawlTransaction {
   }
 
   get events(): PageEvent[] {
-    return [...this.#before].flatMap(
-      ([key, before]) => eventOf(before, this.#rows.get(key) as UrlRecord, this.#told.get(key)) ?? [],
-    );
+    return this.changedRows().flatMap((row) => eventOf(this.#rows.pastOf(row.key), row, this.#told.get(row.key)) ?? []);
   }
 
   /** Everything to write but the crawl's own row, whose numbers this brings up to date. */
@@ -250,10 +262,9 @@ export class CrawlTransaction {
     const wanted = sites.flatMap(({ compression }) => compression?.dictionary ?? []);
     const encoder = new UrlEncoder(id, await readDictionaries(this.db, id, wanted));
     for (const row of rows) encoder.add(row, this.sites.get(row.site) as SiteRecord);
-    const lists = saveLists(
-      id,
-      rows.map((row) => [this.#before.get(row.key) ?? undefined, row]),
-    );
+    const { differences } = this.#rows;
+    const gone = differences.flatMap(([saved, row]) => (saved && !row ? saved : []));
+    const lists = saveLists(id, differences);
     const saved = saveSites(id, sites, this.#wasActive);
     const { events } = this;
     const changes = saveChanges(this.crawl, this.now, events);
@@ -268,12 +279,13 @@ export class CrawlTransaction {
 
     // D1 reports its count only after the commit, too late to be part of it. It counts no removed index entry.
     for (const row of rows) usage.rowsWritten += 1 + indexEntriesOf(row);
-    usage.rowsWritten += saved.rows;
+    usage.rowsWritten += saved.rows + gone.length;
     usage.rowsWritten += this.#newRoots.length + this.originals.size + this.bodies.rows + this.statements.length;
     usage.rowsWritten += changes.rows + indexTasks.length + 2 * encoder.newDictionaries.length + lists.rows;
     return [
       ...saveRoots(id, this.#newRoots),
       ...saved.statements,
+      ...deleteUrls(id, gone),
       ...encoder.statements(),
       ...saveOriginals(id, this.originals),
       ...this.bodies.statements(id),

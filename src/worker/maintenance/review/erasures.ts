@@ -9,11 +9,13 @@ const PACKS_A_READ = 2000;
 /** Has every pack rewritten that ever held one of these erased pages, since bodies that were replaced lie there too. */
 export async function spoilPacks(tx: CrawlTransaction, rows: UrlRecord[]): Promise<void> {
   if (rows.length === 0) return;
-  const keys = new Set(rows.map(({ key }) => key));
+  // A pack may list the page under a key that it once had, with other parameters.
+  const nameOf = (key: string): string => (tx.crawl.rekeyings ? key.replace(/\?.*/, '') : key);
+  const keys = new Set(rows.map(({ key }) => nameOf(key)));
   const sites = [...new Set(rows.map(({ site }) => site))];
   for (let after: string | undefined = ''; after !== undefined; ) {
     const packs: Pack[] = await readPacksOfSites(tx.db, tx.crawl.id, sites, after, PACKS_A_READ);
-    for (const { key, pages } of packs) if (pages.some((page) => keys.has(page))) tx.bodies.spoil(key);
+    for (const { key, pages } of packs) if (pages.some((page) => keys.has(nameOf(page)))) tx.bodies.spoil(key);
     after = packs[PACKS_A_READ - 1]?.key;
   }
   for (const row of rows) tx.put({ ...row, page: withoutReview(row.page, 'erasure') });

@@ -65,7 +65,7 @@ function arrivalsOf(tx: CrawlTransaction, candidates: Candidate[]): Arrival[] {
   return [...byKey.values()];
 }
 
-function shapeOn(site: SiteRecord, key: string): string {
+export function shapeOn(site: SiteRecord, key: string): string {
   const shape = shapeOf(key);
   if (shape in site.shapes) return shape;
   const known = Object.keys(site.shapes).length;
