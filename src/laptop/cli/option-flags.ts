@@ -1,5 +1,5 @@
 import { type Command, Option, type OptionValues } from 'commander';
-import type { CrawlRequest } from '../../client/index.ts';
+import type { CrawlRequest, PatchRequest } from '../../client/index.ts';
 import { UsageError } from './exit.ts';
 import { nameOrJsonFile, number, pairs, repeated } from './parse.ts';
 
@@ -93,9 +93,41 @@ const GROUPS: Record<string, Binding[]> = {
   ],
 };
 
-export function addOptionFlags(command: Command): Command {
+/** What only a new crawl can be given. */
+const FIXED: Binding[0][] = [
+  'scope',
+  'sitemaps',
+  'allowPrivate',
+  'robotsMatch',
+  'purposes',
+  'userAgent',
+  'dedupe.ignoreScheme',
+  'dedupe.ignoreTrailingSlash',
+];
+
+/** The names that `edit --clear` takes, and the edit that each makes. */
+export const CLEARED: Record<string, PatchRequest> = {
+  include: { include: [] },
+  exclude: { exclude: [] },
+  'ignore-param': { dedupe: { ignoreParams: [] } },
+  'max-pages': { maxPages: null },
+  'max-depth': { maxDepth: null },
+  'max-seconds': { maxSeconds: null },
+  delay: { delayMs: null },
+  header: { headers: null },
+  login: { login: null },
+  content: { content: null },
+  field: { fields: null },
+  search: { search: false },
+  recrawl: { recrawl: null },
+  webhook: { webhook: null },
+  destination: { destination: null },
+};
+
+export function addOptionFlags(command: Command, use: 'start' | 'edit' = 'start'): Command {
   for (const [heading, bindings] of Object.entries(GROUPS)) {
-    for (const [, option] of bindings) command.addOption(option.helpGroup(heading));
+    for (const [target, option] of bindings)
+      if (use === 'start' || !FIXED.includes(target)) command.addOption(option.helpGroup(heading));
   }
   return command;
 }

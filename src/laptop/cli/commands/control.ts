@@ -51,7 +51,7 @@ export async function stayIfEmbedded(session: Session, crawl: Crawl): Promise<vo
   if (ended) await conclude(session, ended);
 }
 
-function report({ flags }: Session, crawl: { id: string; status: string }): void {
+export function report({ flags }: Session, crawl: { id: string; status: string }): void {
   if (flags.json) printJson(crawl);
   else print(`Crawl ${crawl.id} is ${crawl.status}.`);
 }
