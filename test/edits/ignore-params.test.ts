@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { dedupeKey } from '../../src/core/url/key.ts';
 import { audited, finished, held, hub, numbered } from '../crawl/checks.ts';
 import { FakeEngine } from '../destination/fake-engine.ts';
 import { recrawl } from '../destination/steps.ts';
@@ -141,3 +143,26 @@ test.concurrent('the other fields of dedupe may be repeated, and neither change 
   expect(await edit(dedupe)).toEqual(dedupe);
   await expect(edit({ ignoreTrailingSlash: true })).rejects.toThrow('dedupe.ignoreTrailingSlash: cannot be changed');
 });
+
+const LISTS = fc.sample(fc.array(fc.subarray(['a', 'b', 'c']), { minLength: 6, maxLength: 6 }), {
+  seed: 14,
+  numRuns: 5,
+});
+
+test.concurrent.for(LISTS.map((lists) => ({ lists })))(
+  'after the edits $lists, it has the pages of a new crawl',
+  async ({ lists }) => {
+    const queries = ['?a=1', '?b=1&a=2', '?c=1', '?a=1&c=2', '?b=2', '', '?a=2'];
+    const site = app.site(hub(queries.flatMap((query, place) => [`/p${query}`, `/q${place % 2}${query}`])));
+    const request = { seeds: [site.url(), site.url('/p?b=2')], ...PLAIN };
+    const { id } = await app.begin({ ...request, dedupe: { ignoreParams: lists[0] } });
+    for (const [step, list] of lists.entries()) {
+      await ignore(id, ...list);
+      if (step % 3 !== 0) await indexed(app, id);
+    }
+    const dedupe = { ignoreScheme: false, ignoreTrailingSlash: false, ignoreParams: lists[5] };
+    const keysOf = async (crawl: string) =>
+      (await indexed(app, crawl)).map((path) => dedupeKey(site.url(path), dedupe)).sort();
+    expect(await keysOf(id)).toEqual(await keysOf((await app.begin({ ...request, dedupe })).id));
+  },
+);
