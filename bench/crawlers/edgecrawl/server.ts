@@ -28,7 +28,7 @@ export async function withServer<Result>(
   const token = randomUUID();
   const flags = Object.entries(vars).flatMap(([name, value]) => ['--var', `${name}=${value}`]);
   const args = [join(checkout, 'bin/edgecrawl.js'), 'serve', '--port', '0', '--data', dataDir, ...flags];
-  const child = spawn(process.execPath, args, { env: { ...process.env, EDGECRAWL_TOKEN: token } });
+  const child = spawn(process.execPath, args, { env: { ...process.env, EDGECRAWL_TOKEN: token, no_proxy: '*' } });
   const stop = (): void => void child.kill();
   process.once('exit', stop);
   const ended = once(child, 'exit');

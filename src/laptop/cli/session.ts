@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander';
 import { ApiError, Client } from '../../client/index.ts';
 import { DataFolder, FolderInUseError } from '../local/data-folder.ts';
 import { diskProblemOf } from '../local/disk.ts';
+import { fetchByProxy } from '../local/proxy-fetch.ts';
 import type { Runtime } from '../local/runtime.ts';
 import { UsageError } from './exit.ts';
 import { pairs } from './parse.ts';
@@ -96,7 +97,7 @@ export class Session {
       const { url, token } = await this.#endpoint;
       if (token) headers.set('authorization', `Bearer ${token}`);
       try {
-        const response = await fetch(url + path, { ...init, headers });
+        const response = await fetchByProxy(url + path, { ...init, headers });
         if (response.status < 500 || !isRepeatable || attempt === RETRIES) return response;
         await response.body?.cancel();
       } catch (error) {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, type Health } from '../../client/index.ts';
+import { fetchByProxy } from '../local/proxy-fetch.ts';
 
 const PAUSE_MS = 2000;
 const LEAST_REQUEST_MS = 10_000;
@@ -24,7 +25,7 @@ async function ask(url: string, signal: AbortSignal): Promise<Health | undefined
   try {
     const client = new Client({
       url,
-      fetch: (address, init) => fetch(address, { ...init, signal, redirect: 'error' }),
+      fetch: (address, init) => fetchByProxy(address, { ...init, signal, redirect: 'error' }),
     });
     const health = await client.health();
     // Something else may answer at that address until the Worker does.

@@ -6,6 +6,8 @@ import { cronTrigger, repeat } from './cron.ts';
 import { DataFolder } from './data-folder.ts';
 import { type LogEntry, logTo, toLogEntry } from './log.ts';
 import { liveHostLimit } from './open-files.ts';
+import { readProxies } from './proxies.ts';
+import { type Gateway, startGateway } from './proxy-gateway.ts';
 import { createMiniflare } from './workerd.ts';
 
 /** Nothing is billed locally, so results show sooner, short gaps need no alarm, and lost work is looked for sooner. */
@@ -22,7 +24,7 @@ export interface RuntimeOptions {
   vars?: Record<string, string>;
   /** Another entry point than wrangler.toml's, relative to the package. */
   main?: string;
-  /** Where the Worker's `fetch` goes. By default workerd connects directly, to public and private addresses. */
+  /** Where the Worker's `fetch` goes. By default to public and private addresses, through any proxy that the environment names. */
   outbound?: V4ServiceDesignator;
   serviceBindings?: Record<string, V4ServiceDesignator>;
   /** D1 bindings to add to wrangler.toml's. */
@@ -45,15 +47,27 @@ export interface Runtime {
 export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const folder = new DataFolder(options.dataDir);
   const unlock = folder.lock();
-  try {
-    return await startIn(folder, options, unlock);
-  } catch (error) {
+  let gateway: Gateway | undefined;
+  const release = async (): Promise<void> => {
     unlock();
+    await gateway?.close();
+  };
+  try {
+    const proxies = options.outbound ? null : readProxies();
+    gateway = proxies ? await startGateway(proxies, readConfig().compatibility_date) : undefined;
+    return await startIn(folder, options, gateway, release);
+  } catch (error) {
+    await release();
     throw explainStartFailure(error, options.port);
   }
 }
 
-async function startIn(folder: DataFolder, options: RuntimeOptions, unlock: () => void): Promise<Runtime> {
+async function startIn(
+  folder: DataFolder,
+  options: RuntimeOptions,
+  gateway: Gateway | undefined,
+  release: () => Promise<void>,
+): Promise<Runtime> {
   const config = readConfig();
   for (const binding of options.moreDatabases ?? []) config.d1_databases.push({ binding, database_name: binding });
   const token = options.token || folder.secret('token');
@@ -67,7 +81,7 @@ async function startIn(folder: DataFolder, options: RuntimeOptions, unlock: () =
     options.onLog?.(entry);
   };
 
-  const relay = options.outbound ? relayTo(options.outbound, config.compatibility_date) : undefined;
+  const relay = options.outbound ? relayTo(options.outbound, config.compatibility_date) : gateway?.relay;
   const worker = {
     ...workerSettings(config, folder.secret('state/bucket-secret')),
     modulesRoot: PACKAGE_ROOT,
@@ -115,7 +129,7 @@ async function startIn(folder: DataFolder, options: RuntimeOptions, unlock: () =
     tick,
     stop() {
       stopTicking();
-      stopping ??= miniflare.dispose().finally(unlock);
+      stopping ??= miniflare.dispose().finally(release);
       return stopping;
     },
   };

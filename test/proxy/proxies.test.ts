@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { readProxies } from '../../src/laptop/local/proxies.ts';
+
+const proxyFor = (url: string, env: Record<string, string>) => readProxies(env)?.(new URL(url));
+
+test('each scheme has its variable, in either case, and an empty one is not set', () => {
+  expect(readProxies({ HTTP_PROXY: ' ', NO_PROXY: 'a.test' })).toBeNull();
+  const env = {
+    http_proxy: 'lower.test:1',
+    HTTP_PROXY: 'upper.test:1',
+    https_proxy: '',
+    HTTPS_PROXY: 'https://s.test/',
+  };
+  expect(proxyFor('http://a.test/', env)).toEqual({ origin: 'http://lower.test:1', variable: 'http_proxy' });
+  expect(proxyFor('https://a.test/', env)).toEqual({ origin: 'https://s.test', variable: 'HTTPS_PROXY' });
+  expect(proxyFor('https://a.test/', { HTTP_PROXY: 'p.test' })).toBeUndefined();
+});
+
+test.for([
+  ['me:p%40ss@p.test:1', 'me:p@ss'],
+  ['http://CORP\\me:12#a/b@c%@p.test:1/', 'CORP\\me:12#a/b@c%'],
+  ['http://token@p.test:1', 'token:'],
+])('the login in %s is read, and kept out of the address', ([HTTP_PROXY, login]) => {
+  const proxy = proxyFor('http://a.test/', { HTTP_PROXY });
+  expect(proxy).toMatchObject({ origin: 'http://p.test:1', authorization: `Basic ${btoa(login)}` });
+});
+
+test.for(['socks5://me:secret@p.test:1', 'http://me:secret', 'http://', 'http://p.test/secret.pac'])(
+  '%s is refused by the name of its variable',
+  (HTTPS_PROXY) => expect(() => readProxies({ HTTPS_PROXY })).toThrow(/^HTTPS_PROXY must name(?!.*secret)/),
+);
+
+test.for([
+  ['', ['localhost:3000', '127.0.0.1', '[::1]:8080'], ['127.0.0.2', 'a.localhost']],
+  ['A.test', ['a.test', 'www.a.test:81', 'a.test.'], ['aa.test', 'a.test.b.test']],
+  ['.a.test, *.b.test;bücher.test.', ['a.test', 'x.a.test', 'x.b.test', 'bücher.test'], ['c.test']],
+  ['a.test:80 http://b.test:81/', ['a.test', 'b.test:81'], ['a.test:81', 'b.test']],
+  ['10.0.0.0/8,192.0.2.1,2', ['10.9.8.7', '192.0.2.1'], ['192.0.2.2', '10.test']],
+  ['fd00::/8,[2001:db8::1]:81,2001:db8::2', ['[fd00::5]', '[2001:db8::1]:81', '[2001:db8::2]'], ['[2001:db8::1]']],
+  ['a.test,*', ['b.test'], []],
+  ['<local>,,', [], ['a.test']],
+] as const)('NO_PROXY=%s', ([NO_PROXY, direct, proxied]) => {
+  const isDirect = (host: string) => !proxyFor(`http://${host}/`, { HTTP_PROXY: 'p.test', NO_PROXY });
+  expect([...direct, ...proxied].filter(isDirect)).toEqual(direct);
+});
