@@ -45,9 +45,8 @@ export function asVariant(row: UrlRecord, keeper: UrlRecord): UrlRecord {
   return { ...row, state: 'skipped', reason: 'excluded', chores: 0, dueAt: null, page };
 }
 
-export const underKey = (row: UrlRecord, key: string, shape = row.shape): UrlRecord => ({
-  ...row,
-  key,
-  shape,
-  page: { ...row.page, url: urlOf(row) === key ? undefined : urlOf(row) },
-});
+export function underKey(row: UrlRecord, key: string, shape = row.shape): UrlRecord {
+  const url = urlOf(row) === key ? undefined : urlOf(row);
+  const held = row.page.held && { ...row.page.held, result: { ...row.page.held.result, key } };
+  return { ...row, key, shape, page: { ...row.page, url, held } };
+}
