@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { dedupeKey } from '../../src/core/url/key.ts';
 import { audited, finished, held, hub, numbered } from '../crawl/checks.ts';

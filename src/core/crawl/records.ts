@@ -202,12 +202,6 @@ export const idOf = ({ options }: CrawlRecord, url: string): UrlId => ({
 export const rekeyingOf = ({ sweeps }: CrawlRecord): Extract<Scan, { type: 'rekey' }> | undefined =>
   sweeps.find((scan) => scan.type === 'rekey');
 
-/** Where a URL's row may be: under its key, or under the one that it had before an edit that is still being applied. */
-export function idsOf(crawl: CrawlRecord, url: string): UrlId[] {
-  const [id, ignoreParams] = [idOf(crawl, url), rekeyingOf(crawl)?.former];
-  return ignoreParams ? [id, { ...id, key: dedupeKey(url, { ...crawl.options.dedupe, ignoreParams }) }] : [id];
-}
-
 export const maxPagesOf = (crawl: CrawlRecord): number =>
   crawl.options.maxPages ?? Math.max(DEFAULT_MAX_PAGES, crawl.seedCount);
 

@@ -1,6 +1,7 @@
 // Finds the rows that pasted URLs mean, in one call to D1.
-import { type CrawlRecord, idsOf } from '../../core/crawl/records.ts';
-import type { UrlRecord } from '../../core/crawl/url-records.ts';
+import { type CrawlRecord, idOf, rekeyingOf } from '../../core/crawl/records.ts';
+import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
+import { dedupeKey } from '../../core/url/key.ts';
 import type { Normalized } from '../../core/url/normalize.ts';
 import { readPasted, twinsOf } from '../../core/url/pasted.ts';
 import type { Context } from '../store/context.ts';
@@ -15,6 +16,12 @@ export interface Found {
 }
 
 const isFetched = (row: UrlRecord): boolean => row.state === 'fetched' || row.page.stored !== undefined;
+
+/** Where a URL's row may be: under its key, or under the one that it had before an edit that is still being applied. */
+function idsOf(crawl: CrawlRecord, url: string): UrlId[] {
+  const [id, ignoreParams] = [idOf(crawl, url), rekeyingOf(crawl)?.former];
+  return ignoreParams ? [id, { ...id, key: dedupeKey(url, { ...crawl.options.dedupe, ignoreParams }) }] : [id];
+}
 
 export async function findAllPasted(context: Context, crawl: CrawlRecord, given: string[]): Promise<Found[]> {
   const pasted = given.map((text) => {
