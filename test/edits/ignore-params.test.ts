@@ -149,7 +149,7 @@ const LISTS = fc.sample(fc.array(fc.subarray(['a', 'b', 'c']), { minLength: 6, m
   numRuns: 5,
 });
 
-test.concurrent.for(LISTS.map((lists) => ({ lists })))(
+test.concurrent.for(Array.from(LISTS, (lists) => ({ lists })))(
   'after the edits $lists, it has the pages of a new crawl',
   async ({ lists }) => {
     const queries = ['?a=1', '?b=1&a=2', '?c=1', '?a=1&c=2', '?b=2', '', '?a=2'];
