@@ -56,7 +56,10 @@ const ADVICE: Record<Reason, (crawl: CrawlRecord, status: number | null) => stri
     "Check that the site's /robots.txt answers, if only with a 404, and recrawl. For a slow or unsteady site, raise timeoutMs or retries.",
   'content-signal': () => 'The site refuses that use. If yours is another, start a new crawl with other purposes.',
   'crawl-delay-too-long': () => "Raise maxCrawlDelayMs to the site's Crawl-delay. The crawl will then keep that gap.",
-  'host-blocked': () => 'Recrawl when the host answers again. If it was refusing the pace, raise delayMs first.',
+  'host-blocked': ({ walls }) =>
+    walls?.some(({ type }) => type === 'login-failed')
+      ? 'If its site refused the login, mend login or headers. Then recrawl.'
+      : 'Recrawl when the host answers again. If it was refusing the pace, raise delayMs first.',
   'out-of-scope': ({ options }) =>
     `Add it as a seed, which widens the scope, or start a new crawl with a wider scope than "${options.scope}".`,
   excluded: ({ options }) =>
