@@ -3,7 +3,7 @@ import { signInForm } from '../login/guarded-site.ts';
 import { page, redirect, startLoopbackSite } from '../support/site.ts';
 import { workspace } from './workspace.ts';
 
-test('signs in with a password from the environment, which edit-login mends', async () => {
+test('signs in with a password from the environment, which an edit mends', async () => {
   const site = await startLoopbackSite({
     '/login': ({ body }) =>
       body.endsWith('user=me&pass=s3cret')
@@ -23,7 +23,7 @@ test('signs in with a password from the environment, which edit-login mends', as
   const refused = await run('wrong-s3cret', 'crawl', site.url(), ...flags, '--json');
   expect(refused.status).toBe(1);
   const { id } = JSON.parse(refused.stdout);
-  const edited = await run('s3cret', 'edit-login', id, '--login-password', 'pass');
+  const edited = await run('s3cret', 'edit', id, '--login-password', 'pass');
   expect((await json('recrawl', id)).counts.fetched).toBe(1);
   expect(JSON.stringify([refused, edited])).not.toContain('s3cret');
 });

@@ -11,7 +11,6 @@ import { addEditCommand } from './commands/edit.ts';
 import { addExportCommand } from './commands/export.ts';
 import { addInitCommand } from './commands/init.ts';
 import { addInspectCommands } from './commands/inspect.ts';
-import { addLoginCommand } from './commands/login.ts';
 import { addPageCommands } from './commands/pages.ts';
 import { addReportCommands } from './commands/reports.ts';
 import { addSearchCommand } from './commands/search.ts';
@@ -48,7 +47,6 @@ addPageCommands(program);
 addShapeCommands(program);
 addEditCommand(program);
 addControlCommands(program);
-addLoginCommand(program);
 addInitCommand(program);
 addDeployCommand(program);
 
