@@ -38,6 +38,16 @@ const CASES = {
       skip: ['/it/mw/index.php?title=Special:Random', '/it/mw/index.php?diff=5&title=Rota'],
     },
   ],
+  'MediaWiki at the root, beside other applications': [
+    '/index.php?title=Rota',
+    MEDIAWIKI,
+    ['/index.php?title=Special:RecentChanges'],
+    '/',
+    {
+      skip: ['/Rota?action=history', '/Rota?redirect=no'],
+      none: ['/old/doku.php?id=rota&do=backlink', '/desk/ticket?action=show&id=4', '/go?redirect=/desk'],
+    },
+  ],
   'Forgejo in a folder': [
     '/git/ops/docs/issues/4',
     { keywords: 'git,forge,forgejo' },

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type App, startApp } from '../support/runtime.ts';
-import { html, type Pages, words } from './sites.ts';
+import { html, type Pages, range, words } from './sites.ts';
 import { ENDLESS_NOINDEX, HONEST, NAMES, WIKIS } from './wikis.ts';
 
 let app: App;
@@ -30,6 +30,21 @@ test.concurrent.each(Object.entries(WIKIS))(
 
 test.concurrent.each(Object.entries(HONEST))('nothing is lost of %s', async (_name, [count, pages]) => {
   expect(await (await crawlOf(pages)).indexable()).toHaveLength(count);
+});
+
+test('what the sitemap lists is no view, nor is a file in a folder named for its format', async () => {
+  const specs = range(8, (n) => `/spec?rev=${n}`);
+  const files = range(8, (n) => `/docs/guide/source/part${n}.txt`);
+  const site = app.site(({ url }) => {
+    const { pathname, search, origin } = new URL(url);
+    if (pathname === '/robots.txt') return `Sitemap: ${origin}/sitemap.xml`;
+    if (pathname === '/sitemap.xml')
+      return `<urlset>${specs.map((path) => `<url><loc>${origin}${path}</loc></url>`).join('')}</urlset>`;
+    if (files.includes(pathname)) return { headers: { 'content-type': 'text/plain' }, body: words(url, 30) };
+    return html(url, `<p>${words(url, 30)}</p>`, search ? [] : ['/docs/guide', ...(pathname === '/spec' ? [] : files)]);
+  });
+  const { id } = await app.crawl({ seeds: [site.url('/spec')], scope: 'host' });
+  expect((await app.pages(id)).filter((page) => page.indexable)).toHaveLength(18);
 });
 
 test('an endless family that is all noindex ends, unless noindex is ignored', async () => {

@@ -128,6 +128,58 @@ export const HONEST: Record<string, [count: number, pages: Pages]> = {
   ],
 };
 
+const section = (index: string, paths: string[]): [number, Pages] => [
+  paths.length + 2,
+  (url) => {
+    const path = url.pathname + url.search;
+    return path === '/' ? hub([index]) : html(path, prose(path), path === index ? paths : []);
+  },
+];
+const WORDS = ['edit', 'history', 'diff', 'log', 'new', 'source', 'raw', 'changes', 'feed', 'print'];
+
+Object.assign(HONEST, {
+  'release notes': section(
+    '/docs',
+    range(12, (n) => `/docs/changes/${n}`),
+  ),
+  "a magazine's editions": section(
+    '/magazine',
+    range(12, (n) => `/magazine/editions/${n}`),
+  ),
+  'comparisons of products': section(
+    '/shop',
+    range(12, (n) => `/shop/compare/${n}`),
+  ),
+  'a gallery of prints': section(
+    '/gallery',
+    range(12, (n) => `/gallery?print=${n + 2}`),
+  ),
+  'walks by difficulty': section(
+    '/walks',
+    ['easy', 'fair', 'hard', 'severe'].map((each) => `/walks?diff=${each}`),
+  ),
+  'a manual of commands': section(
+    '/docs',
+    WORDS.map((word) => `/docs/${word}`),
+  ),
+  'a firm with one script': section(
+    '/index.php',
+    ['history', 'quote', 'editorial', 'printers', 'export', 'new'].map((word) => `/index.php?action=${word}`),
+  ),
+  'a reference whose resources can be edited and have a history': [
+    31,
+    ({ pathname }) => {
+      if (pathname === '/') return hub(NAMES.slice(0, 5).map((name) => `/api/${name}`));
+      const calls = pathname.split('/').length === 3 ? ['edit', 'history', 'get', 'create', 'move'] : [];
+      return html(
+        pathname,
+        prose(pathname),
+        calls.map((call) => `${pathname}/${call}`),
+      );
+    },
+  ],
+});
+
 /** Without end, and with new text on every page. */
 export const ENDLESS_NOINDEX: Pages = (url) =>
   url.pathname === '/'

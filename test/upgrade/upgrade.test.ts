@@ -148,3 +148,12 @@ test("the release's messages are still read", async () => {
   expect(app.logs.slice(before[0]).filter(({ level }) => level !== 'info')).toEqual([]);
   expect(sites.undelivered.requests).toHaveLength(before[1]);
 });
+
+test('it recognises no later preset until `preset` is given again', async () => {
+  const blog = `<meta name="generator" content="WordPress 6.1">${page('blog', '/wp-login.php')}`;
+  sites.done.routes['/p/3'] = blog;
+  await app.client.recrawl(ids.done);
+  expect((await app.completed(ids.done)).presets).toEqual([]);
+  await app.client.updateCrawl(ids.done, { preset: 'auto' });
+  expect((await app.completed(ids.done)).presets).toEqual([{ name: 'wordpress', base: sites.done.url() }]);
+});

@@ -4,8 +4,10 @@ import { originOf, pathOf } from '../url/parts.ts';
 const oneOf = (words: string): RegExp => new RegExp(`^_?(?:${words.trim().split(/\s+/).join('|')})$`, 'i');
 
 /** No page is about these, when an application's dispatcher is given them. */
-const TOOLS = 'edit\\w* \\w*diff reply quote blame annotate revisions? undo revert rollback';
-const FORMS = 'print\\w* export\\w* raw source markdown pdf rss atom feed';
+const TOOLS =
+  'edit(?:page|form|post|section)? (?:show|view)?diff reply quote blame annotate revisions? undo revert rollback';
+const FORMS =
+  'print(?:able|view|page|er[-_]?friendly)? export(?:_\\w+|pdf|html)? raw source markdown pdf rss atom feed';
 /** These may also be what a page is about. */
 const TOPICS =
   'history hist log versions? revs? commits? changes changeset compare backlinks? whatlinkshere new delete upload';
@@ -17,8 +19,16 @@ const SWITCH = oneOf('view mode tab show display format output layout style temp
 const PLAIN_ACTION = oneOf(
   'view\\w* show\\w* read\\w* display\\w* browse detail\\w* download\\w* get\\w* \\w*file attach\\w* \\d*',
 );
-const TOOL_PARAMETER = oneOf('edit diff oldid replytocom replyto');
-const VIEW_PARAMETER = oneOf('rev revision history print printable export raw');
+const TOOL_PARAMETER = oneOf('edit oldid replytocom replyto');
+const VERSION_PARAMETER = oneOf('rev revision');
+const FLAG_PARAMETER = oneOf('history print printable export raw');
+const FLAG_VALUE = /^(?:1|y|yes|true|on)?$/i;
+const DIFF_VALUE = /^(?:r?\d.*|[a-f\d]{7,}|prev|next|cur|y|yes|true|on)?$/i;
+/** Before a number, these name one revision. `/changes/3` may be release notes. */
+const REVISION_WORD = oneOf('(?:show|view)?diff blame annotate revisions? revs? commits? changeset');
+/** Where `/history/7` has its page. */
+const PAGE_FOLDERS = ['view', 'show', 'wiki', 'page', 'pages'];
+const SCRIPT_PATH = /^\/$|\.(?:php|aspx?|cgi|jsp|cfm|pl)$/i;
 const ORDER_PARAMETER = oneOf('sort\\w* order\\w* dir direction');
 const RETURN_PARAMETER = oneOf('return_?(?:to|url)? redirect(?:_?(?:to|url))? back_?url came_from next continue');
 const NAMING_PARAMETER = oneOf('title page pagename id n name p topic path file doc article wakka');
@@ -27,7 +37,10 @@ const FILTER_PARAMETER = oneOf('tags? cat category labels? filter\\w* state stat
 const LIST_WORD = oneOf(
   'tags? categor(?:y|ies) archives? authors? labels? list all all[-_]?pages recent[-_]?(?:changes)? sitemap search',
 );
-const REVISION = /^(?:\d+|[a-f\d]{7,}|[\w.-]{1,50}\.\.[\w.-]{1,50})(?:\.diff|\.patch)?$/i;
+const INDEX_WORD = oneOf('index pages changes activity timeline');
+const RECENT_CHANGES = /(?:[/:=]|%3A)_?recent(?:[-_+]|%20)?(?:changes)?\/?(?:[?&]|$)/i;
+const REVISION = /^(?:[rv]?\d+|[a-f\d]{7,}|[\w.-]{1,50}\.\.[\w.-]{1,50})(?:\.diff|\.patch)?$/i;
+const MOST_WORDS = 3;
 const MONTH_PATH = /\/(?:19|20)\d\d(?:\/\d\d?){0,2}\/?$/;
 const PAGING_PATH = /\/page[/-]?\d+\/?$/i;
 
@@ -61,6 +74,7 @@ function parametersOf(key: string): Parameter[] {
 }
 
 export const segmentsOf = (key: string): string[] => pathOf(key).split('/').filter(Boolean);
+const wordIn = (segment: string): string => segment.replace(/^special(?::|%3A)|\.\w{1,5}$/gi, '');
 const isNumber = (text: string): boolean => /^\d+$/.test(text);
 const asName = (text: string): string => `name ${text.replace(/\.\w{1,5}$/, '').replaceAll(' ', '_')}`;
 export const asKey = (key: string): string => `key ${key.replace(/\/(?=\?|$)/, '')}`;
@@ -87,6 +101,21 @@ export function namesOf(key: string): string[] {
   return segments.length > 0 ? [nameAt(segments, segments.length - 1)] : [];
 }
 
+/** What its views may have among their subjects. */
+export function subjectsNaming(key: string): string[] {
+  const parameters = parametersOf(key);
+  const kept = parameters.filter(([name, value]) => !(DISPATCHER.test(name) && PLAIN_ACTION.test(value)));
+  return [asKey(key), ...(kept.length < parameters.length ? [asKey(withParameters(key, kept))] : []), ...namesOf(key)];
+}
+
+/** Its segments and the values of its parameters. */
+export const termsOf = (key: string): string[] => [
+  ...segmentsOf(key).flatMap((segment) => decoded(wordIn(segment)).split('@')),
+  ...parametersOf(key).map(([, value]) => value),
+];
+export const isRevision = (term: string): boolean => REVISION.test(term);
+export const isViewWord = (term: string): boolean => TOOL.test(term) || FORM.test(term) || TOPIC.test(term);
+
 /** The names in a path, but for its first folder, which is a section's. */
 export const namesInPath = (segments: string[]): string[] => segments.slice(1).map((_, at) => nameAt(segments, at + 1));
 
@@ -101,7 +130,9 @@ function strengthOf([name, value]: Parameter): Marker['strength'] | undefined {
   }
   if (SWITCH.test(name)) return TOOL.test(value) || FORM.test(value) ? 'view' : TOPIC.test(value) ? 'word' : undefined;
   if (TOOL_PARAMETER.test(name)) return 'tool';
-  if (VIEW_PARAMETER.test(name)) return 'view';
+  if (/^diff$/i.test(name)) return DIFF_VALUE.test(value) ? 'tool' : 'word';
+  if (VERSION_PARAMETER.test(name)) return 'view';
+  if (FLAG_PARAMETER.test(name)) return FLAG_VALUE.test(value) ? 'view' : 'word';
   return ORDER_PARAMETER.test(name) || RETURN_PARAMETER.test(name) || /^versions?$/i.test(name) ? 'word' : undefined;
 }
 
@@ -121,37 +152,53 @@ function markerInQuery(key: string, parameters: Parameter[]): Marker | null {
   // A list's order is judged with that list alone, since other pages may only carry it along.
   const where = ORDER_PARAMETER.test(name) ? pathOf(key).replace(/\d+/g, '{n}').slice(0, 100) : '';
   const family = `${where}?${isWordy ? `${name}=${value.slice(0, 40)}` : name}`;
-  return { strength, family, isForm: FORM.test(isWordy ? value : name), subjects };
+  // In `index.php?action=history` the word is all that names a page.
+  const isName = isWordy && parameters.length === 1 && SCRIPT_PATH.test(pathOf(key)) && !/edit|diff/i.test(value);
+  return { strength: isName ? 'word' : strength, family, isForm: FORM.test(isWordy ? value : name), subjects };
 }
 
-function markerInPath(key: string): Marker | null {
-  const segments = segmentsOf(key);
-  const wordAt = (at: number): string => (segments[at] ?? '').replace(/\.\w{1,5}$/, '');
-  const at = segments.findIndex((_, each) => [TOOL, FORM, TOPIC].some((words) => words.test(wordAt(each))));
-  if (at < 0 || segments.length < 2) return null;
-  const isForm = FORM.test(wordAt(at));
-  const hasRevision =
-    !isForm && at > 0 && REVISION.test(segments[at + 1] ?? '') && !/^(?:hist|log|version)/i.test(wordAt(at));
-  const others = segments.filter((_, each) => each !== at && !(hasRevision && each === at + 1));
+function markerAt(key: string, segments: string[], at: number): Marker {
+  const word = wordIn(segments[at] ?? '');
+  const isForm = FORM.test(word);
+  const hasNumber = !isForm && at > 0 && isRevision(segments[at + 1] ?? '');
+  const others = segments.filter((_, each) => each !== at && !(hasNumber && each === at + 1));
   const before = segments.slice(0, at).map((segment, each) => (each === 0 && at > 1 ? segment : '*'));
+  // The number may also be the page's own, as in /wiki/edit/7.
+  const paths = [
+    others,
+    segments.toSpliced(at, 1),
+    ...(at === 0 ? PAGE_FOLDERS.map((folder) => [folder, ...others]) : []),
+  ];
   return {
-    strength: hasRevision ? 'view' : 'word',
+    strength: hasNumber && REVISION_WORD.test(word) ? 'view' : 'word',
     family: `/${[...before, segments[at], ...(at < segments.length - 1 ? ['**'] : [])].join('/')}`,
     isForm,
     subjects: [
-      asKey(`${originOf(key)}/${others.join('/')}`),
+      ...paths.map((path) => asKey(`${originOf(key)}/${path.join('/')}`)),
       nameAt(others, others.length - 1),
-      ...namesInPath(others),
+      // What `/guide/pdf/` holds need not be made from the guide.
+      ...(isForm && word !== 'raw' ? [] : namesInPath(others)),
     ],
   };
 }
 
-const MAY_BE_MARKED = new RegExp(`\\?|/_?(?:${[TOOLS, FORMS, TOPICS].join(' ').split(' ').join('|')})(?:[/.]|$)`, 'i');
+function markersInPath(key: string): Marker[] {
+  const segments = segmentsOf(key);
+  if (segments.length < 2) return [];
+  const places = [...segments.keys()].filter((at) => isViewWord(wordIn(segments[at] ?? '')));
+  return places.slice(0, MOST_WORDS).map((at) => markerAt(key, segments, at));
+}
 
-export function markerOf(key: string): Marker | null {
-  if (!MAY_BE_MARKED.test(key)) return null;
-  const markers = [markerInQuery(key, parametersOf(key)), markerInPath(key)];
-  return STRENGTHS.flatMap((strength) => markers.filter((marker) => marker?.strength === strength))[0] ?? null;
+const MAY_BE_MARKED = new RegExp(
+  `\\?|(?:[/:]|%3A)_?(?:${[TOOLS, FORMS, TOPICS].join(' ').split(' ').join('|')})(?:[/.]|$)`,
+  'i',
+);
+
+/** Each way to read it as a view, the strongest first: `/wiki/History/edit` has two. */
+export function markersOf(key: string): Marker[] {
+  if (!MAY_BE_MARKED.test(key)) return [];
+  const markers = [markerInQuery(key, parametersOf(key)) ?? [], markersInPath(key).reverse()].flat();
+  return STRENGTHS.flatMap((strength) => markers.filter((marker) => marker.strength === strength));
 }
 
 const isPaging = ([name, value]: Parameter): boolean => PAGING_PARAMETER.test(name) && isNumber(value);
@@ -173,6 +220,8 @@ export function coarserListsOf(key: string): string[] {
   );
 }
 
+export const isRecentChanges = (key: string): boolean => RECENT_CHANGES.test(key);
+
 export function isNamedLikeList(key: string): boolean {
   const path = pathOf(key);
   const parameters = parametersOf(key);
@@ -181,6 +230,12 @@ export function isNamedLikeList(key: string): boolean {
     PAGING_PATH.test(path) ||
     MONTH_PATH.test(path) ||
     words.some((word) => word.split(':', 2).some((part) => LIST_WORD.test(part))) ||
+    INDEX_WORD.test(
+      segmentsOf(key)
+        .at(-1)
+        ?.replace(/^special(?::|%3A)/i, '') ?? '',
+    ) ||
+    isRecentChanges(key) ||
     parameters.some((each) => isPaging(each) || FILTER_PARAMETER.test(each[0]) || ORDER_PARAMETER.test(each[0]))
   );
 }

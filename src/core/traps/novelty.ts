@@ -1,4 +1,5 @@
 // Whether a page says anything that its site has not said before.
+import { isNamedLikeList, isRecentChanges } from './markers.ts';
 import { Echoes, mask, tokensOf } from './mask.ts';
 import type { SeenFilter } from './seen-filter.ts';
 import { digestOf, isFigure, lettersIn, type Token } from './tokens.ts';
@@ -12,6 +13,8 @@ const MAX_BLOCK_CHARS = 100_000;
 const LEAST_ROWS = 3;
 const LEAST_NAME_CHARS = 4;
 const LIST_LINK_SHARE = 0.4;
+/** A row of recent changes has a short link and a longer summary. */
+const RECENT_LINK_SHARE = 0.05;
 const LEAST_TEASERS = 3;
 const MOST_CHARS_A_TEASER = 700;
 const OWN_SHARE = 1 / 3;
@@ -95,6 +98,13 @@ export function isListLike({ makeUp }: Pick<PageText, 'makeUp'>): boolean {
   return (
     linkChars >= LIST_LINK_SHARE * textChars || (teasers >= LEAST_TEASERS && textChars <= MOST_CHARS_A_TEASER * teasers)
   );
+}
+
+/** Both its URL and its content say so. */
+export function isList({ key, makeUp }: Pick<PageText, 'makeUp'> & { key: string }): boolean {
+  if (isListLike({ makeUp })) return isNamedLikeList(key);
+  if (!makeUp || !isRecentChanges(key)) return false;
+  return makeUp.linkChars > RECENT_LINK_SHARE * makeUp.textChars || key.includes('RecentChanges');
 }
 
 /** Whether it begins with more than other pages' text and a log of dates. It notes nothing in `seen`. */

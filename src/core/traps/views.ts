@@ -6,16 +6,18 @@ import {
   isNamedLikeList,
   isPaged,
   type Marker,
-  markerOf,
+  markersOf,
   namesInPath,
   namesOf,
   namespaceOf,
   segmentsOf,
+  subjectsNaming,
 } from './markers.ts';
-import { hasTextOfItsOwn, isListLike, type PageText } from './novelty.ts';
+import { hasTextOfItsOwn, isList, isListLike, type PageText } from './novelty.ts';
 import { RecentMap } from './recent-map.ts';
 import type { SeenFilter } from './seen-filter.ts';
 import { shapeOf } from './shape.ts';
+import { tabsOf, versionsLinkedFrom } from './wiki-links.ts';
 
 /** Why a page is fetched but not indexed. */
 export type Role = 'view' | 'list';
@@ -28,6 +30,9 @@ const PROBE_GAP = 5;
 const PROBE_SHARE = 8;
 const FAMILIES_KEPT = 300;
 const LINKS_LOOKED_AT = 1000;
+/** Wiki pages that must have a tab before its family is taken for views, and those after which no more are read. */
+const TABBED = { least: 2, most: 50 };
+const VERSION: Marker = { strength: 'view', family: 'those that a history links to', isForm: false, subjects: [] };
 
 const WORDING: Record<Evidence, string> = {
   view: 'were other views of a page, such as its history or its print version',
@@ -45,6 +50,8 @@ interface Family {
   example?: string;
   /** It has led to a family with pages worth indexing. */
   feeds?: true;
+  /** Wiki pages that have it as a tab. */
+  tabs?: number;
   /** URLs refused since it closed, and that count at the last probe. */
   refused?: number;
   probedAt?: number;
@@ -55,6 +62,7 @@ interface Family {
 export interface SavedViews {
   families: [name: string, Family][];
   pages: number;
+  tabbed?: number;
 }
 
 /** A URL's one family. `marker` is set if it may be a view, and `isAboutKnown` if it mentions a page that is known. */
@@ -71,6 +79,7 @@ export interface Sample extends PageText {
   isNoindex: boolean;
   /** The key of its canonical URL, if that is another. */
   canonical?: string;
+  links: string[];
   /** The keys of the links that the crawl has not met before. */
   newLinks: () => string[];
 }
@@ -85,11 +94,13 @@ export class Views {
   readonly #seen: SeenFilter;
   readonly #families: RecentMap<Family>;
   #pages: number;
+  #tabbed: number;
 
   constructor(seen: SeenFilter, saved?: SavedViews) {
     this.#seen = seen;
     this.#families = new RecentMap(FAMILIES_KEPT, saved?.families);
     this.#pages = saved?.pages ?? 0;
+    this.#tabbed = saved?.tabbed ?? 0;
   }
 
   /** For a page's first fetch, before its text is noted as seen. */
@@ -97,11 +108,11 @@ export class Views {
     const place = this.#placeOf(sample.key);
     const role = this.#roleOf(sample, place);
     const evidence = role ?? (sample.isNoindex ? 'noindex' : this.#yieldsToCanonical(sample) ? 'canonical' : undefined);
-    this.notePage(sample.key, evidence === undefined);
+    this.notePage(sample, evidence === undefined);
     if (!evidence) return { reopens: this.#notePageIn(place, sample.key) };
     const family = this.#noteSample(place, evidence, sample.key);
-    // An old revision or a diff leads only to more of its kind.
-    if (place.marker && place.marker.strength !== 'word') return { role };
+    // An old revision or a diff leads only to more of its kind, but backlinks may be the only way to a page.
+    if (this.#noteVersions(sample, place) && !/link/i.test(place.name)) return { role };
     return {
       role,
       reopens: this.#leadsOn(family, sample.key, sample.newLinks())
@@ -110,9 +121,15 @@ export class Views {
     };
   }
 
-  /** A sample of an earlier round has turned into a page worth indexing. */
-  recover(key: string): Finding {
-    return { reopens: this.#notePageIn(this.#placeOf(key), key) };
+  /** For a page of an earlier round that has changed. Its own text has been seen, so that makes no page a view or a list. */
+  learnAgain(sample: Sample, was: { role?: Role; noindex?: true }): Finding {
+    if (was.role === 'view') {
+      this.#noteVersions(sample, this.#placeOf(sample.key));
+      return { role: 'view' };
+    }
+    if (isList(sample) || (was.role && !hasTextOfItsOwn(this.#seen, sample))) return { role: 'list' };
+    if (sample.isNoindex || !(was.role || was.noindex)) return {};
+    return { reopens: this.#notePageIn(this.#placeOf(sample.key), sample.key) };
   }
 
   /** A view that needs a login says so by a refusal, or by a redirect to a page that is known. Answers whether it was one. */
@@ -126,16 +143,20 @@ export class Views {
 
   /** The site's own sitemap lists it. */
   vouchFor(key: string): void {
+    if (markersOf(key).length > 0) this.#seen.addFirmly(`listed ${key}`);
     const { name, marker } = this.#placeOf(key);
-    if (!marker) this.#families.use(name, () => ({ pages: 0, run: 0 })).pages ||= 1;
+    if (!marker) this.#use(name).pages ||= 1;
   }
 
   /** Makes a page known, so that its views can be told. */
-  notePage(key: string, isNamed: boolean): void {
+  notePage({ key, links }: Sample, isNamed: boolean): void {
     this.#seen.addFirmly(asKey(key));
     if (!isNamed) return;
     this.#pages++;
-    for (const name of namesOf(key)) this.#seen.addFirmly(name);
+    for (const name of subjectsNaming(key).slice(1)) this.#seen.addFirmly(name);
+    const tabs = this.#tabbed < TABBED.most ? tabsOf(key, links.slice(0, LINKS_LOOKED_AT)) : [];
+    if (tabs.length > 0) this.#tabbed++;
+    for (const family of tabs.map((name) => this.#use(name))) family.tabs = (family.tabs ?? 0) + 1;
   }
 
   /** The evidence that a URL's family is closed, or null if it should be fetched. */
@@ -155,17 +176,30 @@ export class Views {
   }
 
   toSaved(): SavedViews {
-    return { families: [...this.#families], pages: this.#pages };
+    return { families: [...this.#families], pages: this.#pages, tabbed: this.#tabbed };
   }
 
   #isKnown(subjects: string[]): boolean {
     return subjects.some((subject) => this.#seen.hasFirmly(subject));
   }
 
+  #use(name: string): Family {
+    return this.#families.use(name, () => ({ pages: 0, run: 0 }));
+  }
+
+  #markerOf(key: string): Marker | undefined {
+    const markers = markersOf(key);
+    if (markers[0]?.strength === 'tool') return markers[0];
+    if (markers.length > 0 && this.#seen.hasFirmly(`listed ${key}`)) return undefined;
+    const known = markers.filter(({ subjects }) => this.#isKnown(subjects));
+    const tab = known.find(({ family }) => (this.#families.get(family)?.tabs ?? 0) >= TABBED.least);
+    if (tab) return { ...tab, strength: 'view' };
+    return known[0]?.strength !== 'view' && this.#seen.hasFirmly(`version ${key}`) ? VERSION : known[0];
+  }
+
   #placeOf(key: string): Place {
-    const marker = markerOf(key);
-    if (marker && (marker.strength === 'tool' || this.#isKnown(marker.subjects)))
-      return { name: marker.family, marker, isAboutKnown: true };
+    const marker = this.#markerOf(key);
+    if (marker) return { name: marker.family, marker, isAboutKnown: true };
     if (isNamedLikeList(key) && this.#isKnown(coarserListsOf(key)))
       return { name: `${shapeOf(key).split('?')[0]}?**`, isAboutKnown: false, isRefinement: true };
     const namespace = namespaceOf(key);
@@ -187,7 +221,7 @@ export class Views {
     if (marker && (sample.blocks ? isListLike(sample) || !hasTextOfItsOwn(this.#seen, sample) : marker.isForm))
       return 'view';
     if (isRefinement && !hasTextOfItsOwn(this.#seen, sample)) return 'list';
-    return isListLike(sample) && isNamedLikeList(sample.key) ? 'list' : undefined;
+    return isList(sample) ? 'list' : undefined;
   }
 
   /** Many sites name one canonical for all their pages, or for all parts of one article. */
@@ -198,8 +232,16 @@ export class Views {
     return (isFirstToName && !isPaged(key)) || !hasTextOfItsOwn(this.#seen, sample);
   }
 
+  /** Answers whether it is a view whatever it shows. */
+  #noteVersions({ key, newLinks }: Sample, { name, marker }: Place): boolean {
+    if (!marker || marker.strength === 'word') return false;
+    for (const link of versionsLinkedFrom(key, name, newLinks().slice(0, LINKS_LOOKED_AT)))
+      this.#seen.addFirmly(`version ${link}`);
+    return true;
+  }
+
   #noteSample({ name }: Place, evidence: Evidence, key: string): Family {
-    const family = this.#families.use(name, () => ({ pages: 0, run: 0 }));
+    const family = this.#use(name);
     family.run++;
     family.evidence = evidence;
     family.example = key.slice(0, 200);
@@ -209,7 +251,7 @@ export class Views {
   #notePageIn(place: Place, key: string): true | undefined {
     // Each real subpage would have a family to itself.
     if (place.isAboutKnown && !place.marker && !this.#families.has(place.name)) return undefined;
-    const family = this.#families.use(place.name, () => ({ pages: 0, run: 0 }));
+    const family = this.#use(place.name);
     const reopens = this.#reopen(family, key, place);
     family.pages++;
     return reopens;

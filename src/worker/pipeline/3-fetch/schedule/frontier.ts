@@ -1,7 +1,7 @@
 import type { Item, Outcome, RobotsHop } from '../../../../core/crawl/messages.ts';
 import { levelOf } from '../../../../core/crawl/tiers.ts';
 import type { Suspect } from '../../../../core/login/evidence.ts';
-import { markerOf } from '../../../../core/traps/markers.ts';
+import { markersOf } from '../../../../core/traps/markers.ts';
 
 /** A leased URL, and how it has fared so far. */
 export interface Task extends Item, Pick<Suspect, 'doubt' | 'isOptional'> {
@@ -35,7 +35,7 @@ const places = new WeakMap<Task, number>();
 
 /** Its depth. What may be a view waits behind the pages beside it, which show what it is a view of. */
 function placeOf(task: Task): number {
-  const place = places.get(task) ?? task.depth + (task.seed || !markerOf(task.key ?? task.url) ? 0 : 1.5);
+  const place = places.get(task) ?? task.depth + (task.seed || markersOf(task.key ?? task.url).length === 0 ? 0 : 1.5);
   places.set(task, place);
   return place;
 }

@@ -5,8 +5,6 @@ import type { Refusal } from '../../../../core/crawl/states.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import type { PageReading } from '../../../../core/html/read-page.ts';
 import { type Lead, Lessons, type SavedLessons } from '../../../../core/traps/lessons.ts';
-import { isNamedLikeList } from '../../../../core/traps/markers.ts';
-import { isListLike } from '../../../../core/traps/novelty.ts';
 import type { Sample } from '../../../../core/traps/views.ts';
 import { dedupeKey } from '../../../../core/url/key.ts';
 import { firstMatching } from '../../../../core/url/patterns.ts';
@@ -34,6 +32,7 @@ function sampleOf(job: Job, task: Task, content: Content, reading: PageReading |
     makeUp: reading ?? undefined,
     isNoindex: content.noindex === true && metaRobots === 'obey',
     canonical: canonical === key ? undefined : canonical,
+    links,
     newLinks: () => links.filter((link) => !isReported(job, link)).map((link) => dedupeKey(link, dedupe)),
   };
 }
@@ -65,7 +64,9 @@ export class Traps {
     if (job.snapshot.options.traps === 'off') return {};
     if (known?.hash === content.hash) return { barren: known.barren, role: known.role };
     const isSame = known?.fingerprint === content.fingerprint;
-    if (isSame && (known.role || !known.noindex || content.noindex)) return { barren: known.barren, role: known.role };
+    // A history may link to a new version, and an end of noindex makes a page.
+    const mayTeach = known?.role ? known.role === 'view' : known?.noindex && !content.noindex;
+    if (isSame && !mayTeach) return { barren: known.barren, role: known.role };
     this.#unsaved.add(job);
     const lessons = this.#of(job);
     const sample = sampleOf(job, task, content, reading, links);
@@ -95,14 +96,10 @@ export class Traps {
 
   #find({ views }: Lessons, { known, seed, wanted }: Task, sample: Sample): Lesson {
     if (seed || wanted) {
-      views.notePage(sample.key, !sample.isNoindex);
+      views.notePage(sample, !sample.isNoindex);
       return {};
     }
-    if (!known) return views.learn(sample);
-    // Its own earlier text has been seen, so only what does not depend on that is decided again.
-    const role =
-      known.role === 'view' ? 'view' : isListLike(sample) && isNamedLikeList(sample.key) ? 'list' : undefined;
-    return !role && !sample.isNoindex && (known.role || known.noindex) ? views.recover(sample.key) : { role };
+    return known ? views.learnAgain(sample, known) : views.learn(sample);
   }
 
   #of(job: Job): Lessons {
