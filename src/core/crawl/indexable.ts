@@ -2,6 +2,7 @@
 
 import { isText } from '../body/media-type.ts';
 import type { Content } from './messages.ts';
+import type { NoText } from './readable.ts';
 import type { Reason } from './states.ts';
 import type { PageRecord } from './url-records.ts';
 
@@ -21,8 +22,16 @@ export const WITHHELD_BY: Partial<Record<Reason, PageRecord['withheldBy']>> = {
 /** It stands in for a page that is not here. */
 export const isStub = ({ isNotFound, forwardsTo }: Content): boolean => isNotFound === true || forwardsTo !== undefined;
 
-export const hasText = ({ type, isBlank }: Pick<Content, 'type' | 'isBlank'>): boolean =>
-  isText(type) && !type.startsWith('image/') && !isBlank;
+export const hasText = ({
+  type,
+  isBlank,
+  derived,
+  noText,
+}: Pick<Content, 'type' | 'isBlank' | 'derived' | 'noText'>): boolean =>
+  (derived !== undefined || (isText(type) && !type.startsWith('image/'))) && !isBlank && !noText;
+
+export const noTextOf = (content: Content): NoText | null =>
+  content.noText ?? (hasText({ ...content, isBlank: undefined }) ? null : 'unsupported-type');
 
 /** Indexable, unless it is a copy. */
 export function isEligible({ stored, withheldBy, strikes, ignoresMeta, role }: PageRecord): boolean {

@@ -1,10 +1,12 @@
 // Everything that travels between the stages. Old and new code overlap during a deploy, so add fields; never change one.
+
 import type { Sight } from '../changes/look.ts';
 import type { ContentSignals } from '../robots/rules.ts';
 import type { App } from '../traps/apps.ts';
 import type { Role } from '../traps/views.ts';
 import type { BasicLogins } from './logins.ts';
 import type { Options } from './options.ts';
+import type { Derived, Described, NoText } from './readable.ts';
 import type { CrawlStatus, Reason, Wall } from './states.ts';
 import type { Usage } from './usage.ts';
 
@@ -24,6 +26,10 @@ export interface RedirectChain {
   /** It has come back to a URL that it had left, so its cookies are the way in. */
   isGate?: true;
 }
+
+/** What it takes to tell whether a new body says anything else than a stored one. `title` is a hash. */
+export type Comparable = Described &
+  Pick<Content, 'digest' | 'isBlank' | 'title' | 'readerVersion'> & { body?: StoredBody };
 
 /** A URL as its host object receives it. */
 export interface Item {
@@ -56,10 +62,7 @@ export interface Item {
     noindex?: true;
     etag?: string;
     lastModified?: string;
-    /** What it takes to tell whether a new body says anything else. `title` is a hash. */
-    stored?: Pick<Content, 'digest' | 'type' | 'typeHeader' | 'bytes' | 'base' | 'isBlank' | 'title'> & {
-      body?: StoredBody;
-    };
+    stored?: Comparable;
   };
 }
 
@@ -124,6 +127,12 @@ export interface Content {
   isNotFound?: true;
   /** The target of its instant refresh. */
   forwardsTo?: string;
+  derived?: Derived;
+  noText?: NoText;
+  /** Why it has no text, or not all of it. */
+  remark?: string;
+  /** Of a document, once it has been read or has proved unreadable. */
+  readerVersion?: number;
 }
 
 export interface Span {
@@ -226,6 +235,8 @@ export interface ResultBatch {
   id: string;
   /** The R2 key of the bodies, its size, and the hashes of their links. */
   pack?: { key: string; bytes: number; links?: string };
+  /** The pack that a document came in, before it was packed again with its text. */
+  spentPack?: string;
   /** The results, or where they lie in the pack if a message cannot hold them, with their size uncompressed. */
   results: Result[] | (Span & { bytes: number });
   usage: Partial<Usage>;
@@ -236,6 +247,16 @@ export interface ResultBatch {
   deferrals?: number;
   /** A commit that held it has failed, so it is now recorded alone. */
   hasFailed?: true;
+}
+
+/** A batch of one document, on its way to be read. */
+export interface DocumentBatch extends Pick<ResultBatch, 'crawl' | 'site' | 'object' | 'id' | 'usage' | 'resends'> {
+  type: 'document';
+  pack: NonNullable<ResultBatch['pack']>;
+  result: Result & Required<Pick<Result, 'content' | 'span'>>;
+  /** The spelling that answered. */
+  url: string;
+  stored?: Comparable;
 }
 
 export interface HostAddress {
@@ -278,5 +299,6 @@ export type IndexMessage = { type: 'index'; crawl: string };
 export type WebhookMessage = { type: 'notify'; crawl: string };
 export type DestinationMessage = { type: 'sync'; crawl: string };
 
-export type Message = ReadyMessage | FetchedMessage | IndexMessage | WebhookMessage | DestinationMessage;
+export type Message =
+  ReadyMessage | FetchedMessage | IndexMessage | WebhookMessage | DestinationMessage | DocumentBatch;
 export type Versioned<Body extends Message> = Body & { v: number };

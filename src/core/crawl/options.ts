@@ -15,6 +15,7 @@ export const MAX_SEEDS = 200_000;
 
 const PRESET_NAMES = ['auto', 'none', ...PRESETS.map(({ name }) => name)];
 const MIB = 1024 * 1024;
+export const MOST_BYTES = 20 * MIB;
 const DAY_MS = 86_400_000;
 const YEAR_SECONDS = 31_536_000;
 const MAX_HEADER_CHARS = 8192;
@@ -139,11 +140,7 @@ const editable = {
   login: login.nullable().describe('The page with the sign-in form, and what to type. Values are never shown again.'),
   metaRobots: z.enum(['obey', 'ignore']).describe('ignore disregards noindex and nofollow. robots.txt always holds.'),
   timeoutMs: z.int().min(1).max(300_000).describe('For a whole response.'),
-  maxBytes: z
-    .int()
-    .min(1)
-    .max(20 * MIB)
-    .describe('A longer body is cut, kept and marked truncated.'),
+  maxBytes: z.int().min(1).max(MOST_BYTES).describe('A longer body is cut, kept and marked truncated.'),
   retries: z.int().min(0).max(10),
   retryDelayMs: z.number().min(0).max(3_600_000).describe('Wait before the first retry. It doubles each time.'),
   traps: z.enum(['auto', 'off']).describe('off follows everything in scope, and applies no preset.'),

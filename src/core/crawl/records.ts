@@ -10,6 +10,7 @@ import type { PackedReading } from './history.ts';
 import type { BasicLogins } from './logins.ts';
 import type { CrawlSnapshot } from './messages.ts';
 import { DEFAULT_MAX_PAGES, type Options, optionsSchema } from './options.ts';
+import type { NoText } from './readable.ts';
 import { dropSecrets } from './secrets.ts';
 import { noTiers } from './site-records.ts';
 import { sum } from './slices.ts';
@@ -96,6 +97,8 @@ export interface Tally {
   droppedLinks: number;
   droppedBefore: number;
   lostBodies: number;
+  /** Stored pages by why they have no text; `cut` are the documents among them that maxBytes cut. */
+  noText?: Partial<Record<NoText | 'cut', number>>;
   /** Pages left out of a full search index. */
   unindexed: number;
   lastSeq: number;

@@ -1,6 +1,8 @@
 // What the API answers. One schema gives both the type and the OpenAPI description.
+
 import { z } from 'zod';
 import { optionsSchema } from './options.ts';
+import { NO_TEXT } from './readable.ts';
 import { CHANGE_TYPES, CRAWL_STATUSES, PAGE_STATES, PRIORITIES, REASONS, STOP_REASONS } from './states.ts';
 
 const time = z.iso.datetime();
@@ -90,6 +92,8 @@ export const pageSchema = z
     truncated: z.boolean(),
     linksTruncated: z.boolean(),
     noindex: z.boolean(),
+    rendered: z.boolean().describe('Its content and links come from a browser.'),
+    noText: z.enum(NO_TEXT).nullable().describe('Why it has no text.'),
     role: z
       .enum(['view', 'list', 'preset'])
       .nullable()

@@ -4,15 +4,17 @@ import { type PageReading, readPage } from '../html/read-page.ts';
 import { refreshTarget } from '../html/refresh.ts';
 import { agentTokenOf } from '../robots/agent.ts';
 import { normalizeUrl } from '../url/normalize.ts';
+import { readableOf } from './readable.ts';
 import type { UrlRecord } from './url-records.ts';
 import { baseOf } from './url-records.ts';
 
-/** The fast pass over a stored page, if it is HTML. */
+/** The fast pass over a stored page's readable part, if it is HTML. */
 export function readStored(row: UrlRecord, body: Uint8Array | null, userAgent: string): PageReading | null {
-  const content = row.page.stored?.content;
-  if (!body || !content || !isHtml(content.type)) return null;
-  const { text, encoding } = decodeText(body, content.typeHeader ?? null);
-  return readPage(text, baseOf(row, content), encoding, agentTokenOf(userAgent));
+  const { stored } = row.page;
+  const part = stored && readableOf(stored);
+  if (!body || !part || !isHtml(part.type)) return null;
+  const { text, encoding } = decodeText(body, part.typeHeader ?? null);
+  return readPage(text, baseOf(row, stored.content), encoding, agentTokenOf(userAgent));
 }
 
 /** The links that a stored page gave when it was fetched. Without a reading, only a Refresh header's. */

@@ -5,6 +5,8 @@ import type { Visits } from '../freshness/adaptive.ts';
 import type { ContentSignals } from '../robots/signals.ts';
 import type { Role } from '../traps/views.ts';
 import type { Content, Exchange, RedirectChain, Result, StoredBody } from './messages.ts';
+import type { Described, Part } from './readable.ts';
+import { readableOf } from './readable.ts';
 import type { PageState, Reason } from './states.ts';
 
 /** Sitemaps are rows too, under this shape and key prefix, but are neither pages nor charged to the budget. */
@@ -121,13 +123,25 @@ export function withoutReview(page: PageRecord, task: ReviewTask): PageRecord {
 export const baseOf = (row: UrlRecord, { base }: Pick<Content, 'base'>): string =>
   base ?? (row.state === 'fetched' ? row.page.redirectTo : undefined) ?? urlOf(row);
 
+/** `body` is its readable part. A document has no furniture for a rule or the reader to take away. */
 export function storedPageOf(
   row: UrlRecord,
-  content: Pick<Content, 'type' | 'typeHeader' | 'base'>,
+  content: Described,
   body: Uint8Array,
   rule: StoredPage['rule'],
 ): StoredPage {
-  return { url: baseOf(row, content), body, type: content.type, typeHeader: content.typeHeader, rule };
+  return pageOf(baseOf(row, content), content, body, rule);
+}
+
+export function pageOf(url: string, content: Described, body: Uint8Array, rule: StoredPage['rule']): StoredPage {
+  const { type, typeHeader } = readableOf({ content });
+  return { url, body, type, typeHeader, ...(content.derived?.by === 'document' ? { isWhole: true } : { rule }) };
+}
+
+/** The part of its stored body that readers are given, if that is of a type that they want. */
+export function readableIn({ page: { stored } }: UrlRecord, wants: (type: string) => boolean): Part | undefined {
+  const part = stored && readableOf(stored);
+  return part && wants(part.type) ? part : undefined;
 }
 
 /** Null if it has never had content. */

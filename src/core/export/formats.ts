@@ -3,6 +3,8 @@
 import { isHtml, isText } from '../body/media-type.ts';
 import type { Options } from '../crawl/options.ts';
 import { VERSION } from '../crawl/options.ts';
+import type { PartOf } from '../crawl/readable.ts';
+import { rawOf } from '../crawl/readable.ts';
 import type { CrawlRecord } from '../crawl/records.ts';
 import type { Page } from '../crawl/resources.ts';
 import type { UrlRecord } from '../crawl/url-records.ts';
@@ -28,6 +30,8 @@ export interface Format {
   bytesAPart: number;
   /** Absent if it reads no bodies. */
   readsBody?: (mediaType: string) => boolean;
+  /** By default the readable one. */
+  partOf?: PartOf;
   /** Starts the first part, so that the parts joined are one file. */
   opening?: (crawl: CrawlRecord, filename: string, now: number) => Pieces;
   write: (row: UrlRecord, body: Uint8Array | null) => Pieces;
@@ -83,6 +87,7 @@ export const warcFormat = (): Format => ({
   extension: 'warc.gz',
   bytesAPart: 192 * MIB,
   readsBody: () => true,
+  partOf: rawOf,
   opening: ({ id, options }, filename, now) =>
     gzipMember(
       warcinfoOf(filename, now, {

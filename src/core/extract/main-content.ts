@@ -4,7 +4,7 @@ import { noteAnchors } from './anchors.ts';
 import { compose } from './compose.ts';
 import { parse } from './parse.ts';
 import { type HeadingListener, Renderer } from './render.ts';
-import { applyRule, type ContentRule, parseRuled } from './rule.ts';
+import { applyRule, type ContentRule, parseRuled, takeWhole } from './rule.ts';
 import { selectContent } from './select.ts';
 import { UrlResolver } from './urls.ts';
 
@@ -20,6 +20,8 @@ export interface StoredPage {
   typeHeader?: string;
   /** The crawl's `content` option. */
   rule?: ContentRule | null;
+  /** All of it is content. */
+  isWhole?: boolean;
 }
 
 /** The default `maxBytes`, so that a page is cut here only if its crawl asked for longer ones. */
@@ -39,7 +41,8 @@ export function mainContent(page: StoredPage, form: ReadingForm, onHeading?: Hea
   const document = rule ? parseRuled(sourceOf(page), rule) : parse(sourceOf(page));
   compose(document);
   if (onHeading) noteAnchors(document.root);
-  const parts = (rule && applyRule(document)) ?? selectContent(document, form === 'text');
+  const parts =
+    (page.isWhole ? takeWhole(document) : rule && applyRule(document)) ?? selectContent(document, form === 'text');
   const renderer = new Renderer(form, new UrlResolver(page.url, document.baseHref), onHeading);
 
   for (const part of parts) renderer.write(part);

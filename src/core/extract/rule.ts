@@ -91,6 +91,12 @@ export function applyRule(document: Document): Element[] | null {
   return [root];
 }
 
+export function takeWhole(document: Document): Element[] {
+  rewriteWidgets(document);
+  measure(document.root);
+  return [document.root];
+}
+
 /** The box keeps the old parent, where a code block's language may be named. */
 function boxed(element: Element): Element {
   const box = createElement(TABLE_SECTIONS.has(element.tag) ? 'table' : 'div', NO_ATTRIBUTES, element.parent);

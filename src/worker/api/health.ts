@@ -27,6 +27,7 @@ const CHECKS = {
   FETCHED: ({ FETCHED }) => FETCHED.metrics(),
   INDEX: ({ INDEX }) => INDEX.metrics(),
   WEBHOOKS: ({ WEBHOOKS }) => WEBHOOKS.metrics(),
+  DOCUMENTS: ({ DOCUMENTS }) => DOCUMENTS.metrics(),
   DESTINATIONS: ({ DESTINATIONS }) => DESTINATIONS.metrics(),
 } satisfies Partial<Record<keyof Env, (env: Env) => Promise<unknown>>>;
 

@@ -2,6 +2,7 @@
 
 import { decodeText } from '../../core/body/charset.ts';
 import { isHtml } from '../../core/body/media-type.ts';
+import { readableOf } from '../../core/crawl/readable.ts';
 import {
   describeShortfall,
   endsAtSignIn,
@@ -9,7 +10,7 @@ import {
   type Landing,
   mayBeShutOut,
 } from '../../core/crawl/shortfall.ts';
-import { baseOf, urlOf } from '../../core/crawl/url-records.ts';
+import { baseOf, readableIn, urlOf } from '../../core/crawl/url-records.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
 import { readPage } from '../../core/html/read-page.ts';
 import { agentTokenOf } from '../../core/robots/agent.ts';
@@ -40,9 +41,9 @@ async function landingOf(tx: CrawlTransaction, seed: string): Promise<Landing | 
 }
 
 /** A round must not wait for the bucket for the sake of a note. */
-async function bytesOf(tx: CrawlTransaction, { row: { page } }: Landing): Promise<Uint8Array | undefined> {
-  const { body, content } = page.stored ?? {};
-  if (!body || !content || !isHtml(content.type) || content.bytes > MAX_BODY_BYTES) return undefined;
+async function bytesOf(tx: CrawlTransaction, { row }: Landing): Promise<Uint8Array | undefined> {
+  const { body, bytes = 0 } = readableIn(row, isHtml) ?? {};
+  if (!body || bytes > MAX_BODY_BYTES) return undefined;
   try {
     const { frames, reads } = await readFrames(tx.context.env.BODIES, [body]);
     tx.crawl.usage.r2Reads += reads;
@@ -59,7 +60,7 @@ async function bodyOf(tx: CrawlTransaction, landing: Landing): Promise<Landing['
   const bytes = row.state === 'fetched' && (await bytesOf(tx, landing));
   if (!bytes || !row.page.stored) return undefined;
   const url = baseOf(row, row.page.stored.content);
-  const { type, typeHeader } = row.page.stored.content;
+  const { type, typeHeader } = readableOf(row.page.stored);
   const { text: html, encoding } = decodeText(bytes, typeHeader ?? null);
   const links = readPage(html, url, encoding, agentTokenOf(tx.crawl.options.userAgent))
     .links.slice(0, MAX_LINKS)

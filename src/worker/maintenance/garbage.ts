@@ -4,6 +4,7 @@ import { isHtml } from '../../core/body/media-type.ts';
 import type { StoredBody } from '../../core/crawl/messages.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import { linksOfStored, readStored } from '../../core/crawl/stored-links.ts';
+import { readableIn } from '../../core/crawl/url-records.ts';
 import { LinkHashes, MAX_HASHES_A_PACK } from '../../core/url/link-hashes.ts';
 import { loseBodies, rowsStoredIn } from '../lifecycle/lost-bodies.ts';
 import { decompress, deletePacks, listPacks, newPackKey, readFrames, writePack } from '../store/bodies.ts';
@@ -44,12 +45,9 @@ async function repack(tx: CrawlTransaction, site: string, packs: Pack[]): Promis
     if (!frame || !row.page.stored) continue;
     const moved = { ...row.page.stored, body: append(frame) };
     tx.put({ ...row, page: { ...row.page, stored: moved } });
-    links.add(
-      linksOfStored(
-        row,
-        readStored(row, isHtml(moved.content.type) ? decompress(frame) : null, crawl.options.userAgent),
-      ),
-    );
+    const html = readableIn(row, isHtml)?.body;
+    const text = html ? decompress(frame.subarray(0, html.length)) : null;
+    links.add(linksOfStored(row, readStored(row, text, crawl.options.userAgent)));
   }
   for (const version of versions) {
     const frame = version.body && frames.get(version.body);

@@ -8,7 +8,7 @@ import { slicesOf } from '../../core/crawl/slices.ts';
 import { linksOfStored, readStored } from '../../core/crawl/stored-links.ts';
 import { levelOf } from '../../core/crawl/tiers.ts';
 import type { PageRecord, UrlRecord } from '../../core/crawl/url-records.ts';
-import { REPROCESS, storedPageOf, urlOf, withReview } from '../../core/crawl/url-records.ts';
+import { REPROCESS, readableIn, storedPageOf, urlOf, withReview } from '../../core/crawl/url-records.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
 import type { PageReading } from '../../core/html/read-page.ts';
 import { isListLike } from '../../core/traps/novelty.ts';
@@ -76,8 +76,8 @@ function reread(tx: CrawlTransaction, row: UrlRecord, frame: Uint8Array | undefi
   return after.print ? withReview(after, 'copies') : after;
 }
 
-const bodyToRead = ({ chores, page: { stored } }: UrlRecord): StoredBody | undefined =>
-  chores & (REPROCESS.relink | REPROCESS.reread) && stored && isHtml(stored.content.type) ? stored.body : undefined;
+const bodyToRead = (row: UrlRecord): StoredBody | undefined =>
+  row.chores & (REPROCESS.relink | REPROCESS.reread) ? readableIn(row, isHtml)?.body : undefined;
 
 export async function reprocess(tx: CrawlTransaction): Promise<void> {
   const { context, crawl } = tx;
@@ -85,7 +85,7 @@ export async function reprocess(tx: CrawlTransaction): Promise<void> {
   const [slice = []] = slicesOf(
     found,
     BODY_BYTES_A_COMMIT,
-    (row) => (bodyToRead(row) && row.page.stored?.content.bytes) ?? 0,
+    (row) => (bodyToRead(row) && readableIn(row, isHtml)?.bytes) ?? 0,
   );
   const wantsLinks = crawl.status !== 'cancelled';
   const bodies = slice.flatMap((row) => bodyToRead(row) ?? []);

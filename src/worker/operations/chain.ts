@@ -4,7 +4,7 @@ import { isHtml } from '../../core/body/media-type.ts';
 import type { ChainStep } from '../../core/crawl/explanation.ts';
 import { type CrawlRecord, idOf } from '../../core/crawl/records.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
-import { isSitemap, SITEMAP_KEY_PREFIX, urlOf } from '../../core/crawl/url-records.ts';
+import { isSitemap, readableIn, SITEMAP_KEY_PREFIX, urlOf } from '../../core/crawl/url-records.ts';
 import type { Database } from '../store/database.ts';
 import { readUrls } from '../store/urls.ts';
 
@@ -19,7 +19,7 @@ async function readReferrer(db: Database, crawl: CrawlRecord, row: UrlRecord): P
   const others = found.filter(({ key }) => key !== row.key);
   // One URL may have been read both as a page and as a sitemap. As a page, only HTML leads anywhere.
   const page = others.find((other) => !isSitemap(other));
-  return isHtml(page?.page.stored?.content.type ?? '') ? page : (others.find(isSitemap) ?? page);
+  return page && readableIn(page, isHtml) ? page : (others.find(isSitemap) ?? page);
 }
 
 function viaOf(crawl: CrawlRecord, row: UrlRecord, from: UrlRecord | undefined): ChainStep['via'] {

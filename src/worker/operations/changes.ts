@@ -8,7 +8,7 @@ import { idOf } from '../../core/crawl/records.ts';
 import type { Change } from '../../core/crawl/resources.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
-import { storedPageOf } from '../../core/crawl/url-records.ts';
+import { readableIn, storedPageOf } from '../../core/crawl/url-records.ts';
 import type { ContentForm } from '../../core/extract/main-content.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
 import { readEndOfRound, readEvents } from '../store/changes.ts';
@@ -138,8 +138,7 @@ async function readEntries(
   return { entries: kept, next: kept.length < entries.length ? (kept.at(-1) as Entry).next : next };
 }
 
-const bytesOfText = ({ page: { stored } }: UrlRecord): number =>
-  stored && isText(stored.content.type) ? stored.content.bytes : 0;
+const bytesOfText = (row: UrlRecord): number => readableIn(row, isText)?.bytes ?? 0;
 
 function expired({ settings }: Context): RequestError {
   const days = settings.changeRetentionMs / DAY_MS;

@@ -1,12 +1,14 @@
 import { z } from 'zod';
+import { isHtml } from '../../core/body/media-type.ts';
 import { invalid, RequestError } from '../../core/crawl/errors.ts';
 import { hasText } from '../../core/crawl/indexable.ts';
+import type { PartOf } from '../../core/crawl/readable.ts';
+import { rawOf, readableOf } from '../../core/crawl/readable.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { storedPageOf, urlOf } from '../../core/crawl/url-records.ts';
 import { chunksOf, DEFAULT_CHUNK_CHARS, MAX_CHUNK_CHARS, MIN_CHUNK_CHARS } from '../../core/extract/chunks.ts';
 import { fieldsOf } from '../../core/extract/fields.ts';
-import type { StoredPage } from '../../core/extract/main-content.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
 import { metadataOf } from '../../core/extract/metadata.ts';
 import { callCoordinator } from '../platform/objects.ts';
@@ -16,7 +18,7 @@ import type { RowWithBody } from '../store/with-bodies.ts';
 import { LostBodyError, withBodies } from '../store/with-bodies.ts';
 import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
-import { findPage, readVersion, versionSchema } from './versions.ts';
+import { findPage, type Read, readVersion, versionSchema } from './versions.ts';
 
 const FORM_TYPES = { text: 'text/plain; charset=utf-8', markdown: 'text/markdown; charset=utf-8' };
 
@@ -30,7 +32,7 @@ export const maxCharsSchema = z.coerce
 
 export const contentQuerySchema = z.strictObject({
   url: z.string().min(1),
-  format: z.enum(['raw', 'text', 'markdown', 'fields', 'metadata', 'chunks']).default('raw'),
+  format: z.enum(['raw', 'rendered', 'text', 'markdown', 'fields', 'metadata', 'chunks']).default('raw'),
   version: versionSchema.describe('By default, the present content.'),
   maxChars: maxCharsSchema,
 });
@@ -41,9 +43,13 @@ export async function* readBodies(
   crawl: CrawlRecord,
   rows: UrlRecord[],
   wants: (mediaType: string) => boolean,
+  partOf?: PartOf,
 ): AsyncGenerator<RowWithBody> {
   try {
-    yield* withBodies({ db: databaseOf(context, crawl), bucket: context.env.BODIES, crawl: crawl.id, wants }, rows);
+    yield* withBodies(
+      { db: databaseOf(context, crawl), bucket: context.env.BODIES, crawl: crawl.id, wants, partOf },
+      rows,
+    );
   } catch (error) {
     if (!(error instanceof LostBodyError)) throw error;
     await callCoordinator(context, crawl.id, (coordinator) =>
@@ -63,11 +69,11 @@ function whyNoContent({ state, page }: UrlRecord): string {
   return `${lost}It is ${state}. ${page.detail ?? ''}${kept}`;
 }
 
-async function readPresent(context: Context, crawl: CrawlRecord, found: UrlRecord): Promise<StoredPage> {
-  const [{ row = found, body } = {}] = await Array.fromAsync(readBodies(context, crawl, [found], () => true));
+async function readPresent(context: Context, crawl: CrawlRecord, found: UrlRecord, partOf: PartOf): Promise<Read> {
+  const [{ row = found, body } = {}] = await Array.fromAsync(readBodies(context, crawl, [found], () => true, partOf));
   if (!row.page.stored || !body)
     throw new RequestError('not-found', `url: no content is stored for it. ${whyNoContent(row)}`.trim());
-  return storedPageOf(row, row.page.stored.content, body, crawl.options.content);
+  return { content: row.page.stored.content, body };
 }
 
 const asJson = (value: object): ContentAnswer => ({ body: JSON.stringify(value), mediaType: 'application/json' });
@@ -85,15 +91,22 @@ export async function readContent(
   const { context } = caller;
   const crawl = await crawlFor(caller, id);
   const row = await findPage(context, crawl, url);
-  const page = await (version ? readVersion(context, crawl, row, version) : readPresent(context, crawl, row));
-  const { body, type, typeHeader = '' } = page;
-  if (format === 'raw') {
+  const partOf = format === 'raw' ? rawOf : readableOf;
+  const { content, body } = await (version
+    ? readVersion(context, crawl, row, version, partOf)
+    : readPresent(context, crawl, row, partOf));
+  const { type, typeHeader = '' } = partOf({ content });
+  if (format === 'rendered' && !isHtml(type))
+    invalid(`format: this page is ${type}, and was not rendered. Ask for format=raw.`);
+  if (format === 'raw' || format === 'rendered') {
     const isUsable = /^[\x20-\x7e]+$/.test(typeHeader) && typeHeader.toLowerCase().startsWith(type);
     return { body, mediaType: isUsable ? typeHeader : type };
   }
+  const page = storedPageOf(row, content, body, crawl.options.content);
   if (format === 'fields') return asJson({ fields: fieldsOf(page, crawl.options.fields ?? {}) });
   if (format === 'metadata') return asJson(metadataOf(page));
-  if (!hasText({ type })) invalid(`format: this page is ${type}, which has no text. Ask for format=raw.`);
+  const why = !version && row.page.stored?.content.noText ? ` ${row.page.detail ?? ''}`.trimEnd() : '';
+  if (!hasText({ type })) invalid(`format: this page is ${type}, which has no text.${why} Ask for format=raw.`);
   if (format === 'chunks') return asJson({ chunks: chunksOf(page, maxChars, urlOf(row)) });
   return { body: mainContent(page, format) ?? '', mediaType: FORM_TYPES[format] };
 }

@@ -72,7 +72,13 @@ async function* piecesOf(caller: Caller, part: Part): AsyncGenerator<Piece> {
     do {
       const { rows, next } = await readPages(databaseOf(context, crawl), crawl.id, { through }, after, ROWS_A_READ);
       const wanted = rows.filter(({ page }) => indexable === undefined || isIndexable(page) === indexable);
-      for await (const { row, body } of readBodies(context, crawl, wanted, format.readsBody ?? (() => false)))
+      for await (const { row, body } of readBodies(
+        context,
+        crawl,
+        wanted,
+        format.readsBody ?? (() => false),
+        format.partOf,
+      ))
         yield* format.write(row, body);
       after = next;
     } while (after);

@@ -1,6 +1,6 @@
 // A crawl's record as the API shows it.
 
-import { optionsSchema } from '../../core/crawl/options.ts';
+import { MOST_BYTES, optionsSchema } from '../../core/crawl/options.ts';
 import { appsOf, type CrawlRecord, maxPagesOf } from '../../core/crawl/records.ts';
 import type { Crawl } from '../../core/crawl/resources.ts';
 import { hideSecrets } from '../../core/crawl/secrets.ts';
@@ -88,6 +88,19 @@ function limitNotesOf(crawl: CrawlRecord): (string | null)[] {
   });
 }
 
+function textNotesOf({ tally: { noText = {} }, options }: CrawlRecord): (string | null)[] {
+  const { cut, 'needs-javascript': _, ...others } = noText;
+  const unread = Object.entries(others).flatMap(([why, count]) => (count > 0 ? `${count} ${why}` : []));
+  const raise =
+    options.maxBytes < MOST_BYTES ? `Raise it, up to ${MOST_BYTES}, and recrawl.` : 'It cannot be raised further.';
+  return [
+    cut
+      ? `maxBytes (${options.maxBytes}) cut ${cut === 1 ? 'a document, which has' : `${cut} documents, which have`} no text. ${raise}`
+      : null,
+    unread.length > 0 ? `Some documents could not be read: ${unread.join(', ')}. Each has its reason in noText.` : null,
+  ];
+}
+
 const WALL_ADVICE: Record<Wall, string> = {
   'login-failed': 'Mend login or headers, and recrawl.',
   'site-changed': 'If a login has expired, mend login or headers. The next round tries again.',
@@ -126,6 +139,7 @@ function notesOf(crawl: CrawlRecord, webhook: Webhook | null): string[] {
     ...wallNotesOf(crawl),
     ...outcomeNotesOf(crawl),
     idleLanes,
+    ...textNotesOf(crawl),
     ...problemNotesOf(crawl),
     ...webhookNotesOf(crawl, webhook),
     full,

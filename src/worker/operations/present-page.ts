@@ -1,6 +1,6 @@
 // A URL's record as the API shows it.
 
-import { isIndexable } from '../../core/crawl/indexable.ts';
+import { isIndexable, noTextOf } from '../../core/crawl/indexable.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { Page } from '../../core/crawl/resources.ts';
 import type { Refusal } from '../../core/crawl/states.ts';
@@ -48,6 +48,8 @@ export function presentPage(row: UrlRecord, crawl?: CrawlRecord): Page {
     truncated: content?.truncated ?? false,
     linksTruncated: content?.linksTruncated ?? false,
     noindex: content?.noindex ?? false,
+    rendered: content?.derived?.by === 'browser',
+    noText: content ? noTextOf(content) : null,
     role: page.role ?? null,
     contentSignals: page.signals ?? null,
     duplicateOf: page.duplicateOf ?? null,

@@ -3,13 +3,14 @@
 import { z } from 'zod';
 import { unifiedDiff } from '../../core/changes/diff.ts';
 import { invalid, notKnown, RequestError } from '../../core/crawl/errors.ts';
+import type { Described, PartOf } from '../../core/crawl/readable.ts';
+import { readableOf } from '../../core/crawl/readable.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { storedPageOf, versionOf } from '../../core/crawl/url-records.ts';
 import type { Diff, Versions } from '../../core/crawl/version-resources.ts';
 import type { Version } from '../../core/crawl/versions.ts';
 import { asVersion } from '../../core/crawl/versions.ts';
-import type { StoredPage } from '../../core/extract/main-content.ts';
 import { mainContent } from '../../core/extract/main-content.ts';
 import { decompressSized, readFrame } from '../store/bodies.ts';
 import type { Context } from '../store/context.ts';
@@ -48,13 +49,19 @@ async function versionsOf(context: Context, crawl: CrawlRecord, { key, page }: U
   ];
 }
 
+export interface Read {
+  content: Described;
+  body: Uint8Array;
+}
+
 /** Its pack may be rewritten between the two reads, so they are tried again. */
 export async function readVersion(
   context: Context,
   crawl: CrawlRecord,
   found: UrlRecord,
   number: number,
-): Promise<StoredPage> {
+  partOf: PartOf,
+): Promise<Read> {
   let row = found;
   for (let tries = 0; tries < READ_TRIES; tries++) {
     const versions = await versionsOf(context, crawl, row);
@@ -62,9 +69,9 @@ export async function readVersion(
     const kept =
       versions.length > 0 ? `Versions ${versions.at(-1)?.version} to ${versions[0]?.version} are.` : 'None is.';
     if (!version) throw new RequestError('not-found', `version: ${number} of this page is not kept. ${kept}`);
-    const frame = version.body && (await readFrame(context.env.BODIES, version.body));
-    if (frame)
-      return storedPageOf(row, version.content, decompressSized(frame, version.content.bytes), crawl.options.content);
+    const { body, bytes } = partOf(version);
+    const frame = body && (await readFrame(context.env.BODIES, body));
+    if (frame) return { content: version.content, body: decompressSized(frame, bytes) };
     [row = row] = await readUrls(databaseOf(context, crawl), crawl.id, [row]);
   }
   throw new RequestError('not-found', `version: the body of ${number} was lost from the bucket.`);
@@ -90,7 +97,8 @@ export async function readDiff(caller: Caller, id: string, query: z.output<typeo
   const from =
     query.from ?? (await versionsOf(context, crawl, row)).find(({ version }) => version < to)?.version ?? null;
   const markdownOf = async (number: number): Promise<string> => {
-    const page = await readVersion(context, crawl, row, number);
+    const { content, body } = await readVersion(context, crawl, row, number, readableOf);
+    const page = storedPageOf(row, content, body, crawl.options.content);
     return (
       mainContent(page, 'markdown') ?? invalid(`url: version ${number} is ${page.type}, which has no text to compare.`)
     );

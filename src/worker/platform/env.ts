@@ -3,6 +3,7 @@ import { RequestError } from '../../core/crawl/errors.ts';
 import type {
   CrawlSnapshot,
   DestinationMessage,
+  DocumentBatch,
   FetchedMessage,
   IndexMessage,
   Lease,
@@ -68,6 +69,7 @@ export interface Env {
   INDEX: Queue<Versioned<IndexMessage>>;
   WEBHOOKS: Queue<Versioned<WebhookMessage>>;
   DESTINATIONS: Queue<Versioned<DestinationMessage>>;
+  DOCUMENTS: Queue<Versioned<DocumentBatch>>;
   /** A Workers VPC binding. */
   INTRANET?: Fetcher;
   INTRANET_DOMAINS?: string;

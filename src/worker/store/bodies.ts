@@ -16,6 +16,9 @@ const READ_TRIES = 3;
 export const packPrefix = (crawl: string): string => `${crawl}/`;
 export const newPackKey = (crawl: string): string => `${packPrefix(crawl)}${crypto.randomUUID()}.${PACK_FORMAT}`;
 
+/** For what is made of a pack, and must be found again from its key. */
+export const siblingKey = (pack: string, name: string): string => pack.replace(/\.\w+$/, `-${name}.${PACK_FORMAT}`);
+
 export function compress(body: Uint8Array): Uint8Array {
   const frame = zstdCompressSync(body, FAST);
   // The frame may be a view of a much larger buffer, which it would keep alive.
@@ -28,8 +31,15 @@ export const decompress = (frame: Uint8Array): Uint8Array => zstdDecompressSync(
 export const decompressSized = (frame: Uint8Array, bytes: number): Uint8Array =>
   zstdDecompressSync(frame, { chunkSize: bytes + constants.Z_MIN_CHUNK });
 
-export async function writePack(bucket: R2Bucket, key: string, frames: Uint8Array[]): Promise<void> {
-  await bucket.put(key, Buffer.concat(frames)).catch(throwStorageError);
+export async function writePack(bucket: R2Bucket, key: string, frames: Uint8Array[], note?: unknown): Promise<void> {
+  const options = note === undefined ? undefined : { customMetadata: { note: JSON.stringify(note) } };
+  await bucket.put(key, Buffer.concat(frames), options).catch(throwStorageError);
+}
+
+/** What was written with a pack. Null if there is no such pack. */
+export async function readNote<Note>(bucket: R2Bucket, key: string): Promise<Note | null> {
+  const object = await bucket.head(key).catch(throwStorageError);
+  return JSON.parse(object?.customMetadata?.note ?? 'null') as Note | null;
 }
 
 /** Null if the pack is gone, as it is once its bodies were superseded or moved. */

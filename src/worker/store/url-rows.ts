@@ -3,6 +3,7 @@
 
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { isIndexable, WITHHELD_BY } from '../../core/crawl/indexable.ts';
+import { readableOf } from '../../core/crawl/readable.ts';
 import type { SiteRecord } from '../../core/crawl/site-records.ts';
 import type { PageRecord, UrlRecord } from '../../core/crawl/url-records.ts';
 import type { Statement } from './database.ts';
@@ -108,7 +109,7 @@ export class UrlEncoder {
         led: seed && page.referrer ? 1 : undefined,
       },
       page.response?.status,
-      page.stored?.content.bytes,
+      page.stored && Math.max(page.stored.content.bytes, readableOf(page.stored).bytes),
     ];
     this.#values.push([...columns, ...queried, id, details.toString('hex')]);
     if (state === 'fetched' && details.length > USUAL_BYTES)

@@ -1,6 +1,8 @@
 // Joins rows to their stored bodies, a few megabytes at a time.
 
 import type { StoredBody } from '../../core/crawl/messages.ts';
+import type { PartOf } from '../../core/crawl/readable.ts';
+import { readableOf } from '../../core/crawl/readable.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { urlOf } from '../../core/crawl/url-records.ts';
@@ -18,6 +20,8 @@ export interface BodySource {
   crawl: string;
   /** Whether bodies of this media type are to be read. */
   wants: (mediaType: string) => boolean;
+  /** By default the readable one. */
+  partOf?: PartOf;
   /** Counts the reads of the bucket. */
   usage?: Usage;
 }
@@ -38,8 +42,12 @@ export interface RowWithBody {
   body: Uint8Array | null;
 }
 
-function wantedBody({ wants }: BodySource, { page: { stored } }: UrlRecord): StoredBody | undefined {
-  return stored && wants(stored.content.type) ? stored.body : undefined;
+function wantedBody(
+  { wants, partOf = readableOf }: BodySource,
+  { page: { stored } }: UrlRecord,
+): StoredBody | undefined {
+  const part = stored && partOf(stored);
+  return part && wants(part.type) ? part.body : undefined;
 }
 
 async function framesOf(source: BodySource, rows: UrlRecord[]): Promise<Map<StoredBody, Uint8Array>> {
@@ -49,11 +57,16 @@ async function framesOf(source: BodySource, rows: UrlRecord[]): Promise<Map<Stor
   return frames;
 }
 
-function takeBody(frames: Map<StoredBody, Uint8Array>, { page: { stored } }: UrlRecord): Uint8Array | null {
-  const frame = stored?.body && frames.get(stored.body);
-  if (!stored?.body || !frame) return null;
-  frames.delete(stored.body);
-  return decompressSized(frame, stored.content.bytes);
+function takeBody(
+  { partOf = readableOf }: BodySource,
+  frames: Map<StoredBody, Uint8Array>,
+  { page: { stored } }: UrlRecord,
+): Uint8Array | null {
+  const part = stored && partOf(stored);
+  const frame = part?.body && frames.get(part.body);
+  if (!part?.body || !frame) return null;
+  frames.delete(part.body);
+  return decompressSized(frame, part.bytes);
 }
 
 async function reread({ db, crawl }: BodySource, rows: UrlRecord[]): Promise<UrlRecord[]> {
@@ -77,7 +90,7 @@ export async function* withBodies(source: BodySource, rows: UrlRecord[], rereads
         yield* withBodies(source, await reread(source, rows.slice(done)), done === 0 ? rereads + 1 : 1);
         return;
       }
-      yield { row, body: takeBody(frames, row) };
+      yield { row, body: takeBody(source, frames, row) };
       done++;
     }
   }

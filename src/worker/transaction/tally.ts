@@ -29,6 +29,11 @@ export function countRow(tally: Tally, site: SiteRecord, row: UrlRecord, by: 1 |
   if (row.page.review || row.page.held) tally.reviews += by;
   if (row.page.held) tally.held = (tally.held ?? 0) + by;
   if (row.page.stored && !row.page.stored.body) tally.lostBodies += by;
+  const { noText, truncated } = row.page.stored?.content ?? {};
+  if (noText) {
+    const kind = truncated && noText === 'too-large' ? 'cut' : noText;
+    tally.noText = { ...tally.noText, [kind]: (tally.noText?.[kind] ?? 0) + by };
+  }
   if (isSitemap(row)) {
     tally.sitemaps.known += by;
     if (queue) tally.sitemaps[queue] += by;

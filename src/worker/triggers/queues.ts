@@ -6,6 +6,7 @@ import { MESSAGE_VERSION } from '../../core/crawl/messages.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { inParallel } from '../../core/crawl/slices.ts';
 import { deliver } from '../pipeline/2-dispatch/deliver.ts';
+import { consumeDocument } from '../pipeline/3-fetch/documents/consume.ts';
 import { syncDestination } from '../pipeline/5-publish/destination/follow.ts';
 import { updateIndex } from '../pipeline/5-publish/search-index.ts';
 import { notify } from '../pipeline/5-publish/webhooks.ts';
@@ -40,7 +41,7 @@ async function orRetry(messages: Message<Body>[], work: () => Promise<unknown>):
 
 /** Its work is still held by D1 or a host, so the cron sends it again. */
 async function bury(context: Context, { id, body }: Message<Body>): Promise<void> {
-  const site = body.type === 'run' ? body.site : null;
+  const site = body.type === 'run' || body.type === 'document' ? body.site : null;
   log('error', 'dead-letter', { crawl: body.crawl, host: site ?? undefined, detail: body.type });
   const outcome =
     body.type === 'run'
@@ -107,6 +108,9 @@ async function consumeForCrawl(
     orRetry(
       of('advance'),
       tell((coordinator) => coordinator.maintain(id)),
+    ),
+    inParallel(of('document'), 1, (message) =>
+      orRetry([message], () => consumeDocument(context, message.body, message.attempts)),
     ),
     orRetry(of('index'), () => updateIndex(context, id, indexBytes)),
     orRetry(of('sync'), () => syncDestination(context, id)),

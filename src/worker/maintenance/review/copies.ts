@@ -1,12 +1,14 @@
 // Reads likely copies in full, groups those that are, and names each group's original.
 
+import { isText } from '../../../core/body/media-type.ts';
 import { copyPrintOf } from '../../../core/changes/digest.ts';
 import { originalAmong } from '../../../core/crawl/copies.ts';
 import { hasText } from '../../../core/crawl/indexable.ts';
 import type { StoredBody } from '../../../core/crawl/messages.ts';
+import { readableOf } from '../../../core/crawl/readable.ts';
 import { slicesOf } from '../../../core/crawl/slices.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
-import { storedPageOf, urlOf, withoutReview, withReview } from '../../../core/crawl/url-records.ts';
+import { readableIn, storedPageOf, urlOf, withoutReview, withReview } from '../../../core/crawl/url-records.ts';
 import { loseBodies } from '../../lifecycle/lost-bodies.ts';
 import { decompressSized, readFrames } from '../../store/bodies.ts';
 import { readOriginals } from '../../store/originals.ts';
@@ -21,7 +23,7 @@ const MEMBERS_A_COMMIT = 4000;
 const MEMBERS_A_GROUP = 200;
 
 const bodyToRead = ({ page: { stored } }: UrlRecord): StoredBody | undefined =>
-  stored && hasText(stored.content) ? stored.body : undefined;
+  stored && hasText(stored.content) ? readableOf(stored).body : undefined;
 const isWaitingForPrint = ({ page }: UrlRecord): boolean => page.review?.includes('copies') ?? false;
 
 async function loadUrls(tx: CrawlTransaction, urls: (string | undefined)[]): Promise<UrlRecord[]> {
@@ -46,7 +48,7 @@ async function holdersOf(tx: CrawlTransaction, rows: UrlRecord[]): Promise<(stri
 
 /** As many rows as one commit can read, each with the pages that it may be a copy of, so that they move together. */
 async function sliceWithRivals(tx: CrawlTransaction, rows: UrlRecord[]): Promise<UrlRecord[]> {
-  const bytesOf = (row: UrlRecord): number => (bodyToRead(row) && row.page.stored?.content.bytes) ?? 0;
+  const bytesOf = (row: UrlRecord): number => (bodyToRead(row) && readableIn(row, isText)?.bytes) ?? 0;
   const [slice = []] = slicesOf(rows, BODY_BYTES_A_COMMIT / 2, bytesOf);
   const named = await loadUrls(tx, [...(await holdersOf(tx, slice)), ...slice.map(({ page }) => page.duplicateOf)]);
   const rivals = named.filter((row) => isWaitingForPrint(row) || (row.page.stored && !row.page.print));
@@ -62,7 +64,7 @@ async function sliceWithRivals(tx: CrawlTransaction, rows: UrlRecord[]): Promise
 function printOf({ crawl }: CrawlTransaction, row: UrlRecord, frame: Uint8Array | undefined): string | undefined {
   const content = row.page.stored?.content;
   if (!content || !frame) return content?.hash.slice(0, 16);
-  const page = storedPageOf(row, content, decompressSized(frame, content.bytes), crawl.options.content);
+  const page = storedPageOf(row, content, decompressSized(frame, readableOf({ content }).bytes), crawl.options.content);
   return copyPrintOf(page, content.title ?? '', crawl.options.dedupe.ignoreParams);
 }
 

@@ -1,5 +1,6 @@
 import { titleHashOf } from '../../../core/changes/digest.ts';
 import { isStub, STRIKES } from '../../../core/crawl/indexable.ts';
+import type { Comparable, Content } from '../../../core/crawl/messages.ts';
 import { type Item, type Lease, MESSAGE_BYTES, type ReadyMessage } from '../../../core/crawl/messages.ts';
 import type { Options } from '../../../core/crawl/options.ts';
 import type { UrlRules } from '../../../core/crawl/rules.ts';
@@ -7,6 +8,7 @@ import type { SiteRecord } from '../../../core/crawl/site-records.ts';
 import { jsonBytes, slicesOf } from '../../../core/crawl/slices.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
 import { isSitemap, urlOf } from '../../../core/crawl/url-records.ts';
+import { mayBeDocument, READER_VERSION } from '../../../core/documents/kinds.ts';
 import { shapeOf } from '../../../core/traps/shape.ts';
 
 /** Leaves room in a message for the lease's own fields. */
@@ -14,10 +16,24 @@ export const LEASE_ITEM_BYTES = MESSAGE_BYTES - 10_000;
 /** Each is a call to an object, and a consumer takes ten messages at once. */
 const LEASES_A_MESSAGE = 50;
 
-function comparableOf({ content, body }: NonNullable<PageRecord['stored']>): NonNullable<Item['known']>['stored'] {
-  const { digest, type, typeHeader, bytes, base, isBlank } = content;
-  return { digest, type, typeHeader, bytes, base, isBlank, title: titleHashOf(content.title), body };
+function comparableOf({ content, body }: NonNullable<PageRecord['stored']>): Comparable {
+  const { digest, type, typeHeader, bytes, base, isBlank, derived, readerVersion } = content;
+  return {
+    digest,
+    type,
+    typeHeader,
+    bytes,
+    base,
+    isBlank,
+    derived,
+    readerVersion,
+    title: titleHashOf(content.title),
+    body,
+  };
 }
+
+/** An earlier release stored it, and could not read it as well. */
+const isUnread = ({ type, readerVersion }: Content): boolean => readerVersion !== READER_VERSION && mayBeDocument(type);
 
 function whyWanted(row: UrlRecord, site: SiteRecord, rules: UrlRules): Item['wanted'] {
   if (site.shapes[row.shape]?.isReopened) return 'reopened';
@@ -27,7 +43,8 @@ function whyWanted(row: UrlRecord, site: SiteRecord, rules: UrlRules): Item['wan
 
 export function itemOf(row: UrlRecord, site: SiteRecord, { maxBytes }: Options, rules: UrlRules): Item {
   const { url, asWritten, seed, stray, referrer, barren, role, trail, stored, response, strikes, isWitness } = row.page;
-  const isWhole = stored?.body && !(stored.content.truncated && stored.content.bytes < maxBytes);
+  const isWhole =
+    stored?.body && !(stored.content.truncated && stored.content.bytes < maxBytes) && !isUnread(stored.content);
   const validators = isWhole ? (stored.response ?? response)?.headers : undefined;
   return {
     url: urlOf(row),

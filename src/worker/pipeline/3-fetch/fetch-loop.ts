@@ -122,6 +122,7 @@ export class FetchLoop {
     const ageMs = Math.min(job.batchAgeMs, this.#host.settings.maxBatchMs);
     return (
       isDone ||
+      batch.isDocument ||
       job.batches.length > 1 ||
       batch.bytes >= BATCH_BYTES ||
       isMemoryTight() ||

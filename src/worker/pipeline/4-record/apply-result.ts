@@ -78,7 +78,7 @@ export function applyResult(
 
   const page: PageRecord = {
     ...row.page,
-    detail: result.detail,
+    detail: result.detail ?? (result.state === 'fetched' ? stored?.content.remark : undefined),
     held: undefined,
     isWitness: undefined,
     // With its trail, an endless chain fails here again in the next round, and does not grow.
@@ -103,6 +103,13 @@ export function applyResult(
   const missedShortcut = result.depth > row.depth && tx.crawl.options.maxDepth !== null && !isSitemap(row);
   // The body may have been lost before the index, or a follower of the feed, had read it.
   if (row.page.stored && !row.page.stored.body && stored?.body) tx.tell(row, 'reread');
+  // A better reader has read the same file.
+  if (
+    !change &&
+    stored?.content.derived?.hash !== row.page.stored?.content.derived?.hash &&
+    stored?.content.readerVersion !== row.page.stored?.content.readerVersion
+  )
+    tx.tell(row, 'reread');
   // Its host compared it by a `content` rule that has been edited since.
   if (result.span && (result.epoch ?? 0) < (tx.crawl.formerRules?.epoch ?? 0)) tx.tell(row, 'reread');
   // Its host may have obeyed a nofollow that an edit has since set aside.

@@ -2,6 +2,7 @@
 
 import { GONE, isStub } from '../../../core/crawl/indexable.ts';
 import type { Content, Result, ResultBatch } from '../../../core/crawl/messages.ts';
+import { identityOf } from '../../../core/crawl/readable.ts';
 import type { ChangeType } from '../../../core/crawl/states.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
 
@@ -14,7 +15,8 @@ export interface Verdict {
 
 /** The same bytes are no change, even if the stored ones were lost. A host of version 1 has compared only fingerprints. */
 function isModifiedBy(before: Content, after: Content, { isModified }: Result): boolean {
-  if (before.hash === after.hash && before.typeHeader === after.typeHeader) return false;
+  const isSameType = before.typeHeader === after.typeHeader || after.readerVersion !== undefined;
+  if (identityOf(before) === identityOf(after) && isSameType) return false;
   return isModified ?? before.fingerprint !== after.fingerprint;
 }
 
@@ -28,6 +30,12 @@ function asRemoval(result: Result, { forwardsTo }: Content): Result {
         detail: `It sends its readers on to ${forwardsTo} at once.`,
       }
     : { ...bare, state: 'failed', reason: 'soft-404', detail: 'The server answered with its own "not found" page.' };
+}
+
+/** A document that has come again with the same bytes is not read again. */
+function withReadingKept(before: Content | undefined, after: Content, { span }: Result): Content {
+  if (span || before?.readerVersion === undefined || before.hash !== after.hash) return after;
+  return { ...before, typeHeader: after.typeHeader, noindex: after.noindex, nofollow: after.nofollow };
 }
 
 function withContent(page: PageRecord, result: Result, content: Content, batch: Pick<ResultBatch, 'pack'>): Verdict {
@@ -52,7 +60,7 @@ function withContent(page: PageRecord, result: Result, content: Content, batch: 
 
 export function judgeResult(page: PageRecord, result: Result, batch: Pick<ResultBatch, 'pack'>): Verdict {
   const { stored, response } = page;
-  if (result.content) return withContent(page, result, result.content, batch);
+  if (result.content) return withContent(page, result, withReadingKept(stored?.content, result.content, result), batch);
   if (!stored || result.at === undefined) return { result, stored, change: null };
   if (result.state === 'fetched') return { result, stored: { ...stored, response: undefined }, change: null };
   if (result.response && GONE.has(result.response.status)) return { result, stored: undefined, change: 'removed' };

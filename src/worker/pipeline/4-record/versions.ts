@@ -1,3 +1,4 @@
+import { identityOf } from '../../../core/crawl/readable.ts';
 import type { ChangeType } from '../../../core/crawl/states.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
 import { versionOf } from '../../../core/crawl/url-records.ts';
@@ -14,7 +15,8 @@ export function noteChange(tx: CrawlTransaction, row: UrlRecord, page: PageRecor
     page: { stored, lastSeen },
   } = row;
   const last = versionOf(row.page) ?? 0;
-  const isBack = lastSeen !== undefined && page.stored?.content.hash.startsWith(lastSeen.hash) === true;
+  const isBack =
+    lastSeen !== undefined && page.stored !== undefined && identityOf(page.stored.content).startsWith(lastSeen.hash);
   const version = change === 'removed' || isBack ? last : last + 1;
   tx.tell(row, change);
   if (stored) tx.bodies.keepVersion(site, asVersion(key, last, stored));
@@ -24,7 +26,10 @@ export function noteChange(tx: CrawlTransaction, row: UrlRecord, page: PageRecor
     ? {
         ...page,
         version,
-        lastSeen: stored && { hash: stored.content.hash.slice(0, LAST_HASH_CHARS), since: stored.since ?? stored.at },
+        lastSeen: stored && {
+          hash: identityOf(stored.content).slice(0, LAST_HASH_CHARS),
+          since: stored.since ?? stored.at,
+        },
       }
     : {
         ...page,

@@ -1,12 +1,13 @@
 // Keeps the search index true to the stored pages, from a queue of its own. A round is not complete until it is.
 
+import { isText } from '../../../core/body/media-type.ts';
 import type { Report } from '../../../core/crawl/commands.ts';
 import { messageOf } from '../../../core/crawl/errors.ts';
 import { isIndexable } from '../../../core/crawl/indexable.ts';
 import type { CrawlRecord } from '../../../core/crawl/records.ts';
 import { slicesOf, sum } from '../../../core/crawl/slices.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
-import { storedPageOf, urlOf } from '../../../core/crawl/url-records.ts';
+import { readableIn, storedPageOf, urlOf } from '../../../core/crawl/url-records.ts';
 import { noUsage } from '../../../core/crawl/usage.ts';
 import { mainContent } from '../../../core/extract/main-content.ts';
 import { isIndexBehind } from '../../lifecycle/status.ts';
@@ -30,7 +31,7 @@ const PURGES_AN_INVOCATION = 20;
 /** The document, its key, and its entries in the full-text tables. */
 const ROWS_A_DOCUMENT = 4;
 
-const bytesToRead = ({ page }: UrlRecord): number => (isIndexable(page) && page.stored?.content.bytes) || 0;
+const bytesToRead = (row: UrlRecord): number => (isIndexable(row.page) && readableIn(row, isText)?.bytes) || 0;
 
 /** With no title and no text, it takes the page out of the index. */
 function documentOf({ options }: CrawlRecord, row: UrlRecord, body: Uint8Array | null): Document {

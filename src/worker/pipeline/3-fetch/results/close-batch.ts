@@ -1,6 +1,7 @@
 // Turns an open batch into a pack and a message, and keeps the message until it is acknowledged.
 
 import { backOff } from '../../../../core/crawl/back-off.ts';
+import type { Content, DocumentBatch } from '../../../../core/crawl/messages.ts';
 import { MESSAGE_BYTES, type ResultBatch } from '../../../../core/crawl/messages.ts';
 import { noUsage } from '../../../../core/crawl/usage.ts';
 import { log } from '../../../platform/log.ts';
@@ -9,7 +10,7 @@ import { send } from '../../../store/queues.ts';
 import type { HostContext } from '../context.ts';
 import type { Job } from '../schedule/job.ts';
 import { markReported } from './link-cache.ts';
-import type { OpenBatch } from './open-batch.ts';
+import type { Finished, OpenBatch } from './open-batch.ts';
 
 /** Leaves room in a message for the batch's own fields. */
 const INLINE_BYTES = MESSAGE_BYTES - 1000;
@@ -18,7 +19,7 @@ const INLINE_BYTES = MESSAGE_BYTES - 1000;
 const AHEAD = { rowsWritten: 5, objectRequests: 1 };
 
 interface SavedBatch {
-  run: ResultBatch;
+  run: ResultBatch | DocumentBatch;
   sentAt: number;
 }
 
@@ -50,11 +51,30 @@ async function pack(
   return { pack: { key, bytes, links }, results };
 }
 
+function asDocumentBatch({ results, pack, ...batch }: ResultBatch, { finished: [first] }: OpenBatch): DocumentBatch {
+  const { task, result, frame } = first as Required<Finished>;
+  return {
+    ...batch,
+    type: 'document',
+    pack: pack as DocumentBatch['pack'],
+    result: { ...result, content: result.content as Content, span: { offset: 0, length: frame.length } },
+    url: task.movedTo ?? task.url,
+    stored: task.known?.stored,
+  };
+}
+
 /** A batch that cannot be sent is safe in storage, and the next audit sends it. */
-async function sendBatches({ env }: HostContext, batches: ResultBatch[]): Promise<void> {
-  await send(env.FETCHED, batches).catch((error: unknown) =>
-    log('warn', 'send-failed', { crawl: batches[0]?.crawl, host: batches[0]?.site, error }),
-  );
+async function sendBatches({ env }: HostContext, batches: SavedBatch['run'][]): Promise<void> {
+  await Promise.all([
+    send(
+      env.FETCHED,
+      batches.filter((batch) => batch.type === 'run'),
+    ),
+    send(
+      env.DOCUMENTS,
+      batches.filter((batch) => batch.type === 'document'),
+    ),
+  ]).catch((error: unknown) => log('warn', 'send-failed', { crawl: batches[0]?.crawl, host: batches[0]?.site, error }));
 }
 
 /** Saves the job's oldest batch. If the pack cannot be written this throws, and the batch stays open. */
@@ -65,7 +85,7 @@ export async function closeBatch(host: HostContext, job: Job, open: OpenBatch): 
   const packed = await pack(host, crawl, open);
   if (job.isForgotten) return deletePacks(host.env.BODIES, packed.pack ? [packed.pack.key] : []);
 
-  const batch: ResultBatch = {
+  const closed: ResultBatch = {
     type: 'run',
     crawl,
     site: job.site,
@@ -82,6 +102,7 @@ export async function closeBatch(host: HostContext, job: Job, open: OpenBatch): 
       r2Reads: Number(!Array.isArray(packed.results)),
     },
   };
+  const batch = open.isDocument ? asDocumentBatch(closed, open) : closed;
   Object.assign(usage, noUsage(), { rowsWritten: -AHEAD.rowsWritten, objectRequests: -AHEAD.objectRequests });
   job.batches.splice(job.batches.indexOf(open), 1);
   for (const { task } of open.finished) job.tasks.delete(task);
@@ -100,7 +121,7 @@ export async function closeBatch(host: HostContext, job: Job, open: OpenBatch): 
 /** Sends again the job's batches that have gone unacknowledged for half an audit period, and then for twice as long each time. */
 export async function resendBatches(host: HostContext, jobName: string, now: number): Promise<void> {
   const { storage, settings } = host;
-  const overdue: ResultBatch[] = [];
+  const overdue: SavedBatch['run'][] = [];
   for (const name of storage.names('run', `${jobName} `)) {
     const { run: batch, sentAt } = storage.read('run', name) as SavedBatch;
     const { resends = 0 } = batch;

@@ -4,8 +4,11 @@ import { decodeText } from '../../../../core/body/charset.ts';
 import { isHtml } from '../../../../core/body/media-type.ts';
 import { digestFrom, markdownOf, titleHashOf } from '../../../../core/changes/digest.ts';
 import { hasWallWords, sightOf, turnOf, wordsOf } from '../../../../core/changes/look.ts';
-import type { Content, Item, Outcome } from '../../../../core/crawl/messages.ts';
+import type { Comparable, Content, Item, Outcome } from '../../../../core/crawl/messages.ts';
 import type { Options } from '../../../../core/crawl/options.ts';
+import { readableOf } from '../../../../core/crawl/readable.ts';
+import { pageOf } from '../../../../core/crawl/url-records.ts';
+import { awaitsReading } from '../../../../core/documents/kinds.ts';
 import type { StoredPage } from '../../../../core/extract/main-content.ts';
 import { readPage } from '../../../../core/html/read-page.ts';
 import type { Token } from '../../../../core/traps/tokens.ts';
@@ -14,15 +17,13 @@ import { decompressSized, readFrame } from '../../../store/bodies.ts';
 import type { HostContext } from '../context.ts';
 import type { Job } from '../schedule/job.ts';
 
-type Stored = NonNullable<NonNullable<Item['known']>['stored']>;
-
 /** Giving up costs the site another request. */
 const READ_TRIES = 10;
 
 export type Comparison = { content: Content } & Pick<Outcome, 'isModified' | 'isBodyLost' | 'sight'>;
 
-function titleOf({ url, body, type, typeHeader }: StoredPage): string {
-  if (!isHtml(type)) return '';
+function titleOf({ url, body, type, typeHeader }: StoredPage): string | undefined {
+  if (!isHtml(type)) return undefined;
   const { text, encoding } = decodeText(body, typeHeader ?? null);
   return readPage(text, url, encoding, '').title ?? '';
 }
@@ -30,20 +31,22 @@ function titleOf({ url, body, type, typeHeader }: StoredPage): string {
 /** The stored body's words, if it says anything else than the new one. Null if it is lost. */
 function readStored(
   { env, usage }: HostContext,
-  stored: Stored,
+  stored: Comparable,
   url: string,
   { digest, title = '' }: Content,
   { content: rule, dedupe }: Options,
 ): Promise<Token[] | 'same' | null> {
-  return withRoom(stored.bytes, async () => {
-    const frame = stored.body && (await readFrame(env.BODIES, stored.body, READ_TRIES));
+  const { body, bytes } = readableOf({ content: stored, body: stored.body });
+  return withRoom(bytes, async () => {
+    const frame = body && (await readFrame(env.BODIES, body, READ_TRIES));
     if (!frame) return null;
     usage.r2Reads++;
-    const page = { ...stored, url: stored.base ?? url, rule, body: decompressSized(frame, stored.bytes) };
+    const page = pageOf(stored.base ?? url, stored, decompressSized(frame, bytes), rule);
     const markdown = markdownOf(page, dedupe.ignoreParams);
     const isSameUnder = (its: string): boolean => digestFrom(markdown, page.body, its).digest === digest;
     // An older reader may have made the stored title, so one that differs is read again before it alone makes a change.
-    if (isSameUnder(title) && (stored.title === titleHashOf(title) || isSameUnder(titleOf(page)))) return 'same';
+    if (isSameUnder(title) && (stored.title === titleHashOf(title) || isSameUnder(titleOf(page) ?? title)))
+      return 'same';
     return markdown === null ? [digestFrom(null, page.body, '').digest] : wordsOf(markdown);
   });
 }
@@ -61,6 +64,7 @@ export async function compare(
   content: Content,
 ): Promise<Comparison> {
   const stored = known?.stored;
+  if (awaitsReading(content)) return { content };
   const title = content.title ?? '';
   const mayBeWall = isHtml(content.type) && (watch.isWary || (round > 1 && hasWallWords(title)));
   if (!stored && !options.content && !mayBeWall) return { content };

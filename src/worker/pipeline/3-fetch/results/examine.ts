@@ -7,16 +7,26 @@ import type { Body } from '../../../../core/body/read.ts';
 import { isNotFoundPage } from '../../../../core/changes/not-found.ts';
 import type { Content } from '../../../../core/crawl/messages.ts';
 import type { Options } from '../../../../core/crawl/options.ts';
+import {
+  fileNameOf,
+  kindOfType,
+  mayBeDocument,
+  READER_VERSION,
+  typeByBytes,
+} from '../../../../core/documents/kinds.ts';
 import type { StoredPage } from '../../../../core/extract/main-content.ts';
 import { mainContent } from '../../../../core/extract/main-content.ts';
 import { type PageReading, readPage } from '../../../../core/html/read-page.ts';
 import { isInstantRefresh, refreshTarget } from '../../../../core/html/refresh.ts';
 import { readRobotsHeader } from '../../../../core/html/robots-directives.ts';
+import { tidy } from '../../../../core/html/strings.ts';
 import { agentTokenOf } from '../../../../core/robots/agent.ts';
 import { normalizeUrl } from '../../../../core/url/normalize.ts';
 
 /** With no more text than this, only the full reading can say whether a page has any. */
 const FEW_CHARS = 40;
+const TITLE_BYTES = 4096;
+const TITLE_CHARS = 120;
 
 export interface Examined {
   content: Content;
@@ -30,10 +40,27 @@ function isBlank(page: StoredPage, reading: PageReading | null): boolean {
   return page.body.length === 0 || (isInDoubt && mainContent(page, 'markdown')?.trim() === '');
 }
 
+function firstLineOf(bytes: Uint8Array, typeHeader = 'text/plain'): string | undefined {
+  const [line = ''] = decodeText(bytes.subarray(0, TITLE_BYTES), typeHeader)
+    .text.trimStart()
+    .split(/[\r\n]/, 1);
+  return tidy(line, TITLE_CHARS) ?? undefined;
+}
+
+/** Of a file that will not go on to be read: it is no document, or only the start of one. */
+function unreadOf(type: string, isCut: boolean, { maxBytes }: Options): Partial<Content> | undefined {
+  const kind = kindOfType(type);
+  if (!kind) return { readerVersion: READER_VERSION };
+  if (!isCut || kind === 'md') return undefined;
+  const remark = `The body was cut at maxBytes, ${maxBytes}, and a part of a document cannot be read.`;
+  return { readerVersion: READER_VERSION, noText: 'too-large', remark };
+}
+
 export function examine(url: string, headers: Headers, { bytes, truncated }: Body, options: Options): Examined {
   const agentToken = agentTokenOf(options.userAgent);
   const typeHeader = headers.get('content-type')?.slice(0, 200);
-  const type = mediaTypeOf(headers.get('content-type'), bytes).slice(0, 100);
+  const declared = mediaTypeOf(headers.get('content-type'), bytes).slice(0, 100);
+  const type = typeByBytes(declared, bytes, () => fileNameOf(url, headers.get('content-disposition')));
   const decoded = isHtml(type) ? decodeText(bytes, typeHeader ?? null) : null;
   const reading = decoded && readPage(decoded.text, url, decoded.encoding, agentToken);
   const directives = readRobotsHeader(headers.get('x-robots-tag'), agentToken);
@@ -51,7 +78,7 @@ export function examine(url: string, headers: Headers, { bytes, truncated }: Bod
     bytes: bytes.length,
     type,
     typeHeader,
-    title: reading?.title ?? undefined,
+    title: reading?.title ?? (type === 'text/plain' ? firstLineOf(bytes, typeHeader) : undefined),
     description: reading?.description ?? undefined,
     language: reading?.language ?? undefined,
     canonical: reading?.canonical ?? undefined,
@@ -62,6 +89,7 @@ export function examine(url: string, headers: Headers, { bytes, truncated }: Bod
     isBlank: isBlank({ url, body: bytes, type, typeHeader }, reading) || undefined,
     isNotFound: (reading && isNotFoundPage(reading.title ?? '', reading.textChars, () => reading.blocks)) || undefined,
     forwardsTo: forwardsTo && forwardsTo !== url ? forwardsTo : undefined,
+    ...(mayBeDocument(type) && unreadOf(type, truncated, options)),
   };
   const isHeld = nofollow && options.metaRobots === 'obey';
   // Even under nofollow, a stub's target is where the page now is.

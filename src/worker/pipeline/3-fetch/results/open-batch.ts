@@ -29,6 +29,8 @@ export class OpenBatch {
   readonly openedAt: number;
   requests = 0;
   bytes = 0;
+  /** It holds one document, and nothing more joins it. */
+  isDocument = false;
 
   constructor(cacheKey: string, dedupe: DedupeOptions, now: number) {
     this.linkHashes = new LinkHashes(MAX_HASHES_A_BATCH, dedupe);

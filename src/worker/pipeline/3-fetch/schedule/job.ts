@@ -6,6 +6,7 @@ import type { Wall } from '../../../../core/crawl/states.ts';
 import { upgradeSnapshot } from '../../../../core/crawl/upgrade.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import { type SavedWatch, sittingOf, Watch } from '../../../../core/crawl/watch.ts';
+import { awaitsReading } from '../../../../core/documents/kinds.ts';
 import { originOf } from '../../../../core/url/parts.ts';
 import { compilePatterns } from '../../../../core/url/patterns.ts';
 import { type SavedSession, Session } from '../login/session.ts';
@@ -225,10 +226,12 @@ export class Job {
 
   finish(task: Task, outcome: Outcome, now: number, frame?: Uint8Array): void {
     const cacheKey = cacheKeyOf(this.snapshot);
+    const isDocument = frame !== undefined && outcome.content !== undefined && awaitsReading(outcome.content);
     let batch = this.batches.at(-1);
-    if (!batch || batch === this.#sealed || batch.cacheKey !== cacheKey) {
-      batch = new OpenBatch(cacheKey, this.snapshot.options.dedupe, now);
-      this.batches.push(batch);
+    if (!batch || isDocument || batch.isDocument || batch === this.#sealed || batch.cacheKey !== cacheKey) {
+      batch = Object.assign(new OpenBatch(cacheKey, this.snapshot.options.dedupe, now), { isDocument });
+      // A document leaves at once, and the pages around it stay together.
+      this.batches[isDocument ? 'unshift' : 'push'](batch);
     }
     const isAnswer = task.at !== undefined && outcome.state !== 'returned' && outcome.state !== 'skipped';
     const held = isAnswer && !isSitemap(task) ? this.watch.note(task, outcome) : undefined;

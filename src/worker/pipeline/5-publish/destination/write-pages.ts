@@ -1,5 +1,6 @@
 // Makes an engine hold what some pages' rows now say, whatever it held of them before.
 
+import { isText } from '../../../../core/body/media-type.ts';
 import { targetOf } from '../../../../core/crawl/destination.ts';
 import { isIndexable } from '../../../../core/crawl/indexable.ts';
 import type { LedgerEntry } from '../../../../core/crawl/ledger.ts';
@@ -8,7 +9,7 @@ import type { Destination } from '../../../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../../../core/crawl/records.ts';
 import { slicesOf, sum } from '../../../../core/crawl/slices.ts';
 import type { UrlId, UrlRecord } from '../../../../core/crawl/url-records.ts';
-import { urlOf } from '../../../../core/crawl/url-records.ts';
+import { readableIn, urlOf } from '../../../../core/crawl/url-records.ts';
 import type { PageDocuments } from '../../../../core/export/documents.ts';
 import { documentsOf, idPrefixOf } from '../../../../core/export/documents.ts';
 import { withRoom } from '../../../platform/allowance.ts';
@@ -43,7 +44,7 @@ interface Page extends PageDocuments {
 }
 
 const bytesToRead = (row: UrlRecord | undefined): number =>
-  (row && isIndexable(row.page) && row.page.stored?.content.bytes) || 0;
+  (row && isIndexable(row.page) && readableIn(row, isText)?.bytes) || 0;
 
 async function withDocuments(
   { context, crawl, destination }: Writer,

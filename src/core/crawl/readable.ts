@@ -1,0 +1,64 @@
+// A document or a rendered page is stored with the HTML that was made of it, and that is what every reader is given.
+// The two frames lie end to end in the pack, the HTML first, so they are kept, moved and freed as one body.
+
+import type { Content, StoredBody } from './messages.ts';
+
+export const NO_TEXT = [
+  'needs-javascript',
+  'no-text-layer',
+  'encrypted',
+  'damaged',
+  'too-large',
+  'unsupported-type',
+] as const;
+export type NoText = (typeof NO_TEXT)[number];
+
+export interface Derived {
+  by: 'document' | 'browser';
+  /** Of the HTML, its size, and the length of its frame. */
+  hash: string;
+  bytes: number;
+  length: number;
+}
+
+export type Described = Pick<Content, 'type' | 'typeHeader' | 'bytes' | 'base' | 'derived'>;
+
+/** One of a stored body's frames. */
+export interface Part extends Pick<Content, 'type' | 'typeHeader' | 'bytes'> {
+  body?: StoredBody;
+}
+
+export type PartOf = (stored: { content: Described; body?: StoredBody }) => Part;
+
+const DERIVED_TYPE = { type: 'text/html', typeHeader: 'text/html; charset=utf-8' };
+/** Frames are looked up by the object that names them. */
+const spans = new WeakMap<StoredBody, { readable: StoredBody; raw: StoredBody }>();
+
+function split(body: StoredBody, { length }: Derived): { readable: StoredBody; raw: StoredBody } {
+  const both = spans.get(body) ?? {
+    readable: { ...body, length },
+    raw: { ...body, offset: body.offset + length, length: body.length - length },
+  };
+  spans.set(body, both);
+  return both;
+}
+
+/** The body as it was received. */
+export const rawOf: PartOf = ({ content: { type, typeHeader, bytes, derived }, body }) => ({
+  type,
+  typeHeader,
+  bytes,
+  body: body && derived ? split(body, derived).raw : body,
+});
+
+export const readableOf: PartOf = (stored) => {
+  const { content, body } = stored;
+  const { derived } = content;
+  return derived
+    ? { ...DERIVED_TYPE, bytes: derived.bytes, body: body && split(body, derived).readable }
+    : rawOf(stored);
+};
+
+/** Equal for two bodies that cannot say anything different. One shell may be rendered to many pages. */
+export const identityOf = ({ hash, derived }: Pick<Content, 'hash' | 'derived'>): string =>
+  derived?.by === 'browser' ? derived.hash : hash;
