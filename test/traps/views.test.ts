@@ -47,6 +47,14 @@ test('what the sitemap lists is no view, nor is a file in a folder named for its
   expect((await app.pages(id)).filter((page) => page.indexable)).toHaveLength(18);
 });
 
+test('comparisons of any two branches are sampled', async () => {
+  const ranges = range(20, (n) => `/repo/compare/main...fix${n}`);
+  const { site } = await crawlOf(({ pathname }) =>
+    html(pathname, `<p>${words(pathname, 40)}</p>`, pathname === '/' ? ['/repo'] : ranges),
+  );
+  expect(site.paths()).toHaveLength(5);
+});
+
 test('an endless family that is all noindex ends, unless noindex is ignored', async () => {
   const { site, crawl } = await crawlOf(ENDLESS_NOINDEX, { maxPages: 100 });
   expect([crawl.stopReason, site.paths().length < 30]).toEqual(['exhausted', true]);

@@ -24,7 +24,7 @@ const VERSION_PARAMETER = oneOf('rev revision');
 const FLAG_PARAMETER = oneOf('history print printable export raw');
 const FLAG_VALUE = /^(?:1|y|yes|true|on)?$/i;
 const DIFF_VALUE = /^(?:r?\d.*|[a-f\d]{7,}|prev|next|cur|y|yes|true|on)?$/i;
-/** Before a number, these name one revision. `/changes/3` may be release notes. */
+/** Before a number, these name one revision, as any word does before `a..b`. `/changes/3` may be release notes. */
 const REVISION_WORD = oneOf('(?:show|view)?diff blame annotate revisions? revs? commits? changeset');
 /** Where `/history/7` has its page. */
 const PAGE_FOLDERS = ['view', 'show', 'wiki', 'page', 'pages'];
@@ -170,7 +170,7 @@ function markerAt(key: string, segments: string[], at: number): Marker {
     ...(at === 0 ? PAGE_FOLDERS.map((folder) => [folder, ...others]) : []),
   ];
   return {
-    strength: hasNumber && REVISION_WORD.test(word) ? 'view' : 'word',
+    strength: hasNumber && (REVISION_WORD.test(word) || segments[at + 1]?.includes('..')) ? 'view' : 'word',
     family: `/${[...before, segments[at], ...(at < segments.length - 1 ? ['**'] : [])].join('/')}`,
     isForm,
     subjects: [
