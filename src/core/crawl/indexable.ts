@@ -2,8 +2,7 @@
 
 import { isText } from '../body/media-type.ts';
 import type { Content } from './messages.ts';
-import type { NoText } from './readable.ts';
-import type { Reason } from './states.ts';
+import type { NoText, Reason } from './states.ts';
 import type { PageRecord } from './url-records.ts';
 
 /** Answers that say that the page is no longer here. Any other failure may pass, and so changes nothing. */

@@ -6,8 +6,8 @@ import type { App } from '../traps/apps.ts';
 import type { Role } from '../traps/views.ts';
 import type { BasicLogins } from './logins.ts';
 import type { Options } from './options.ts';
-import type { Derived, Described, NoText } from './readable.ts';
-import type { CrawlStatus, Reason, Wall } from './states.ts';
+import type { Derived, Described } from './readable.ts';
+import type { CrawlStatus, NoText, Reason, Wall } from './states.ts';
 import type { Usage } from './usage.ts';
 
 export const MESSAGE_VERSION = 1;

@@ -3,16 +3,6 @@
 
 import type { Content, StoredBody } from './messages.ts';
 
-export const NO_TEXT = [
-  'needs-javascript',
-  'no-text-layer',
-  'encrypted',
-  'damaged',
-  'too-large',
-  'unsupported-type',
-] as const;
-export type NoText = (typeof NO_TEXT)[number];
-
 export interface Derived {
   by: 'document' | 'browser';
   /** Of the HTML, its size, and the length of its frame. */

@@ -2,8 +2,7 @@
 
 import { z } from 'zod';
 import { optionsSchema } from './options.ts';
-import { NO_TEXT } from './readable.ts';
-import { CHANGE_TYPES, CRAWL_STATUSES, PAGE_STATES, PRIORITIES, REASONS, STOP_REASONS } from './states.ts';
+import { CHANGE_TYPES, CRAWL_STATUSES, NO_TEXT, PAGE_STATES, PRIORITIES, REASONS, STOP_REASONS } from './states.ts';
 
 const time = z.iso.datetime();
 const text = z.string().nullable();

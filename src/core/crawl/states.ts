@@ -56,3 +56,13 @@ export type Priority = (typeof PRIORITIES)[number];
 
 export const CHANGE_TYPES = ['added', 'modified', 'removed'] as const;
 export type ChangeType = (typeof CHANGE_TYPES)[number];
+
+export const NO_TEXT = [
+  'needs-javascript',
+  'no-text-layer',
+  'encrypted',
+  'damaged',
+  'too-large',
+  'unsupported-type',
+] as const;
+export type NoText = (typeof NO_TEXT)[number];

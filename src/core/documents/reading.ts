@@ -1,5 +1,5 @@
 // What every reader of documents answers, and the limits that all keep.
-import type { NoText } from '../crawl/readable.ts';
+import type { NoText } from '../crawl/states.ts';
 
 /** Of the HTML that is made of one document. It is under what the reader of pages takes. */
 export const MAX_HTML_CHARS = 4_000_000;
