@@ -67,13 +67,13 @@ export function applyResult(
   }
   const wasRequested = given.at !== undefined;
   if (!wasRequested) tx.charge(row, -1);
+  if (given.isBodyLost) askForBodyAudit(tx.crawl);
   if (given.wall || given.held) {
     if (given.wall) leaveAlone(tx, row, given.wall, given.detail ?? '');
     else hold(tx, row, given, batch);
     return;
   }
   const { result, stored, change } = judgeResult(row.page, given, batch);
-  if (result.isBodyLost) askForBodyAudit(tx.crawl);
   if (result.reopens && tx.crawl.status !== 'cancelled') reopenOn(tx.crawl, row.site, ['trap']);
 
   const page: PageRecord = {
