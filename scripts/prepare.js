@@ -1,4 +1,4 @@
-// Builds dist/, the client as JavaScript with declarations, and generated/dashboard.js.
+// Builds dist/, the client as JavaScript with declarations, and generated/.
 // npm runs this after an install in a checkout, and before it packs, for a git URL too.
 import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
@@ -25,6 +25,7 @@ const isInstalled = (name) => existsSync(join(packageRoot, 'node_modules', name)
 
 // Workers Builds installs, but does not run wrangler.toml's build command.
 if (isInstalled('esbuild')) await import('../src/dashboard/build.js');
+if (isInstalled('pdfjs-dist')) await import('../src/laptop/local/build-cmaps.js');
 
 if (isInstalled('typescript')) {
   process.exitCode = await buildClient();

@@ -16,6 +16,7 @@ const TASKS = {
   ],
   bench: ['bench/main.ts'],
   extraction: ['bench/extraction/score.ts'],
+  documents: ['src/laptop/local/build-cmaps.js', 'bench/documents/main.ts'],
   docs: ['bench/docs/main.ts'],
 };
 

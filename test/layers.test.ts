@@ -13,7 +13,10 @@ const WORKER = [
   ),
   ...under('worker/pipeline', '3-fetch 2-dispatch 1-admit'),
   ...under('worker', 'transaction store platform'),
-  ...under('core', 'export seeds crawl login changes extract search robots sitemap traps freshness html body url'),
+  ...under(
+    'core',
+    'export seeds documents render crawl login changes extract search robots sitemap traps freshness html body url',
+  ),
 ];
 const OUTSIDE = [...under('laptop', 'cli deploy local'), 'dashboard', 'client'];
 

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { startWeb } from '../support/site.ts';
 import { until } from '../support/until.ts';
@@ -7,6 +8,8 @@ import { offlineEnv, ROOT, scratchFolder, succeed, WRANGLER } from './programs.t
 import { readUpload, startUpload } from './upload.ts';
 
 const COPIES = 4;
+/** Compressed. It is the least that Cloudflare's limits have allowed a plan of late. */
+const MAX_WORKER_BYTES = 3_000_000;
 const migrationsIn = (folder: string) => readdirSync(join(ROOT, folder)).filter((name) => name.endsWith('.sql'));
 
 test("the checkout's bundle starts on empty databases, when first requests race to migrate them", async () => {
@@ -17,6 +20,9 @@ test("the checkout's bundle starts on empty databases, when first requests race 
   expect(stderr).not.toContain('WARNING');
 
   const upload = await readUpload(readFileSync(file));
+  const code = upload.modules.flatMap(({ path, contents }) => (path.endsWith('.map') ? [] : contents)).join('');
+  expect(gzipSync(code).length).toBeLessThan(MAX_WORKER_BYTES);
+  expect(code.includes('"Adobe-Japan1-UCS2.bcmap"')).toBe(true);
   // A dry run has created no database, so it has no ids.
   upload.metadata.bindings = upload.metadata.bindings.map((binding) =>
     ['DB', 'SEARCH'].includes(binding.name) ? { name: binding.name, type: 'd1', database_id: binding.name } : binding,

@@ -1,22 +1,10 @@
 // Opens a data folder that release 0.1.0 left in the middle of its work. make-folder.ts made it.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { brotliDecompressSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { finished } from '../crawl/checks.ts';
 import { expectNoLeakedPacks } from '../faults/trial.ts';
 import { type App, page, startApp, until } from '../support/runtime.ts';
+import { ids, seen, unpack } from './folder.ts';
 import { addSites, doneRequestOf } from './sites.ts';
-
-const FIXTURE = join(import.meta.dirname, '../fixtures/release-0.1.0.json.br');
-const { ids, seen, files } = JSON.parse(brotliDecompressSync(readFileSync(FIXTURE)).toString());
-
-function unpack(dataDir: string): void {
-  for (const [name, hex] of Object.entries(files)) {
-    mkdirSync(dirname(join(dataDir, name)), { recursive: true });
-    writeFileSync(join(dataDir, name), Buffer.from(hex, 'hex'));
-  }
-}
 
 let app: App;
 let sites: ReturnType<typeof addSites>;

@@ -2,6 +2,7 @@ import { messageOf } from '../crawl/errors.ts';
 import type { Content } from '../crawl/messages.ts';
 import { kindOfType } from './kinds.ts';
 import { readMarkdown } from './markdown.ts';
+import { readPdf } from './pdf/read-pdf.ts';
 import type { DocumentReading } from './reading.ts';
 
 /** It may use up `bytes`. Never throws. */
@@ -11,6 +12,7 @@ export async function readDocument(
 ): Promise<DocumentReading> {
   const kind = kindOfType(type);
   try {
+    if (kind === 'pdf') return await readPdf(bytes);
     if (kind === 'md') return readMarkdown(bytes, typeHeader);
     return { noText: 'unsupported-type', detail: `No reader takes ${type}.` };
   } catch (error) {

@@ -4,6 +4,7 @@ import { basename, extname, join } from 'node:path';
 import { build, type Loader, type Plugin } from 'esbuild';
 import type { V4ModuleDefinition } from 'miniflare';
 import { bundleDashboard } from '../../dashboard/bundle.js';
+import { bundleCmaps } from './cmaps.js';
 import { PACKAGE_ROOT, type WranglerConfig } from './config.ts';
 
 const WRANGLER_TEXT_FILES = ['*.txt', '*.html', '*.sql'];
@@ -23,7 +24,7 @@ export async function bundleWorker(main: string, config: WranglerConfig): Promis
     conditions: ['workerd', 'worker', 'browser'],
     external: ['node:*', 'cloudflare:*'],
     loader: Object.fromEntries(loaders),
-    plugins: [nodeBuiltins, dashboard, collectWasm(wasmModules)],
+    plugins: [nodeBuiltins, generated, collectWasm(wasmModules)],
     logLevel: 'silent',
   });
   return [{ type: 'ESModule', path: join(PACKAGE_ROOT, 'worker.js'), contents: outputFiles[0]?.text }, ...wasmModules];
@@ -45,11 +46,13 @@ const nodeBuiltins: Plugin = {
 };
 
 /** Stands in for wrangler's build command, in memory: runtimes may start at once, or from a read-only folder. */
-const dashboard: Plugin = {
-  name: 'dashboard',
+const generated: Plugin = {
+  name: 'generated',
   setup(bundler) {
     bundler.onResolve({ filter: /\/generated\/dashboard\.js$/ }, () => ({ path: 'files', namespace: 'dashboard' }));
     bundler.onLoad({ filter: /./, namespace: 'dashboard' }, async () => ({ contents: await bundleDashboard() }));
+    bundler.onResolve({ filter: /\/generated\/cmaps\.js$/ }, () => ({ path: 'files', namespace: 'cmaps' }));
+    bundler.onLoad({ filter: /./, namespace: 'cmaps' }, () => ({ contents: bundleCmaps() }));
   },
 };
 

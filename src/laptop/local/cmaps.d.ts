@@ -1,0 +1,1 @@
+export function bundleCmaps(): string;
