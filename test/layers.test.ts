@@ -12,7 +12,7 @@ const WORKER = [
     'worker.ts api operations triggers coordinator maintenance pipeline/5-publish pipeline/4-record lifecycle',
   ),
   ...under('worker/pipeline', '3-fetch 2-dispatch 1-admit'),
-  ...under('worker', 'transaction store platform'),
+  ...under('worker', 'renderer transaction store platform'),
   ...under(
     'core',
     'export seeds documents render crawl login changes extract search robots sitemap traps freshness html body url',

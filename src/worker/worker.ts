@@ -7,6 +7,7 @@ import { consume } from './triggers/queues.ts';
 
 export { Coordinator } from './coordinator/coordinator.ts';
 export { Host } from './pipeline/3-fetch/host.ts';
+export { Renderer } from './renderer/renderer.ts';
 
 export default {
   fetch: app.fetch,

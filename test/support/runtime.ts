@@ -12,7 +12,10 @@ export { gaps, page, redirect, withEtag } from './site.ts';
 export { until };
 
 export type App = Awaited<ReturnType<typeof startApp>>;
-export type AppOptions = Pick<RuntimeOptions, 'vars' | 'main' | 'tickSeconds' | 'serviceBindings' | 'moreDatabases'> & {
+export type AppOptions = Pick<
+  RuntimeOptions,
+  'vars' | 'main' | 'tickSeconds' | 'serviceBindings' | 'moreDatabases' | 'browser'
+> & {
   /** Fills the data folder and the web before the first start. */
   prepare?: (dataDir: string, web: { site: Web['add'] }) => void;
 };
@@ -28,6 +31,7 @@ export async function startApp(options: AppOptions = {}) {
     startRuntime({
       tickSeconds: 1,
       main: GUARDED_MAIN,
+      browser: null,
       ...options,
       // As deployed, so that ordinary gaps go through alarms.
       vars: { MAX_SLEEP_SECONDS: '0.72', ...options.vars },

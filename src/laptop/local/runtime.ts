@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import { convertV4MiniflareOptions, type Miniflare, type V4ServiceDesignator, type V4WorkerOptions } from 'miniflare';
+import { type BrowserService, startBrowserService } from './browser-service.ts';
 import { bundleWorker } from './bundle.ts';
 import { PACKAGE_ROOT, readConfig, workerSettings } from './config.ts';
 import { cronTrigger, repeat } from './cron.ts';
 import { DataFolder } from './data-folder.ts';
+import { findBrowser } from './find-browser.ts';
 import { type LogEntry, logTo, toLogEntry } from './log.ts';
 import { liveHostLimit } from './open-files.ts';
 import { readProxies } from './proxies.ts';
@@ -27,6 +29,8 @@ export interface RuntimeOptions {
   /** Where the Worker's `fetch` goes. By default to public and private addresses, through any proxy that the environment names. */
   outbound?: V4ServiceDesignator;
   serviceBindings?: Record<string, V4ServiceDesignator>;
+  /** The program that renders pages, or null for none. By default the one that is installed. */
+  browser?: string | null;
   /** D1 bindings to add to wrangler.toml's. */
   moreDatabases?: string[];
   /** Sees each entry that goes to the log file. */
@@ -48,14 +52,19 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const folder = new DataFolder(options.dataDir);
   const unlock = folder.lock();
   let gateway: Gateway | undefined;
+  let browsers: BrowserService | undefined;
   const release = async (): Promise<void> => {
     unlock();
-    await gateway?.close();
+    await Promise.all([gateway?.close(), browsers?.close()]);
   };
   try {
     const proxies = options.outbound ? null : readProxies();
     gateway = proxies ? await startGateway(proxies, readConfig().compatibility_date) : undefined;
-    return await startIn(folder, options, gateway, release);
+    const program = options.browser === undefined ? findBrowser() : options.browser;
+    const warn = (message: string): void => logTo(folder.logFile)(toLogEntry('warn', message));
+    browsers = program ? await startBrowserService(program, warn) : undefined;
+    const serviceBindings = { ...(browsers && { BROWSER: browsers.binding }), ...options.serviceBindings };
+    return await startIn(folder, { ...options, serviceBindings }, gateway, release);
   } catch (error) {
     await release();
     throw explainStartFailure(error, options.port);
@@ -90,6 +99,7 @@ async function startIn(
       ...config.vars,
       LOCAL: 'true',
       ...LOCAL_VARS,
+      MAX_BROWSERS: '1',
       MAX_LIVE_HOSTS: String(liveHostLimit()),
       ...varsFromEnvironment(),
       ...options.vars,

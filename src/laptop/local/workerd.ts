@@ -1,11 +1,12 @@
 // Decides when workerd ends: with this process, however that ends, and not before.
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { accessSync, constants } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Miniflare, type MiniflareOptions } from 'miniflare';
 import { PACKAGE_ROOT } from './config.ts';
+import { afterThisProcess } from './orphans.ts';
 
 const WRAPPER = join(PACKAGE_ROOT, 'bin/workerd.sh');
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -17,7 +18,7 @@ if (process.platform !== 'win32') {
   subscribe('child_process', (message) => {
     const child = (message as { process: ChildProcess }).process;
     child.once('spawn', () => {
-      if (child.spawnfile.includes('workerd')) killIfOrphaned(child);
+      if (child.spawnfile.includes('workerd')) child.once('exit', afterThisProcess(`kill -9 ${child.pid}`));
     });
   });
 }
@@ -38,14 +39,6 @@ function shieldFromTerminal(): void {
   const requireAsMiniflare = createRequire(createRequire(import.meta.url).resolve('miniflare'));
   process.env.EDGECRAWL_WORKERD = chosen ?? requireAsMiniflare('workerd').default;
   process.env.MINIFLARE_WORKERD_PATH = WRAPPER;
-}
-
-/** The watcher blocks on a pipe from this process, which the system closes even after `kill -9`. */
-function killIfOrphaned(workerd: ChildProcess): void {
-  const script = `trap '' INT TERM HUP; read -r _; kill -9 ${workerd.pid}`;
-  const watcher = spawn('/bin/sh', ['-c', script], { stdio: ['pipe', 'ignore', 'ignore'] });
-  watcher.unref();
-  workerd.once('exit', () => watcher.kill('SIGKILL'));
 }
 
 function isExecutable(file: string): boolean {

@@ -17,6 +17,7 @@ import type {
 } from '../../core/crawl/messages.ts';
 import type { Seed } from '../../core/crawl/seeds.ts';
 import type { Refusal } from '../../core/crawl/states.ts';
+import type { Load, RenderAnswer, RenderRequest } from '../../core/render/messages.ts';
 
 export interface HostReport {
   cause: string | null;
@@ -58,18 +59,28 @@ export interface CoordinatorObject {
   ping(): Promise<void>;
 }
 
+/** The calls that a renderer answers. */
+export interface RendererObject {
+  /** Answers null if no tab came free within `waitMs`. */
+  render(request: RenderRequest, load: Load, waitMs: number): Promise<RenderAnswer | null>;
+  abandon(crawl: string): Promise<void>;
+}
+
 export interface Env {
   DB: D1Database;
   SEARCH: D1Database;
   BODIES: R2Bucket;
   HOSTS: DurableObjectNamespace<HostObject>;
   CRAWLS: DurableObjectNamespace;
+  RENDERERS: DurableObjectNamespace;
   READY: Queue<Versioned<ReadyMessage>>;
   FETCHED: Queue<Versioned<FetchedMessage>>;
   INDEX: Queue<Versioned<IndexMessage>>;
   WEBHOOKS: Queue<Versioned<WebhookMessage>>;
   DESTINATIONS: Queue<Versioned<DestinationMessage>>;
   DOCUMENTS: Queue<Versioned<DocumentBatch>>;
+  /** Browser Run, or the local runtime's stand-in for it. */
+  BROWSER?: Fetcher;
   /** A Workers VPC binding. */
   INTRANET?: Fetcher;
   INTRANET_DOMAINS?: string;
@@ -82,6 +93,7 @@ export interface Env {
   AUDIT_SECONDS?: string;
   MAX_ACTIVE_HOSTS?: string;
   MAX_LIVE_HOSTS?: string;
+  MAX_BROWSERS?: string;
   HOST_KEY?: string;
   DNS_URL?: string;
 }
@@ -100,6 +112,8 @@ export interface Settings {
   maxActiveHosts: number;
   /** Host objects in memory at a time. Only a local run, where each holds open files, has a limit. */
   maxLiveHosts: number | null;
+  /** Browsers open at a time. */
+  maxBrowsers: number;
   /** What one host object stands for. */
   hostKey: (typeof HOST_KEYS)[number];
   /** The DNS over HTTPS resolver, for `ip`. */
@@ -130,6 +144,7 @@ export function settingsOf(env: Env): Settings {
     maxSleepMs: positive('MAX_SLEEP_SECONDS', env.MAX_SLEEP_SECONDS, 0.72) * 1000,
     auditMs: positive('AUDIT_SECONDS', env.AUDIT_SECONDS, 50) * 1000,
     maxActiveHosts: positive('MAX_ACTIVE_HOSTS', env.MAX_ACTIVE_HOSTS, 1000),
+    maxBrowsers: Math.ceil(positive('MAX_BROWSERS', env.MAX_BROWSERS, 3)),
     maxLiveHosts: env.MAX_LIVE_HOSTS ? positive('MAX_LIVE_HOSTS', env.MAX_LIVE_HOSTS, 0) : null,
   };
 }
