@@ -4,6 +4,7 @@ import { Buffer } from 'node:buffer';
 import { isHtml, isText, sniffMediaType } from '../body/media-type.ts';
 import type { Content } from '../crawl/messages.ts';
 import { pathOf } from '../url/parts.ts';
+import { COMPOUND_FILE, type OfficeKind, officeKindOf } from './office/detect.ts';
 
 /** Raise it when a reader gives other text for the same file: stored documents are then fetched and read again. */
 export const READER_VERSION = 1;
@@ -19,18 +20,16 @@ export const DOCUMENT_TYPES = {
 export type DocumentKind = keyof typeof DOCUMENT_TYPES;
 
 const KINDS = Object.keys(DOCUMENT_TYPES) as DocumentKind[];
-const MAIN_PARTS = { docx: 'word/', pptx: 'ppt/', xlsx: 'xl/' } as const;
+/** With the variants that have macros, and templates and shows. */
+const OFFICE_ENDINGS = { docx: /^do[ct][xm]$/, pptx: /^p(?:pt|ot|ps)[xm]$/, xlsx: /^xl[st][xm]$/ };
+const OFFICE_KINDS = Object.keys(OFFICE_ENDINGS) as OfficeKind[];
 /** Readers look this far for a PDF's header. */
 const PDF_HEAD_BYTES = 1024;
-/** A zip file lists its parts at its end, and names each before its data. */
-const ZIP_NAMES_BYTES = 64 * 1024;
 const ZIP = 'PK\x03\x04';
-/** The container of old Office files, and of new ones that have a password. */
-const COMPOUND_FILE = '\xD0\xCF\x11\xE0';
 /** What servers say when they do not know. */
 const VAGUE_TYPE =
-  /^(?:application|binary)\/(?:x-)?(?:octet-stream|download|force-download|binary|zip|zip-compressed)$/;
-const MARKDOWN_TYPE = /^text\/(?:x-)?markdown$/;
+  /^(?:application|binary)\/(?:x-)?(?:octet-stream|download|force-download|binary|zip|zip-compressed|ole-storage|cfb)$/;
+const MARKDOWN_TYPE = /^text\/(?:x-)?(?:web-)?markdown$/;
 
 export const kindOfType = (type: string): DocumentKind | undefined =>
   KINDS.find((kind) => DOCUMENT_TYPES[kind] === type);
@@ -47,15 +46,6 @@ export function fileNameOf(url: string, disposition: string | null | undefined):
   return new URLSearchParams(`=${written.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? '';
 }
 
-function officeKindIn(zip: Buffer): DocumentKind | undefined {
-  const ends = [zip.subarray(0, ZIP_NAMES_BYTES), zip.subarray(-ZIP_NAMES_BYTES)];
-  const has = (name: string): boolean => ends.some((end) => end.includes(name, 0, 'latin1'));
-  // A presentation may hold a workbook, but only as one packed part.
-  const [kind] =
-    Object.entries(MAIN_PARTS).find(([, folder]) => has(`${folder}_rels/`) || has(`${folder}document`)) ?? [];
-  return has('[Content_Types].xml') || has('_rels/.rels') ? (kind as DocumentKind | undefined) : undefined;
-}
-
 /** The type of a document or of plain text by its bytes, and otherwise the one that was given. */
 export function typeByBytes(declared: string, bytes: Uint8Array, fileName: () => string): string {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -66,10 +56,8 @@ export function typeByBytes(declared: string, bytes: Uint8Array, fileName: () =>
   const claimed = kindOfType(declared);
   const ending = /\.(\w+)$/.exec(fileName().toLowerCase())?.[1] ?? '';
   if (isPacked) {
-    const named = [claimed, ending].find(
-      (kind): kind is DocumentKind => kind !== undefined && Object.hasOwn(MAIN_PARTS, kind),
-    );
-    const kind = (start.startsWith(ZIP) ? officeKindIn(file) : undefined) ?? named;
+    const named = OFFICE_KINDS.find((kind) => kind === claimed || OFFICE_ENDINGS[kind].test(ending));
+    const kind = start.startsWith(ZIP) ? officeKindOf(file, named) : named;
     return kind ? DOCUMENT_TYPES[kind] : isText(declared) || claimed ? sniffMediaType(bytes) : declared;
   }
   const isVague = VAGUE_TYPE.test(declared) || (claimed !== undefined && claimed !== 'md');

@@ -1,29 +1,60 @@
 import { escapeText } from 'entities/escape';
 import MarkdownIt from 'markdown-it';
 import { decodeText } from '../body/charset.ts';
-import type { DocumentReading } from './reading.ts';
+import { clip, tidy } from '../html/strings.ts';
+import { type DocumentReading, MAX_HTML_CHARS } from './reading.ts';
 
 /** Its tokens take some fifty times the memory of the source. */
 const MAX_SOURCE_CHARS = 1_000_000;
-const FRONT_MATTER = /^(?:---|\+\+\+)[ \t]*\r?\n([\s\S]{0,10000}?)\r?\n(?:---|\+\+\+|\.\.\.)[ \t]*(?:\r?\n|$)/;
-const TITLE_FIELD = /^title[ \t]*[:=][ \t]*(["']?)(.+?)\1[ \t]*\r?$/m;
+const FRONT_MATTER = /^(?:---|\+\+\+)[ \t]*\n([\s\S]{0,10000}?)\n(?:---|\+\+\+|\.\.\.)[ \t]*(?:\n|$)/;
+const TITLE_FIELD = /^title[ \t]*[:=][ \t]*(["']?)(.+?)\1[ \t]*$/m;
+
+const MAX_TITLE_CHARS = 300;
+/** Of the tags around a token's content. */
+const MARKUP_CHARS = 10;
+
+type Token = ReturnType<InstanceType<typeof MarkdownIt>['parse']>[number];
 
 let parser: InstanceType<typeof MarkdownIt> | undefined;
 
+/** Drops the tokens that do not fit, and gives the room that is left. One long address may be referred to without end. */
+function keepWithin(tokens: Token[], room: number): number {
+  let left = room;
+  for (const [at, { children, attrs, content }] of tokens.entries()) {
+    left -= MARKUP_CHARS + (attrs ?? []).reduce((sum, [, value]) => sum + String(value).length, 0);
+    left = children ? keepWithin(children, left) : left - content.length;
+    if (left >= 0) continue;
+    tokens.length = children ? at + 1 : at;
+    break;
+  }
+  return left;
+}
+
+function headingOf(tokens: Token[]): string | undefined {
+  const words = tokens.find((_, at) => tokens[at - 1]?.type === 'heading_open')?.children;
+  return words
+    ?.map(({ type, content }) =>
+      type === 'text' || type === 'code_inline' ? content : type === 'softbreak' ? ' ' : '',
+    )
+    .join('');
+}
+
 export function readMarkdown(bytes: Uint8Array, typeHeader: string | undefined): DocumentReading {
-  const { text } = decodeText(bytes, typeHeader ?? 'text/markdown');
+  const { text: whole } = decodeText(bytes, typeHeader ?? 'text/markdown');
+  const text = clip(whole, MAX_SOURCE_CHARS).replace(/\r\n?/g, '\n');
   const [matter = '', fields = ''] = FRONT_MATTER.exec(text) ?? [];
   // A file may also begin with a rule.
   const start = /^[\w-]+[ \t]*[:=]/m.test(fields) ? matter.length : 0;
   parser ??= new MarkdownIt({ html: true, linkify: true });
-  const tokens = parser.parse(text.slice(start, start + MAX_SOURCE_CHARS), {});
-  const heading = tokens.find((_, at) => tokens[at - 1]?.type === 'heading_open');
-  const title =
-    (start > 0 && TITLE_FIELD.exec(fields)?.[2]) || heading?.children?.map(({ content }) => content).join('');
+  const tokens = parser.parse(text.slice(start), {});
+  const title = tidy((start > 0 && TITLE_FIELD.exec(fields)?.[2]) || (headingOf(tokens) ?? null), MAX_TITLE_CHARS);
+  const fits = keepWithin(tokens, MAX_HTML_CHARS) >= 0;
   const head = title ? `<title>${escapeText(title)}</title>` : '';
+  const html = `<!doctype html>${head}<body>${parser.renderer.render(tokens, parser.options, {})}`;
+  if (!fits || html.length > MAX_HTML_CHARS)
+    return { html: clip(html, MAX_HTML_CHARS), cut: `Only its first ${MAX_HTML_CHARS} characters of HTML were read.` };
   return {
-    html: `<!doctype html>${head}<body>${parser.renderer.render(tokens, parser.options, {})}`,
-    cut:
-      text.length - start > MAX_SOURCE_CHARS ? `Only its first ${MAX_SOURCE_CHARS} characters were read.` : undefined,
+    html,
+    cut: whole.length > MAX_SOURCE_CHARS ? `Only its first ${MAX_SOURCE_CHARS} characters were read.` : undefined,
   };
 }

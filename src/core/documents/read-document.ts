@@ -14,6 +14,8 @@ export async function readDocument(
   try {
     if (kind === 'pdf') return await readPdf(bytes);
     if (kind === 'md') return readMarkdown(bytes, typeHeader);
+    if (kind === 'docx' || kind === 'pptx' || kind === 'xlsx')
+      return (await import('./office/read-office.ts')).readOffice(kind, bytes);
     return { noText: 'unsupported-type', detail: `No reader takes ${type}.` };
   } catch (error) {
     return { noText: 'damaged', detail: `It could not be read: ${messageOf(error).slice(0, 200)}` };

@@ -14,6 +14,7 @@ import {
   READER_VERSION,
   typeByBytes,
 } from '../../../../core/documents/kinds.ts';
+import { refusalOf } from '../../../../core/documents/office/detect.ts';
 import type { StoredPage } from '../../../../core/extract/main-content.ts';
 import { mainContent } from '../../../../core/extract/main-content.ts';
 import { type PageReading, readPage } from '../../../../core/html/read-page.ts';
@@ -47,10 +48,15 @@ function firstLineOf(bytes: Uint8Array, typeHeader = 'text/plain'): string | und
   return tidy(line, TITLE_CHARS) ?? undefined;
 }
 
-/** Of a file that will not go on to be read: it is no document, or only the start of one. */
-function unreadOf(type: string, isCut: boolean, { maxBytes }: Options): Partial<Content> | undefined {
+/** Of a file that will not go on to be read: it is no document, one that no reader opens, or only the start of one. */
+function unreadOf(
+  type: string,
+  { bytes, truncated: isCut }: Body,
+  { maxBytes }: Options,
+): Partial<Content> | undefined {
   const kind = kindOfType(type);
-  if (!kind) return { readerVersion: READER_VERSION };
+  const refusal = refusalOf(bytes);
+  if (!kind || refusal) return { readerVersion: READER_VERSION, ...refusal };
   if (!isCut || kind === 'md') return undefined;
   const remark = `The body was cut at maxBytes, ${maxBytes}, and a part of a document cannot be read.`;
   return { readerVersion: READER_VERSION, noText: 'too-large', remark };
@@ -89,7 +95,7 @@ export function examine(url: string, headers: Headers, { bytes, truncated }: Bod
     isBlank: isBlank({ url, body: bytes, type, typeHeader }, reading) || undefined,
     isNotFound: (reading && isNotFoundPage(reading.title ?? '', reading.textChars, () => reading.blocks)) || undefined,
     forwardsTo: forwardsTo && forwardsTo !== url ? forwardsTo : undefined,
-    ...(mayBeDocument(type) && unreadOf(type, truncated, options)),
+    ...(mayBeDocument(type) && unreadOf(type, { bytes, truncated }, options)),
   };
   const isHeld = nofollow && options.metaRobots === 'obey';
   // Even under nofollow, a stub's target is where the page now is.
