@@ -1,5 +1,7 @@
 /** Of the parts that are read. Pictures and other media are never unpacked. */
 export const MAX_UNPACKED_BYTES = 64 * 1024 * 1024;
+/** Short tags cost far more time than their bytes. */
+export const MAX_XML_ELEMENTS = 4_000_000;
 export const MAX_PARTS = 20_000;
 export const MAX_SLIDES = 2000;
 export const MAX_SHEETS = 500;

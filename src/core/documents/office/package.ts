@@ -1,7 +1,7 @@
 // The parts of an Office file, which find each other by their relationships.
 import type { Block } from './blocks.ts';
 import { LimitReached, MAX_DEFINITIONS, MAX_UNPACKED_BYTES } from './limits.ts';
-import { treesIn, type XmlNode } from './xml.ts';
+import { type Tally, treesIn, type XmlNode } from './xml.ts';
 import type { Zip } from './zip.ts';
 
 const MAX_TARGET_CHARS = 2048;
@@ -20,6 +20,7 @@ interface Relationship {
 export class Package {
   readonly zip: Zip;
   readonly root: Part;
+  readonly #tally: Tally = { elements: 0 };
   #unpacked = 0;
   #held = 0;
 
@@ -34,7 +35,7 @@ export class Package {
       if (this.#unpacked > MAX_UNPACKED_BYTES)
         throw new LimitReached(`It unpacks to over ${MAX_UNPACKED_BYTES / 1024 / 1024} MB.`);
     };
-    return treesIn(this.zip.pieces(name, spend), wanted);
+    return treesIn(this.zip.pieces(name, spend), wanted, this.#tally);
   }
 
   /** For text that outlives the tree that it came from. */

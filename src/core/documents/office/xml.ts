@@ -2,7 +2,7 @@
 import { Parser } from 'htmlparser2';
 import { encodingOf, pieceDecoder } from '../../body/charset.ts';
 import { detach } from '../../html/strings.ts';
-import { LimitReached } from './limits.ts';
+import { LimitReached, MAX_XML_ELEMENTS } from './limits.ts';
 
 const WRITE_BYTES = 32 * 1024;
 /** The parser takes quadratic time over deep nesting, and holds all of an unended tag. */
@@ -33,6 +33,11 @@ export interface XmlNode {
 
 const localOf = (name: string): string => name.slice(name.indexOf(':') + 1);
 
+/** Shared by the parts of a file. */
+export interface Tally {
+  elements: number;
+}
+
 class TreeCutter {
   readonly done: XmlNode[] = [];
   /** The tree that is being built. */
@@ -40,6 +45,7 @@ class TreeCutter {
   hasEnded = false;
   bytesSinceTag = 0;
   readonly #wanted: string[];
+  readonly #tally: Tally;
   readonly #relationshipPrefixes = new Set<string>();
   #current: XmlNode | undefined;
   #weight = 0;
@@ -47,12 +53,14 @@ class TreeCutter {
   #skipsFrom = 0;
   #lastClosed = '';
 
-  constructor(wanted: string[]) {
+  constructor(wanted: string[], tally: Tally) {
+    this.#tally = tally;
     this.#wanted = wanted;
   }
 
   onopentagname(tag: string): void {
     this.bytesSinceTag = 0;
+    if (++this.#tally.elements > MAX_XML_ELEMENTS) throw new LimitReached(`It has over ${MAX_XML_ELEMENTS} tags.`);
     if (++this.#depth > MAX_DEPTH) throw new LimitReached(`It is nested over ${MAX_DEPTH} deep.`);
     if (this.#skipsFrom) return;
     const name = localOf(tag);
@@ -116,8 +124,8 @@ class TreeCutter {
 }
 
 /** The outermost elements with these names. At a limit, it gives what it has of the last one before it throws. */
-export function* treesIn(pieces: Iterable<Uint8Array>, wanted: string[]): Generator<XmlNode> {
-  const cutter = new TreeCutter(wanted);
+export function* treesIn(pieces: Iterable<Uint8Array>, wanted: string[], tally: Tally): Generator<XmlNode> {
+  const cutter = new TreeCutter(wanted, tally);
   const parser = new Parser(cutter, { xmlMode: true });
   let decode: ((piece: Uint8Array) => string) | undefined;
   try {
