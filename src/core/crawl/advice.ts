@@ -34,7 +34,8 @@ function hidingPlacesOf(crawl: CrawlRecord): string[] {
     hasFailures && 'pages that may link to it could not be fetched',
     !options.sitemaps && 'sitemaps is false, so a sitemap that lists it is not read',
     options.metaRobots === 'obey' && 'the links of a nofollow page are not followed, unless metaRobots is "ignore"',
-    'links that JavaScript makes are not seen',
+    options.render !== 'always' &&
+      `links that JavaScript makes are seen only on rendered pages, and render is "${options.render}"`,
   ].filter((place) => typeof place === 'string');
 }
 

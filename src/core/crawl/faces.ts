@@ -3,6 +3,7 @@
 import { type Look, lookNamed, type Sight } from '../changes/look.ts';
 import { withoutPathSession } from '../url/noise.ts';
 import type { Item, Outcome } from './messages.ts';
+import { isKnownBody } from './readable.ts';
 
 const PASSING_REDIRECTS = new Set([302, 303, 307]);
 const NAME_CHARS = 120;
@@ -44,7 +45,7 @@ export function showingOf({ url, known }: Item, outcome: Outcome): Showing | und
   if (reason === 'http-error' && (status === 401 || status === 403))
     return { kind: 'refusal', look: lookNamed('refusal') };
   if (state === 'redirected' && redirectTo && PASSING_REDIRECTS.has(status)) return sentTo('redirect', url, redirectTo);
-  if (!content || content.hash === known?.hash) return undefined;
+  if (!content || isKnownBody(known, content)) return undefined;
   if (content.forwardsTo) return sentTo('refresh', url, content.forwardsTo);
   if (!sight) return undefined;
   const kind = content.isBlank ? 'blank' : content.isNotFound ? 'not-found' : 'page';

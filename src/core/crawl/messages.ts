@@ -8,6 +8,7 @@ import type { BasicLogins } from './logins.ts';
 import type { Options } from './options.ts';
 import type { Derived, Described } from './readable.ts';
 import type { CrawlStatus, NoText, Reason, Wall } from './states.ts';
+import type { Unrendered } from './unrendered.ts';
 import type { Usage } from './usage.ts';
 
 export const MESSAGE_VERSION = 1;
@@ -29,7 +30,10 @@ export interface RedirectChain {
 
 /** What it takes to tell whether a new body says anything else than a stored one. `title` is a hash. */
 export type Comparable = Described &
-  Pick<Content, 'digest' | 'isBlank' | 'title' | 'readerVersion'> & { body?: StoredBody };
+  Pick<
+    Content,
+    'digest' | 'isBlank' | 'title' | 'readerVersion' | 'noText' | 'truncated' | 'unrendered' | 'keptVisits'
+  > & { body?: StoredBody };
 
 /** A URL as its host object receives it. */
 export interface Item {
@@ -62,6 +66,8 @@ export interface Item {
     noindex?: true;
     etag?: string;
     lastModified?: string;
+    /** Those that say something of the page, for one that may be rendered again after a 304. */
+    headers?: Record<string, string>;
     stored?: Comparable;
   };
 }
@@ -129,6 +135,9 @@ export interface Content {
   forwardsTo?: string;
   derived?: Derived;
   noText?: NoText;
+  /** Why its last visit did not render it, and for how many visits an earlier rendering has been kept. */
+  unrendered?: Unrendered;
+  keptVisits?: number;
   /** Why it has no text, or not all of it. */
   remark?: string;
   /** Of a document, once it has been read or has proved unreadable. */
@@ -163,6 +172,8 @@ export interface Outcome {
   content?: Content;
   /** Whether it says anything else than what is stored. Absent in version 1, and if that is lost. */
   isModified?: boolean;
+  /** It comes with no content, since it could not be rendered and its last rendering stays. */
+  unrendered?: Unrendered;
   /** The stored body was not in the bucket. */
   isBodyLost?: true;
   signals?: ContentSignals;

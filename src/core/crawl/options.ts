@@ -139,6 +139,8 @@ const editable = {
   headers: headers.nullable().describe("Sent to the seeds' own origins only. Values are never shown again."),
   login: login.nullable().describe('The page with the sign-in form, and what to type. Values are never shown again.'),
   metaRobots: z.enum(['obey', 'ignore']).describe('ignore disregards noindex and nofollow. robots.txt always holds.'),
+  render: z.enum(['auto', 'always', 'never']).describe('auto renders the pages that need JavaScript in a browser.'),
+  maxBrowserSeconds: z.number().positive().max(YEAR_SECONDS).describe('Browser time for rendering, in a round.'),
   timeoutMs: z.int().min(1).max(300_000).describe('For a whole response.'),
   maxBytes: z.int().min(1).max(MOST_BYTES).describe('A longer body is cut, kept and marked truncated.'),
   retries: z.int().min(0).max(10),
@@ -205,6 +207,8 @@ export const DEFAULT_OPTIONS: Options = {
   keepVersions: 5,
   login: null,
   metaRobots: 'obey',
+  render: 'auto',
+  maxBrowserSeconds: 36_000,
 };
 
 export const seedSchema = z.union(

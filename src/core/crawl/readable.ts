@@ -1,7 +1,7 @@
 // A document or a rendered page is stored with the HTML that was made of it, and that is what every reader is given.
 // The two frames lie end to end in the pack, the HTML first, so they are kept, moved and freed as one body.
 
-import type { Content, StoredBody } from './messages.ts';
+import type { Content, Item, StoredBody } from './messages.ts';
 
 export interface Derived {
   by: 'document' | 'browser';
@@ -9,6 +9,8 @@ export interface Derived {
   hash: string;
   bytes: number;
   length: number;
+  /** Of a rendered page: short hashes of the requests that failed. */
+  missed?: string[];
 }
 
 export type Described = Pick<Content, 'type' | 'typeHeader' | 'bytes' | 'base' | 'derived'>;
@@ -52,3 +54,10 @@ export const readableOf: PartOf = (stored) => {
 /** Equal for two bodies that cannot say anything different. One shell may be rendered to many pages. */
 export const identityOf = ({ hash, derived }: Pick<Content, 'hash' | 'derived'>): string =>
   derived?.by === 'browser' ? derived.hash : hash;
+
+export const isRendered = ({ derived }: Pick<Content, 'derived'>): boolean => derived?.by === 'browser';
+
+/** The bytes that are stored already, rendered to the same HTML if to any. */
+export const isKnownBody = (known: Item['known'], content: Content): boolean =>
+  known?.hash === content.hash &&
+  identityOf({ hash: known.hash, derived: known.stored?.derived }) === identityOf(content);

@@ -14,6 +14,7 @@ import { dropSecrets } from './secrets.ts';
 import { noTiers } from './site-records.ts';
 import { sum } from './slices.ts';
 import type { CrawlStatus, NoText, PageState, Reason, StopReason, Wall } from './states.ts';
+import type { Unrendered } from './unrendered.ts';
 import type { UrlId } from './url-records.ts';
 import { noUsage, type Usage } from './usage.ts';
 import type { Completion, WebhookState } from './webhook.ts';
@@ -31,7 +32,7 @@ export interface Cutoff {
 /** A pass over a crawl's rows, taken a slice at a time. */
 export type Scan =
   | { type: 'due'; by: number }
-  | { type: 'edit'; after: UrlId | null; reread: boolean }
+  | { type: 'edit'; after: UrlId | null; reread: boolean; render?: 'missed' | 'all' }
   /** Rows that it has not reached are keyed by the `former` list of ignored parameters. */
   | { type: 'rekey'; after: UrlId | null; former: string[] }
   | { type: 'index'; after: UrlId | null }
@@ -98,6 +99,9 @@ export interface Tally {
   lostBodies: number;
   /** Stored pages by why they have no text; `cut` are the documents among them that maxBytes cut. */
   noText?: Partial<Record<NoText | 'cut', number>>;
+  /** Stored pages by why they were not rendered, and this round's browser time. */
+  unrendered?: Partial<Record<Unrendered, number>>;
+  browserSeconds?: number;
   /** Pages left out of a full search index. */
   unindexed: number;
   lastSeq: number;
@@ -129,6 +133,8 @@ export interface CrawlRecord {
   apps: App[];
   /** It was made by version 1, and recognises no later preset until `preset` is given again. */
   keepsFirstPresets?: true;
+  /** Version 1 did not note which of its pages need rendering. */
+  hasUnmarkedShells?: true;
   /** A hash of the request that made it, and whether all of its seeds were admitted. */
   request: { hash: string; admitted: boolean };
   /** While seeds arrive in slices, nothing is dispatched, so that priorities hold over the whole list. */

@@ -19,6 +19,7 @@ const usageSchema = z.object({
   r2Reads: count,
   objectRequests: count,
   objectSeconds: z.number(),
+  browserSeconds: z.number(),
   estimatedDollars: z.number(),
 });
 

@@ -1,10 +1,12 @@
 // What robots.txt says of a URL. Pure, and shared with /check.
 
 import type { RobotsRules } from '../robots/rules.ts';
+import { withoutRoute } from '../url/route.ts';
 import type { Options } from './options.ts';
 import type { Refusal } from './states.ts';
 
-export function refuseByRobots(rules: RobotsRules, url: string, options: Options): Refusal | null {
+export function refuseByRobots(rules: RobotsRules, link: string, options: Options): Refusal | null {
+  const url = withoutRoute(link);
   const line = rules.forbids(url, options.robotsMatch);
   if (line !== null) return { reason: 'robots', detail: `robots.txt forbids it: "${line}".` };
   const { crawlDelayMs } = rules;

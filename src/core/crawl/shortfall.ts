@@ -5,8 +5,10 @@ import { isSignInUrl } from '../login/unsafe-links.ts';
 import { siteOf } from '../url/parts.ts';
 import { adviceFor } from './advice.ts';
 import type { Content } from './messages.ts';
+import { isRendered } from './readable.ts';
 import { type CrawlRecord, maxPagesOf } from './records.ts';
 import type { Reason, Refusal } from './states.ts';
+import { describeUnrendered, remedyFor } from './unrendered.ts';
 import { type UrlRecord, urlOf } from './url-records.ts';
 
 const HANDFUL = 5;
@@ -61,20 +63,29 @@ function faultOfBody(
   crawl: CrawlRecord,
   url: string,
   { html, text, links }: NonNullable<Landing['body']>,
+  content: Content,
 ): string | null {
   if (PASSWORD_FIELD.test(html)) return `shows a sign-in form. ${SET_LOGIN}`;
+  const { unrendered, noText } = content;
+  if (unrendered && noText)
+    return `needs JavaScript, and was not rendered: ${describeUnrendered(unrendered, crawl.options)}. ${remedyFor(unrendered, crawl.options)}`;
+  const scripts = (what: string): string =>
+    isRendered(content) ? ', even in a browser.' : `. If JavaScript makes ${what}, set render to "always".`;
   const length = text.trim().length;
   const isShell = /<script\b/i.test(html) && length < (links.length === 0 ? LEAST_TEXT_CHARS : 1);
   if (isShell || (length === 0 && links.length === 0))
-    return `has ${length === 0 ? 'no' : 'almost no'} text${links.length === 0 ? ' and no links' : ''}. It probably needs JavaScript, which the crawler does not run.`;
+    return `has ${length === 0 ? 'no' : 'almost no'} text${links.length === 0 ? ' and no links' : ''}${scripts('its content')}`;
   if (links.length > 0) return ruledOutLinksOf(crawl, url, links);
   const isAllThereIs = crawl.tally.counts.fetched <= crawl.seedCount;
-  return isAllThereIs ? 'has no links to other pages. If JavaScript makes them, add those pages as seeds.' : null;
+  return isAllThereIs
+    ? `has no links to other pages${scripts('them')} Pages that nothing links to can be added as seeds.`
+    : null;
 }
 
 function faultsOfPage(crawl: CrawlRecord, { row, body }: Landing, content: Content): (string | null)[] {
   // Such a page's noindex and nofollow are beside the point.
-  if (body && PASSWORD_FIELD.test(body.html) && isSignInUrl(urlOf(row))) return [faultOfBody(crawl, urlOf(row), body)];
+  if (body && PASSWORD_FIELD.test(body.html) && isSignInUrl(urlOf(row)))
+    return [faultOfBody(crawl, urlOf(row), body, content)];
   if (ASKS_TO_SIGN_IN.test(content.title ?? '')) return [`only points to a sign-in form. ${SET_LOGIN}`];
   const isObeyed = crawl.options.metaRobots === 'obey';
   const noindex = isObeyed && content.noindex ? `is marked noindex, so search leaves it out. ${IGNORE_META}` : null;
@@ -83,7 +94,7 @@ function faultsOfPage(crawl: CrawlRecord, { row, body }: Landing, content: Conte
     isObeyed && content.nofollow
       ? `is marked nofollow, so its links were not followed. Add the pages that you want as seeds. ${IGNORE_META}`
       : null;
-  return [nofollow, noindex, body ? faultOfBody(crawl, urlOf(row), body) : null];
+  return [nofollow, noindex, body ? faultOfBody(crawl, urlOf(row), body, content) : null];
 }
 
 function faultsOf(crawl: CrawlRecord, landing: Landing): (string | null)[] {

@@ -4,7 +4,7 @@ import { type PageReading, readPage } from '../html/read-page.ts';
 import { refreshTarget } from '../html/refresh.ts';
 import { agentTokenOf } from '../robots/agent.ts';
 import { normalizeUrl } from '../url/normalize.ts';
-import { readableOf } from './readable.ts';
+import { isRendered, readableOf } from './readable.ts';
 import type { UrlRecord } from './url-records.ts';
 import { baseOf } from './url-records.ts';
 
@@ -14,7 +14,7 @@ export function readStored(row: UrlRecord, body: Uint8Array | null, userAgent: s
   const part = stored && readableOf(stored);
   if (!body || !part || !isHtml(part.type)) return null;
   const { text, encoding } = decodeText(body, part.typeHeader ?? null);
-  return readPage(text, baseOf(row, stored.content), encoding, agentTokenOf(userAgent));
+  return readPage(text, baseOf(row, stored.content), encoding, agentTokenOf(userAgent), isRendered(stored.content));
 }
 
 /** The links that a stored page gave when it was fetched. Without a reading, only a Refresh header's. */

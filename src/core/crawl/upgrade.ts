@@ -7,6 +7,7 @@ import type { Options } from './options.ts';
 import type { CrawlRecord } from './records.ts';
 import { noRevisits, RECORD_VERSION } from './records.ts';
 import type { Seed } from './seeds.ts';
+import { noUsage } from './usage.ts';
 
 /** The defaults of version 1, in its order. They are frozen: its requests were hashed with them. */
 const DEFAULTS_1 = {
@@ -45,6 +46,8 @@ const OPTIONS_SINCE_1: Omit<Options, keyof typeof DEFAULTS_1> = {
   keepVersions: 5,
   login: null,
   metaRobots: 'obey',
+  render: 'never',
+  maxBrowserSeconds: 36_000,
 };
 
 export function requireKnownVersion(form: string, version: number, newest: number): void {
@@ -63,6 +66,8 @@ export function upgradeCrawl(stored: CrawlRecord): CrawlRecord {
     tally: { ...stored.tally, reviews: 0, lostBodies: 0, droppedBefore: 0 },
     revisits: noRevisits(),
     keepsFirstPresets: true,
+    hasUnmarkedShells: true,
+    usage: { ...noUsage(), ...stored.usage },
     // Search may have been on once, and left documents. A deleted crawl's one task is to take them out.
     index: { queued: Number(stored.status === 'deleted'), done: 0, promptAt: 0, prompts: 0, isUsed: true },
     bodyAudit: { at: 0, after: null },

@@ -7,6 +7,7 @@ export interface Usage {
   r2Reads: number;
   objectRequests: number;
   objectSeconds: number;
+  browserSeconds: number;
 }
 
 /** List prices of the Paid plan, past its monthly allowances. */
@@ -18,6 +19,7 @@ const DOLLARS_A_MILLION: Usage = {
   r2Reads: 0.36,
   objectRequests: 0.15,
   objectSeconds: 1.6,
+  browserSeconds: 25,
 };
 const METERS = Object.keys(DOLLARS_A_MILLION) as (keyof Usage)[];
 
@@ -29,6 +31,7 @@ export const noUsage = (): Usage => ({
   r2Reads: 0,
   objectRequests: 0,
   objectSeconds: 0,
+  browserSeconds: 0,
 });
 
 export function addUsage(total: Usage, more: Partial<Usage>): void {

@@ -2,7 +2,8 @@
 import { normalizeLink } from '../url/normalize.ts';
 import '@exodus/bytes/encoding.js';
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
-import { hasOverlongHost, normalizeUrl } from '../url/normalize.ts';
+import { hasOverlongHost, MAX_URL_LENGTH, normalizeUrl } from '../url/normalize.ts';
+import { routeIn } from '../url/route.ts';
 import { detach } from './strings.ts';
 
 export const MAX_LINKS_PER_PAGE = 50_000;
@@ -24,15 +25,17 @@ export class LinkList {
   readonly #hrefs = new Set<string>();
   readonly #pageUrl: string;
   readonly #encoding: string;
+  readonly #keepsRoutes: boolean;
 
-  constructor(pageUrl: string, encoding: string) {
+  constructor(pageUrl: string, encoding: string, keepsRoutes = false) {
+    this.#keepsRoutes = keepsRoutes;
     this.#pageUrl = pageUrl;
     this.#encoding = encoding.toLowerCase();
   }
 
   add(href: string): void {
     if (this.#hrefs.size > MAX_HREFS) return;
-    const hash = href.indexOf('#');
+    const hash = this.#keepsRoutes && routeIn(href) ? -1 : href.indexOf('#');
     // White space before a fragment belongs to the URL, and would be trimmed if it came last.
     this.#hrefs.add(hash < 0 || href.charCodeAt(hash - 1) <= 0x20 ? href : href.slice(0, hash));
   }
@@ -47,11 +50,13 @@ export class LinkList {
     const links = new Set<string>();
     let chars = 0;
     for (const href of this.#hrefs) {
-      const cache = cacheFor(href);
+      const route = this.#keepsRoutes ? routeIn(href) : '';
+      const cache = route ? null : cacheFor(href);
       let url = cache?.get(href);
       if (url === undefined) {
         const own = detach(href);
         url = this.#normalize(own, base);
+        if (url && url.length + route.length <= MAX_URL_LENGTH) url += route;
         if (cache && cachedChars < MAX_CACHED_CHARS && !NON_ASCII.test(own)) {
           cache.set(own, url);
           cachedChars += own.length + (url?.length ?? 0) + CACHE_ENTRY_OVERHEAD_CHARS;

@@ -41,8 +41,14 @@ export interface PageReading {
 
 /** The fast pass, for links, traps and likely copies. What a page says is for `extract/` to decide.
  * `encoding` is the one that `decodeText` reported. */
-export function readPage(html: string, pageUrl: string, encoding: string, agentToken: string): PageReading {
-  const links = new LinkList(pageUrl, encoding);
+export function readPage(
+  html: string,
+  pageUrl: string,
+  encoding: string,
+  agentToken: string,
+  isRendered = false,
+): PageReading {
+  const links = new LinkList(pageUrl, encoding, isRendered);
   const facts = new PageFacts(links, agentToken);
   const { text, linkChars, teasers } = new PageWalker(html, facts).walk();
   const mainText = withoutVolatileText(text);

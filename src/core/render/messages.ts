@@ -39,3 +39,15 @@ export type RenderAnswer = { browserMs: number } & (
       detail: string;
     }
 );
+
+/** A page's request, as the host that is to make it receives it. */
+export interface ResourceOrder {
+  request: ResourceRequest;
+  /** Names the render that waits for it. */
+  render: string;
+  /** Its page is on the same origin or on a seed's, so it may carry what the crawl has for its origin. */
+  isTrusted: boolean;
+}
+
+/** `isPassing` if another round may well get it. */
+export type ResourceAnswer = { resource: NonNullable<Resource> } | { refusal: string; isPassing: boolean };

@@ -2,7 +2,7 @@ import { pathAndQueryOf } from '../url/parts.ts';
 
 const MAX_SEGMENTS = 6;
 const MAX_PARAMETERS = 8;
-const WORD = /^[A-Za-z_.~-]{1,24}$/;
+const WORD = /^(?:[A-Za-z_.~-]{1,24}(?:#!?)?|#!?)$/;
 
 /** A fixed part of a site's layout is a short word; digits, escapes and long slugs vary. */
 const isWord = (text: string): boolean => WORD.test(text) && text.split('-').length <= 3;

@@ -28,6 +28,8 @@ function queryKey(query: string, ignoreParams: string[]): string {
 
 /** URLs with equal keys are one page. The key is a URL on the same host, but is never requested. */
 export function dedupeKey(link: string, options: DedupeOptions): string {
+  const route = link.indexOf('#');
+  if (route >= 0) return dedupeKey(link.slice(0, route), options) + link.slice(route);
   const url = collapseSlashes(options.ignoreScheme ? link.replace(/^http:/, 'https:') : link);
   if (!MAY_HOLD_NOISE.test(url) && !(options.ignoreTrailingSlash && url.endsWith('/'))) return url;
 

@@ -1,6 +1,7 @@
 import { normalizeEscapes } from './escapes.ts';
 import { originOf, pathOf } from './parts.ts';
 import { resolvePlain } from './plain.ts';
+import { withoutRoute } from './route.ts';
 
 export const MAX_URL_LENGTH = 4096;
 // Escapes and dot segments can shrink a URL, so longer text is still parsed, up to a point.
@@ -81,7 +82,7 @@ function settleHostname(hostname: string): string {
 /** Of a URL that is normalized in all else. */
 export function collapseSlashes(url: string): string {
   if (!url.includes('//', 'https://'.length)) return url;
-  const [origin, path] = [originOf(url), pathOf(url)];
+  const [origin, path] = [originOf(url), pathOf(withoutRoute(url))];
   return origin + path.replace(/(:\/)?\/+/g, '$1/') + url.slice(origin.length + path.length);
 }
 

@@ -1,6 +1,7 @@
 import { getDomain } from 'tldts';
 
-// Every URL here is already normalized, so it has no user info, no fragment, and a slash after its host.
+// A route counts as more of the path or query.
+// Every URL here is already normalized, so it has no user info, no fragment but a route, and a slash after its host.
 const hostStart = (url: string): number => (url[4] === 's' ? 'https://'.length : 'http://'.length);
 const pathStart = (url: string): number => url.indexOf('/', 'https://'.length);
 

@@ -1,6 +1,8 @@
 // What a person may have meant by a URL that they pasted.
+
 import { MAX_URL_LENGTH, type Normalized, normalizeSeed } from './normalize.ts';
 import { hostnameOf, originOf, pathOf, siteOf } from './parts.ts';
+import { routeIn } from './route.ts';
 
 const MARKDOWN_LINK = /^[^[]{0,8}\[.*?\]\(\s*(?=\S)/s;
 const LINK_TITLE = /\s["'(].*$/s;
@@ -16,6 +18,8 @@ export interface Pasted {
   likeliest: Normalized;
   /** The most literal first. The URLs of one reading differ in a scheme or a host that was not given. */
   readings: string[][];
+  /** Those that were written with a route, with it. */
+  routes: string[][];
 }
 
 function endsInPunctuation(text: string): boolean {
@@ -59,8 +63,13 @@ function completed(text: string, origins: string[]): Normalized[] {
 /** `homes` are the crawl's seeds and where they led, which supply a missing scheme or host. */
 export function readPasted(given: string, homes: string[]): Pasted {
   const origins = [...new Set(homes.map(originOf))];
-  const readings = unwrapped(given).map((text) => completed(text, origins));
-  return { likeliest: readings.at(-1)?.[0] ?? normalizeSeed(given), readings: readings.map(urlsOf) };
+  const texts = unwrapped(given);
+  const spellings = texts.map((text) => completed(text, origins));
+  const readings = spellings.map(urlsOf);
+  const routes = texts
+    .map(routeIn)
+    .flatMap((route, at) => (route ? [readings[at]?.map((url) => url + route) ?? []] : []));
+  return { likeliest: spellings.at(-1)?.[0] ?? normalizeSeed(given), readings, routes };
 }
 
 /** The same URL with or without its last slash, its `www.`, or both. */

@@ -39,7 +39,8 @@ export const fold = (path: string): string => path.normalize('NFKD').toLowerCase
  * and one outside any folder, for when something else stands where a folder should be.
  */
 export function pathsFor(url: string): string[] {
-  const { host, pathname, search } = new URL(url);
+  // A route is named as if it were more of the path.
+  const { host, pathname, search } = new URL(url.replace(/\/?#!?\/?/, '/'));
   const segments = pathname.split('/').slice(1).map(decoded);
   const last = segments.pop()?.replace(PAGE_EXTENSION, '') || 'index';
   const site = folderName(host);

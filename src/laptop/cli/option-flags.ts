@@ -54,6 +54,8 @@ const GROUPS: Record<string, Binding[]> = {
     ['retryDelayMs', numeric('--retry-delay <ms>', 'first wait, doubled each time (default: 2000)')],
   ],
   'Reading:': [
+    ['render', choice('--render <when>', 'run JavaScript in a browser (default: auto)', 'auto', 'always', 'never')],
+    ['maxBrowserSeconds', numeric('--max-browser-seconds <seconds>', 'for rendering, in a round (default: 36000)')],
     ['content.only', list('--only <css>', 'take just these elements as the main content')],
     ['content.without', list('--without <css>', 'leave these elements out of the main content')],
     ['fields', plain('--field <name=css>', "read an element's text from each page; repeatable").argParser(pairs('='))],

@@ -101,6 +101,20 @@ function judgeAgain({ crawl, now }: CrawlTransaction, before: Options, changed: 
   reopen(crawl, now);
 }
 
+/** Which stored pages an edit has a browser to offer to. */
+function toRender(crawl: CrawlRecord, before: Options): 'missed' | 'all' | undefined {
+  const { options, tally, hasUnmarkedShells } = crawl;
+  const { render, maxBrowserSeconds } = options;
+  if (render === 'never') return undefined;
+  if (render !== before.render && before.render !== 'always') {
+    crawl.hasUnmarkedShells = undefined;
+    return render === 'always' || hasUnmarkedShells ? 'all' : 'missed';
+  }
+  // Pages that the old cap left out may still be on their way.
+  const mayBeCapped = tally.unrendered?.cap || crawl.status !== 'completed';
+  return maxBrowserSeconds > before.maxBrowserSeconds && mayBeCapped ? 'missed' : undefined;
+}
+
 /** Stored pages may now be ruled out or in, read differently, or have too many versions. */
 function judgeStored({ crawl, now }: CrawlTransaction, before: Options, changed: Name[]): void {
   const { tally, options, sweeps, formerRules } = crawl;
@@ -112,9 +126,10 @@ function judgeStored({ crawl, now }: CrawlTransaction, before: Options, changed:
       epoch: crawl.epoch,
     };
   }
-  const isRuledAnew = changed.some((name) => RULES_ON_STORED.includes(name));
+  const render = toRender(crawl, before);
+  const isRuledAnew = render !== undefined || changed.some((name) => RULES_ON_STORED.includes(name));
   if (tally.lastChange === 0 || !(reread || isRuledAnew || options.keepVersions < before.keepVersions)) return;
-  planEditScan(crawl, reread);
+  planEditScan(crawl, reread, render);
   reopen(crawl, now);
 }
 

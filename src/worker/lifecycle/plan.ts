@@ -58,11 +58,16 @@ export function planIndexing(crawl: CrawlRecord): void {
 }
 
 /** Has the stored pages judged by the options as they now are. A scan that is under way starts again. */
-export function planEditScan(crawl: CrawlRecord, reread: boolean): void {
-  const wasRereading = crawl.sweeps.some((scan) => scan.type === 'edit' && scan.reread);
+export function planEditScan(crawl: CrawlRecord, reread: boolean, render?: 'missed' | 'all'): void {
+  const earlier = crawl.sweeps.find((scan) => scan.type === 'edit');
   crawl.sweeps = [
     ...crawl.sweeps.filter(({ type }) => type !== 'edit'),
-    { type: 'edit', after: null, reread: reread || wasRereading },
+    {
+      type: 'edit',
+      after: null,
+      reread: reread || earlier?.reread === true,
+      render: earlier?.render === 'all' ? 'all' : (render ?? earlier?.render),
+    },
   ];
 }
 

@@ -48,6 +48,7 @@ export function startRound(crawl: CrawlRecord, now: number, takes: 'all' | 'due'
   };
   crawl.revisits.owed = Math.max(0, Math.min(Math.floor(maxPagesOf(crawl) / 10), maxPagesOf(crawl) - crawl.seedCount));
   tally.spent = 0;
+  tally.browserSeconds = undefined;
   tally.droppedBefore = Math.max(tally.droppedBefore, tally.droppedLinks);
   tally.droppedLinks = 0;
   crawl.sweeps = [];

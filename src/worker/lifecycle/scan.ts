@@ -17,6 +17,7 @@ import { WAS_REQUESTED } from '../store/url-rows.ts';
 import { readDue } from '../store/urls.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { restartDestination } from './destination.ts';
+import { fetchAgain } from './lost-bodies.ts';
 import { owedIn, revisitsWanted } from './plan.ts';
 import { rekey } from './rekey.ts';
 
@@ -62,6 +63,16 @@ function judgeStoredRow(tx: CrawlTransaction, row: UrlRecord, { reread }: ScanOf
     chores !== row.chores ||
     underMetaRobots(row, tx.crawl.options) !== row;
   if (isChanged) tx.put({ ...row, chores, page: { ...row.page, role, withheldBy } });
+}
+
+/** It is marked, so that even a 304 has it rendered. */
+function fetchToRender(tx: CrawlTransaction, row: UrlRecord, { render }: ScanOf<'edit'>): void {
+  const { stored } = row.page;
+  if (!stored || row.state !== 'fetched' || refuseByOptions(tx, row)) return;
+  const { content } = stored;
+  if (!content.unrendered && (render !== 'all' || content.derived || !isHtml(content.type))) return;
+  const marked = { ...stored, content: { ...content, unrendered: content.unrendered ?? 'never' } };
+  fetchAgain(tx, { ...row, page: { ...row.page, stored: marked } });
 }
 
 /** Finds out which known URLs the budget reaches, and hands over to the scan that queues them. */
@@ -141,6 +152,7 @@ export async function scan(tx: CrawlTransaction): Promise<void> {
     else if (current.type === 'round') revisit(tx, row, current);
     else if (current.type === 'edit') judgeStoredRow(tx, row, current);
     else tx.index(row);
+    if (current.type === 'edit' && current.render) fetchToRender(tx, tx.get(row.key) ?? row, current);
   }
   current.after = next;
   if (!next) sites?.shift();

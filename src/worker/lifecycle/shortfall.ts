@@ -2,7 +2,7 @@
 
 import { decodeText } from '../../core/body/charset.ts';
 import { isHtml } from '../../core/body/media-type.ts';
-import { readableOf } from '../../core/crawl/readable.ts';
+import { isRendered, readableOf } from '../../core/crawl/readable.ts';
 import {
   describeShortfall,
   endsAtSignIn,
@@ -62,7 +62,13 @@ async function bodyOf(tx: CrawlTransaction, landing: Landing): Promise<Landing['
   const url = baseOf(row, row.page.stored.content);
   const { type, typeHeader } = readableOf(row.page.stored);
   const { text: html, encoding } = decodeText(bytes, typeHeader ?? null);
-  const links = readPage(html, url, encoding, agentTokenOf(tx.crawl.options.userAgent))
+  const links = readPage(
+    html,
+    url,
+    encoding,
+    agentTokenOf(tx.crawl.options.userAgent),
+    isRendered(row.page.stored.content),
+  )
     .links.slice(0, MAX_LINKS)
     .filter((link) => tx.idOf(link).key !== row.key);
   await tx.loadRoots(links);

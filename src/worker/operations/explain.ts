@@ -4,6 +4,7 @@ import { type CrawlRecord, snapshotOf } from '../../core/crawl/records.ts';
 import type { Page } from '../../core/crawl/resources.ts';
 import { UrlRules } from '../../core/crawl/rules.ts';
 import type { Reason, Refusal } from '../../core/crawl/states.ts';
+import { remedyFor } from '../../core/crawl/unrendered.ts';
 import { SITEMAP_KEY_PREFIX, type UrlRecord } from '../../core/crawl/url-records.ts';
 import { siteOf } from '../../core/url/parts.ts';
 import { objectFor } from '../pipeline/2-dispatch/placement.ts';
@@ -56,9 +57,10 @@ async function explainRow(context: Context, crawl: CrawlRecord, row: UrlRecord):
   const page = presentPage(row, crawl);
   const chain = await readChain(databaseOf(context, crawl), crawl, row);
   const refusal = LIMITS.includes(row.reason) ? await refuseByStoredRobots(context, crawl, page.url) : null;
+  const unrendered = row.page.stored?.content.unrendered;
   const advice = refusal
     ? `A higher limit would not be enough. ${refusal.detail} ${adviceFor({ ...page, ...refusal }, crawl)}`
-    : adviceFor(page, crawl);
+    : (adviceFor(page, crawl) ?? (unrendered ? remedyFor(unrendered, crawl.options) : null));
   return { ...page, advice, chain };
 }
 

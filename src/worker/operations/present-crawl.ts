@@ -5,6 +5,7 @@ import { appsOf, type CrawlRecord, maxPagesOf } from '../../core/crawl/records.t
 import type { Crawl } from '../../core/crawl/resources.ts';
 import { hideSecrets } from '../../core/crawl/secrets.ts';
 import type { CrawlStatus, Wall } from '../../core/crawl/states.ts';
+import { renderNotesOf } from '../../core/crawl/unrendered.ts';
 import { estimateDollars } from '../../core/crawl/usage.ts';
 import { keyBytesOf, LEAST_KEY_BYTES, newWebhookState } from '../../core/crawl/webhook.ts';
 import { notesOn } from '../../core/traps/apps.ts';
@@ -140,6 +141,7 @@ function notesOf(crawl: CrawlRecord, webhook: Webhook | null): string[] {
     ...outcomeNotesOf(crawl),
     idleLanes,
     ...textNotesOf(crawl),
+    ...renderNotesOf(crawl.tally.unrendered ?? {}, crawl.options),
     ...problemNotesOf(crawl),
     ...webhookNotesOf(crawl, webhook),
     full,
@@ -190,6 +192,7 @@ export async function presentCrawl(context: Context, crawl: CrawlRecord): Promis
     usage: {
       ...usage,
       objectSeconds: Number(usage.objectSeconds.toFixed(3)),
+      browserSeconds: Number(usage.browserSeconds.toFixed(3)),
       estimatedDollars: Number(estimateDollars(usage).toFixed(8)),
     },
     webhookStatus: webhookStatusOf(crawl, webhook),

@@ -17,7 +17,7 @@ import type {
 } from '../../core/crawl/messages.ts';
 import type { Seed } from '../../core/crawl/seeds.ts';
 import type { Refusal } from '../../core/crawl/states.ts';
-import type { Load, RenderAnswer, RenderRequest } from '../../core/render/messages.ts';
+import type { Load, RenderAnswer, RenderRequest, ResourceAnswer, ResourceOrder } from '../../core/render/messages.ts';
 
 export interface HostReport {
   cause: string | null;
@@ -35,6 +35,9 @@ export interface HostObject extends Rpc.DurableObjectBranded {
   /** Answers null until the hop has been fetched. `object` is this object's name. */
   takeErrand(snapshot: CrawlSnapshot, hop: RobotsHop, object: string): Promise<RobotsOutcome | null>;
   errandDone(snapshot: CrawlSnapshot, hop: RobotsHop, outcome: RobotsOutcome): Promise<void>;
+  /** Makes a request for a page that another host is rendering, and answers once its turn has come. */
+  load(snapshot: CrawlSnapshot, order: ResourceOrder, object: string): Promise<ResourceAnswer>;
+  dropLoads(render: string): Promise<void>;
   acknowledge(batchIds: string[]): Promise<void>;
   forget(crawl: string): Promise<void>;
   report(site: string): Promise<HostReport>;

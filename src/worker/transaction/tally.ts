@@ -1,6 +1,7 @@
 import type { Tally } from '../../core/crawl/records.ts';
 import type { ShapeTally, SiteRecord } from '../../core/crawl/site-records.ts';
 import { newShapeTally } from '../../core/crawl/site-records.ts';
+import { missedRenderingOf } from '../../core/crawl/unrendered.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { isSitemap } from '../../core/crawl/url-records.ts';
 
@@ -34,6 +35,8 @@ export function countRow(tally: Tally, site: SiteRecord, row: UrlRecord, by: 1 |
     const kind = truncated && noText === 'too-large' ? 'cut' : noText;
     tally.noText = { ...tally.noText, [kind]: (tally.noText?.[kind] ?? 0) + by };
   }
+  const missed = row.page.stored && missedRenderingOf(row.page.stored.content);
+  if (missed) tally.unrendered = { ...tally.unrendered, [missed]: (tally.unrendered?.[missed] ?? 0) + by };
   if (isSitemap(row)) {
     tally.sitemaps.known += by;
     if (queue) tally.sitemaps[queue] += by;

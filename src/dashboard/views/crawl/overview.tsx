@@ -116,6 +116,7 @@ function Cost({ crawl: { usage } }: { crawl: Crawl }): VNode {
     'R2 reads': formatCount(usage.r2Reads),
     'Durable Object requests': formatCount(usage.objectRequests),
     'Durable Object seconds': formatCount(usage.objectSeconds),
+    'Browser seconds': formatCount(usage.browserSeconds),
     Estimate: <b>{formatDollars(usage.estimatedDollars)}</b>,
   };
   return (

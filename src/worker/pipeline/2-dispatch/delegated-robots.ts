@@ -1,26 +1,15 @@
 // A robots.txt that redirects to another host is fetched by that host's object, at that host's pace.
 
-import { messageOf } from '../../../core/crawl/errors.ts';
 import type { RobotsHop, RobotsOutcome } from '../../../core/crawl/messages.ts';
 import { type CrawlRecord, snapshotOf } from '../../../core/crawl/records.ts';
-import { UrlRules } from '../../../core/crawl/rules.ts';
 import { siteOf } from '../../../core/url/parts.ts';
 import { callHost } from '../../platform/objects.ts';
 import type { Context } from '../../store/context.ts';
-import { databaseOf } from '../../store/databases.ts';
-import { rootsFor } from '../../store/roots.ts';
-import { objectFor, refuseByDns } from './placement.ts';
-
-const unresolved = (error: unknown): { detail: string } => ({
-  detail: `That name could not be resolved: ${messageOf(error)}`,
-});
+import { objectFor, refuseOutsider } from './placement.ts';
 
 async function answerTo(context: Context, crawl: CrawlRecord, hop: RobotsHop): Promise<RobotsOutcome | null> {
   const { url } = hop;
-  const { scope } = crawl.options;
-  const roots = await rootsFor(databaseOf(context, crawl, siteOf(url)), crawl.id, scope, url);
-  const rules = new UrlRules(crawl.options);
-  const refusal = rules.refuseAddress(url, roots) ?? (await refuseByDns(context, rules, roots, url).catch(unresolved));
+  const refusal = await refuseOutsider(context, crawl, url);
   if (refusal)
     return {
       fault: { outcome: { state: 'skipped', detail: `It redirects to ${url}. ${refusal.detail}` }, final: true },

@@ -3,6 +3,7 @@ import { isStub, STRIKES } from '../../../core/crawl/indexable.ts';
 import type { Comparable, Content } from '../../../core/crawl/messages.ts';
 import { type Item, type Lease, MESSAGE_BYTES, type ReadyMessage } from '../../../core/crawl/messages.ts';
 import type { Options } from '../../../core/crawl/options.ts';
+import { isRendered } from '../../../core/crawl/readable.ts';
 import type { UrlRules } from '../../../core/crawl/rules.ts';
 import type { SiteRecord } from '../../../core/crawl/site-records.ts';
 import { jsonBytes, slicesOf } from '../../../core/crawl/slices.ts';
@@ -18,6 +19,7 @@ const LEASES_A_MESSAGE = 50;
 
 function comparableOf({ content, body }: NonNullable<PageRecord['stored']>): Comparable {
   const { digest, type, typeHeader, bytes, base, isBlank, derived, readerVersion } = content;
+  const { noText, truncated, unrendered, keptVisits } = content;
   return {
     digest,
     type,
@@ -27,6 +29,10 @@ function comparableOf({ content, body }: NonNullable<PageRecord['stored']>): Com
     isBlank,
     derived,
     readerVersion,
+    noText,
+    truncated,
+    unrendered,
+    keptVisits,
     title: titleHashOf(content.title),
     body,
   };
@@ -35,13 +41,16 @@ function comparableOf({ content, body }: NonNullable<PageRecord['stored']>): Com
 /** An earlier release stored it, and could not read it as well. */
 const isUnread = ({ type, readerVersion }: Content): boolean => readerVersion !== READER_VERSION && mayBeDocument(type);
 
+const tellingOf = (headers: Record<string, string> = {}): Record<string, string> =>
+  Object.fromEntries(Object.entries(headers).filter(([name]) => name === 'x-robots-tag' || name === 'refresh'));
+
 function whyWanted(row: UrlRecord, site: SiteRecord, rules: UrlRules): Item['wanted'] {
   if (site.shapes[row.shape]?.isReopened) return 'reopened';
   const kind = isSitemap(row) ? undefined : rules.kindOf(urlOf(row));
   return kind === 'list' || kind === 'page-or-list' ? 'preset' : undefined;
 }
 
-export function itemOf(row: UrlRecord, site: SiteRecord, { maxBytes }: Options, rules: UrlRules): Item {
+export function itemOf(row: UrlRecord, site: SiteRecord, { maxBytes, render }: Options, rules: UrlRules): Item {
   const { url, asWritten, seed, stray, referrer, barren, role, trail, stored, response, strikes, isWitness } = row.page;
   const isWhole =
     stored?.body && !(stored.content.truncated && stored.content.bytes < maxBytes) && !isUnread(stored.content);
@@ -68,6 +77,10 @@ export function itemOf(row: UrlRecord, site: SiteRecord, { maxBytes }: Options, 
       noindex: stored.content.noindex,
       etag: validators?.etag,
       lastModified: validators?.['last-modified'],
+      headers:
+        render === 'always' || isRendered(stored.content) || stored.content.unrendered
+          ? tellingOf(validators)
+          : undefined,
       stored: comparableOf(stored),
     },
   };

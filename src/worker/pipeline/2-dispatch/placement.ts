@@ -1,17 +1,20 @@
 // Which host object a site belongs to: its own, its domain's or its server's, as the deployment's HOST_KEY says.
 
 import { messageOf } from '../../../core/crawl/errors.ts';
-import type { UrlRules } from '../../../core/crawl/rules.ts';
+import type { CrawlRecord } from '../../../core/crawl/records.ts';
+import { UrlRules } from '../../../core/crawl/rules.ts';
 import type { SiteRecord } from '../../../core/crawl/site-records.ts';
 import { summarize } from '../../../core/crawl/site-records.ts';
 import { inParallel } from '../../../core/crawl/slices.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { urlOf } from '../../../core/crawl/url-records.ts';
-import { hostnameOf, registrableDomainOf } from '../../../core/url/parts.ts';
+import { hostnameOf, registrableDomainOf, siteOf } from '../../../core/url/parts.ts';
 import type { Roots } from '../../../core/url/scope.ts';
 import { intranetFor } from '../../platform/intranet.ts';
 import type { Context } from '../../store/context.ts';
+import { databaseOf } from '../../store/databases.ts';
+import { rootsFor } from '../../store/roots.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 import { skipWaiting } from './next-visit.ts';
 import { addressesOf } from './resolver.ts';
@@ -38,6 +41,17 @@ export async function refuseByDns(
   if (addresses.length === 0)
     return { reason: 'network-error', detail: `The name ${hostnameOf(url)} does not exist in DNS.` };
   return rules.refuseResolved(url, addresses, roots);
+}
+
+/** What the address guard has against a URL that has no row. */
+export async function refuseOutsider(context: Context, crawl: CrawlRecord, url: string): Promise<Refusal | null> {
+  const roots = await rootsFor(databaseOf(context, crawl, siteOf(url)), crawl.id, crawl.options.scope, url);
+  const rules = new UrlRules(crawl.options);
+  const unresolved = (error: unknown): Refusal => ({
+    reason: 'network-error',
+    detail: `That name could not be resolved: ${messageOf(error)}`,
+  });
+  return rules.refuseAddress(url, roots) ?? refuseByDns(context, rules, roots, url).catch(unresolved);
 }
 
 /** The rows stay waiting until the retries are used up. */

@@ -1,5 +1,7 @@
 import type { Usage } from '../../../core/crawl/usage.ts';
 import type { Env, Settings } from '../../platform/env.ts';
+import type { Renders } from './render/renders.ts';
+import type { ResourceStore } from './render/resource-store.ts';
 import type { RobotsCache } from './robots/cache.ts';
 import type { Jobs } from './schedule/jobs.ts';
 import type { Pace } from './schedule/pace.ts';
@@ -15,6 +17,10 @@ export interface HostContext {
   pace: Pace;
   robots: RobotsCache;
   traps: Traps;
+  renders: Renders;
+  resources: ResourceStore;
+  /** Has the fetch loop look at its work. */
+  wake(): Promise<void>;
   /** Billed work that no batch has reported yet. */
   usage: Usage;
 }

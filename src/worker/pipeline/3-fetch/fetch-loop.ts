@@ -1,3 +1,4 @@
+import { isKnownBody } from '../../../core/crawl/readable.ts';
 import { isSitemap } from '../../../core/crawl/url-records.ts';
 import { isMemoryTight } from '../../platform/allowance.ts';
 import type { HostContext } from './context.ts';
@@ -19,6 +20,8 @@ const SITEMAP_BYTES = 10 * 1024 * 1024;
 const FULL_READING = 10;
 /** One alarm stays far inside its limits on subrequests, wall time and CPU. The clock does not see CPU, so bytes stand for it. */
 export const LOOP_LIMITS = { requests: 800, ms: 240_000, bytes: 200 * 1024 * 1024 };
+/** With those for pages that are still in a browser. */
+const MOST_REQUESTS = 5000;
 
 /**
  * Over all hosts in the isolate, batches close for their age this far apart, so that many hosts at once do not mean many
@@ -77,24 +80,29 @@ export class FetchLoop {
 
   #turn(now: number): Promise<void> | undefined {
     if (this.#failure) throw this.#failure.error;
-    const { pace, settings } = this.#host;
-    const jobs = this.#host.jobs.busy;
-    const step = nextStep(this.#host, jobs, now);
+    const { pace, settings, renders } = this.#host;
     const isOver =
       this.#requests >= LOOP_LIMITS.requests ||
       this.#bytes >= LOOP_LIMITS.bytes ||
       now - this.#startedAt >= LOOP_LIMITS.ms;
+    if (renders.size > 0) this.#tendRenders(now, isOver);
+    // A loop that is over still makes the requests that its pages in a browser wait for.
+    const isFinishing = isOver && renders.active > 0;
+    const takesPages = !isFinishing && !renders.isFull && !(pace.isCareful && renders.size > 0);
+    const jobs = this.#host.jobs.busy;
+    const step = nextStep(this.#host, jobs, now, takesPages);
     const nextAt = Math.min(
       step?.at ?? NEVER,
+      isOver && !isFinishing && renders.size > 0 ? now : NEVER,
       ...jobs.map(({ snapshot }) =>
         snapshot.deadline !== null && snapshot.deadline > now ? snapshot.deadline : NEVER,
       ),
     );
-    const isIdle = this.#inFlight === 0;
+    const isIdle = this.#inFlight === 0 && (isOver ? !isFinishing : renders.size === 0);
 
     const unsaved = jobs.reduce((total, { batches }) => batches.reduce((sum, batch) => sum + batch.requests, total), 0);
     const mustSaveAll =
-      unsaved + this.#inFlight >= UNSAVED_REQUESTS ||
+      unsaved + this.#inFlight + renders.size >= UNSAVED_REQUESTS ||
       pace.isCareful ||
       (isIdle && nextAt - now > LONGEST_UNSAVED_WAIT_MS);
     for (const job of jobs) for (const { hold } of job.batches) hold.add(0, now + LAPSE_MS);
@@ -104,7 +112,8 @@ export class FetchLoop {
         return this.#close(job, batch);
     }
 
-    const mayStart = step !== null && !isOver && this.#hasLane(jobs, step);
+    const mayStart =
+      step !== null && (!isOver || (isFinishing && this.#requests < MOST_REQUESTS)) && this.#hasLane(jobs, step);
     if (mayStart && step.at <= now) return this.#start(step);
     if (!isIdle) return this.#sleep(mayStart ? Math.min(nextAt - now, POLL_MS) : POLL_MS);
     if (!isOver && nextAt - now <= Math.min(settings.maxSleepMs, LONGEST_UNSAVED_WAIT_MS))
@@ -114,6 +123,17 @@ export class FetchLoop {
       pace.rest();
     this.nextAlarm = nextAt === NEVER ? null : nextAt;
     return undefined;
+  }
+
+  #tendRenders(now: number, isOver: boolean): void {
+    const { renders } = this.#host;
+    this.#requests += renders.work.requests;
+    this.#bytes += renders.work.bytes;
+    renders.work = { requests: 0, bytes: 0 };
+    renders.tend(this.#host, now, !isOver, (error) => {
+      if (error !== undefined) this.#failure = { error };
+      this.nudge();
+    });
   }
 
   /** `lookAt` is the next moment at which the batch could be closed if it is not closed now. */
@@ -158,7 +178,7 @@ export class FetchLoop {
     for (const { task, result } of batch.finished)
       this.#bytes +=
         (result.content?.bytes ?? (isSitemap(task) ? SITEMAP_BYTES : 0)) *
-        (result.content?.digest && task.known?.hash !== result.content.hash ? FULL_READING : 1);
+        (result.content?.digest && !isKnownBody(task.known, result.content) ? FULL_READING : 1);
     this.#countTime();
     return closeBatch(this.#host, job, batch);
   }

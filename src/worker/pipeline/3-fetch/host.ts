@@ -3,12 +3,16 @@ import type { CrawlSnapshot, Lease, LeaseRange, RobotsHop, RobotsOutcome } from 
 import { refuseByRobots } from '../../../core/crawl/robots-gate.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';
 import { noUsage } from '../../../core/crawl/usage.ts';
+import type { ResourceAnswer, ResourceOrder } from '../../../core/render/messages.ts';
 import { originOf, siteOf } from '../../../core/url/parts.ts';
 import { type Env, type HostObject, type HostReport, settingsOf } from '../../platform/env.ts';
 import { log } from '../../platform/log.ts';
 import { notePresence } from '../../platform/presence.ts';
 import type { HostContext } from './context.ts';
 import { FetchLoop, LOOP_LIMITS } from './fetch-loop.ts';
+import { dropLoads, takeLoad } from './render/loads.ts';
+import { Renders } from './render/renders.ts';
+import { ResourceStore } from './render/resource-store.ts';
 import { reportIfIdle, resendBatches } from './results/close-batch.ts';
 import { RobotsCache } from './robots/cache.ts';
 import { applyRobotsOutcome, takeRobotsHop } from './robots/obtain.ts';
@@ -20,6 +24,8 @@ import { HostStorage } from './storage.ts';
 
 const AFTER_ERROR_MS = 1000;
 const OVERDUE_MS = 5000;
+/** A host that only serves other hosts' pages never hears that their crawl is over. It keeps robots.txt and scripts this long. */
+const AFTER_LAST_LOAD_MS = 3_600_000;
 
 /** The truth about one host, across all crawls. It fetches only from its alarm, of which one runs at a time. */
 export class Host extends DurableObject<Env> implements HostObject {
@@ -28,6 +34,7 @@ export class Host extends DurableObject<Env> implements HostObject {
   /** The time of the alarm that is set, as far as this instance knows. */
   #alarmAt: number | undefined;
   #lastAlarmAt = 0;
+  #keepUntil = 0;
 
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
@@ -43,6 +50,9 @@ export class Host extends DurableObject<Env> implements HostObject {
       pace,
       robots: new RobotsCache(storage),
       traps: new Traps(storage),
+      renders: new Renders(),
+      resources: new ResourceStore(storage),
+      wake: () => this.#wake(pace.gapEnd(pace.gapMs(jobs.busy))),
       usage,
     };
   }
@@ -90,6 +100,15 @@ export class Host extends DurableObject<Env> implements HostObject {
     if (job?.origins[origin]?.robotsAt?.url !== url) return;
     applyRobotsOutcome(this.#context, job, origin, fetched, Date.now());
     await this.#wake(0);
+  }
+
+  async load(snapshot: CrawlSnapshot, order: ResourceOrder, object: string): Promise<ResourceAnswer> {
+    this.#keepUntil = Date.now() + AFTER_LAST_LOAD_MS;
+    return takeLoad(this.#called(), snapshot, order, object);
+  }
+
+  async dropLoads(render: string): Promise<void> {
+    dropLoads(this.#called(), render);
   }
 
   async acknowledge(batchIds: string[]): Promise<void> {
@@ -161,10 +180,11 @@ export class Host extends DurableObject<Env> implements HostObject {
   async #emptyIfUnused(): Promise<void> {
     const { storage, jobs, pace, robots } = this.#context;
     if (this.#isWorking || jobs.busy.length > 0 || !storage.holdsOnlyLeftovers) return;
-    if (pace.bindsUntil > Date.now()) {
+    const until = Math.max(pace.bindsUntil, this.#keepUntil);
+    if (until > Date.now()) {
       // Or each new instance would start the gap again.
       pace.rest();
-      return this.#setAlarm(pace.bindsUntil);
+      return this.#setAlarm(until);
     }
     pace.reset();
     robots.reset();

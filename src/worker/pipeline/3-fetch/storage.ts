@@ -10,7 +10,7 @@ const CREATE_TABLE = `CREATE TABLE IF NOT EXISTS documents (
 
 type SqlRow = Record<string, SqlStorageValue>;
 
-export type Kind = 'pace' | 'job' | 'idle-job' | 'robots' | 'run' | 'lessons' | 'errand';
+export type Kind = 'pace' | 'job' | 'idle-job' | 'robots' | 'run' | 'lessons' | 'errand' | 'resource';
 
 /**
  * A host object's SQLite, as JSON documents. Each write is one billed row, however much it holds.
@@ -29,7 +29,7 @@ export class HostStorage {
 
   /** It stores something, but nothing of any crawl. */
   get holdsOnlyLeftovers(): boolean {
-    const sql = "SELECT 1 FROM documents WHERE kind NOT IN ('pace', 'robots') LIMIT 1";
+    const sql = "SELECT 1 FROM documents WHERE kind NOT IN ('pace', 'robots', 'resource') LIMIT 1";
     return this.#hasTable && this.#run(sql).length === 0;
   }
 

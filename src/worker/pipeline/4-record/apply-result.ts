@@ -2,7 +2,7 @@
 
 import { asErased } from '../../../core/crawl/erased.ts';
 import { STRIKES } from '../../../core/crawl/indexable.ts';
-import type { Result, ResultBatch } from '../../../core/crawl/messages.ts';
+import type { Content, Result, ResultBatch } from '../../../core/crawl/messages.ts';
 import { roleOf } from '../../../core/crawl/roles.ts';
 import type { PageState } from '../../../core/crawl/states.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
@@ -46,6 +46,14 @@ function withAnswerNoted(row: UrlRecord): UrlRecord {
   if (hasBadAnswer(row)) return { ...row, page: withReview(page, 'answer') };
   const isStillOut = page.stored?.response !== undefined && (page.strikes?.count ?? 0) >= STRIKES;
   return page.strikes && !isStillOut ? { ...row, page: { ...page, strikes: undefined } } : row;
+}
+
+/** Its host left it unrendered under options that have been edited since. */
+function isRenderedByNow({ crawl }: CrawlTransaction, { epoch }: Result, content: Content | undefined): boolean {
+  const { options, tally, status } = crawl;
+  if (epoch === crawl.epoch || options.render === 'never' || status === 'cancelled') return false;
+  const cause = content?.unrendered;
+  return cause === 'never' || (cause === 'cap' && (tally.browserSeconds ?? 0) < options.maxBrowserSeconds);
 }
 
 export function applyResult(
@@ -135,5 +143,7 @@ export function applyResult(
     ),
   );
   // The pack was found lost while this conditional request was under way.
-  if (result.state === 'fetched' && stored && !stored.body) fetchAgain(tx, tx.get(row.key) as UrlRecord);
+  const isBodyWanted = stored !== undefined && !stored.body;
+  if (result.state === 'fetched' && (isBodyWanted || isRenderedByNow(tx, given, stored?.content)))
+    fetchAgain(tx, tx.get(row.key) as UrlRecord);
 }

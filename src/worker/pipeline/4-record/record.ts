@@ -89,7 +89,9 @@ async function admitFinds(tx: CrawlTransaction, entries: Answer[], alongside?: (
 }
 
 function noteBatch(tx: CrawlTransaction, batch: ResultBatch): void {
-  addUsage(tx.crawl.usage, batch.usage);
+  const { usage, tally } = tx.crawl;
+  addUsage(usage, batch.usage);
+  if (batch.usage.browserSeconds) tally.browserSeconds = (tally.browserSeconds ?? 0) + batch.usage.browserSeconds;
   noteStanding(tx, batch);
   if (batch.spentPack) tx.bodies.addPack(batch.spentPack, 0, batch.site);
   if (batch.pack) tx.bodies.addPack(batch.pack.key, batch.pack.bytes, batch.site, batch.pack.links);

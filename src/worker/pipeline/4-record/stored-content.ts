@@ -43,13 +43,17 @@ function withContent(page: PageRecord, result: Result, content: Content, batch: 
   const isModified = before !== undefined && isModifiedBy(before.content, content, result);
   // A URL that was never anything but a stub has nothing to lose, and is stored like any page.
   const nowForwards =
-    content.forwardsTo !== undefined && content.hash !== before?.content.hash && !before?.content.isBlank;
+    content.forwardsTo !== undefined &&
+    identityOf(content) !== (before && identityOf(before.content)) &&
+    !before?.content.isBlank;
   const hasTurned = before ? (isModified || nowForwards) && !isStub(before.content) : fetchedAt !== undefined;
   if (isStub(content) && hasTurned)
     return { result: asRemoval(result, content), stored: undefined, change: before ? 'removed' : null };
   if (before && isModified && content.isBlank && !before.content.isBlank && !isStub(content)) {
-    const detail = 'The server answered with a blank page, so the last content is kept.';
-    const stored = { ...before, response: before.response ?? response };
+    const why = content.remark ? ` ${content.remark}` : '';
+    const detail = `The server answered with a blank page, so the last content is kept.${why}`;
+    const kept = { ...before.content, unrendered: content.unrendered };
+    const stored = { ...before, content: kept, response: before.response ?? response };
     return { result: { ...result, content: undefined, detail }, stored, change: null };
   }
   const body = result.span && batch.pack ? { pack: batch.pack.key, ...result.span } : before?.body;
@@ -62,7 +66,13 @@ export function judgeResult(page: PageRecord, result: Result, batch: Pick<Result
   const { stored, response } = page;
   if (result.content) return withContent(page, result, withReadingKept(stored?.content, result.content, result), batch);
   if (!stored || result.at === undefined) return { result, stored, change: null };
-  if (result.state === 'fetched') return { result, stored: { ...stored, response: undefined }, change: null };
+  if (result.state === 'fetched') {
+    const { unrendered } = result;
+    const content = unrendered
+      ? { ...stored.content, unrendered, keptVisits: (stored.content.keptVisits ?? 0) + 1 }
+      : stored.content;
+    return { result, stored: { ...stored, content, response: undefined }, change: null };
+  }
   if (result.response && GONE.has(result.response.status)) return { result, stored: undefined, change: 'removed' };
   return { result, stored: { ...stored, response: stored.response ?? response }, change: null };
 }

@@ -12,11 +12,14 @@ import { isSignInUrl, whyUnsafe } from '../../../../core/login/unsafe-links.ts';
 import { normalizeLink } from '../../../../core/url/normalize.ts';
 import { originOf, pathOf } from '../../../../core/url/parts.ts';
 import { compilePatterns } from '../../../../core/url/patterns.ts';
+import { withoutRoute } from '../../../../core/url/route.ts';
 import { log } from '../../../platform/log.ts';
 import type { HostContext } from '../context.ts';
 import { Cookies } from '../request/cookies.ts';
+import type { FetchOutcome } from '../request/fetch-page.ts';
 import { locationOf, request, upTo } from '../request/http.ts';
 import { requestFor } from '../request/outgoing.ts';
+import type { Arrival } from '../results/conclude.ts';
 import { noteFault } from '../schedule/faults.ts';
 import type { Task } from '../schedule/frontier.ts';
 import type { Job } from '../schedule/job.ts';
@@ -57,9 +60,12 @@ export function targetOf(response: Response, url: string): string | null {
 /** `body` is that of a 2xx response, if it was read as a page. */
 export function lookOf(url: string, response: Response, body: Body | undefined, door: Door): Look | null {
   if (!response.ok) return lookOfStatus(response.status, targetOf(response, url), door);
-  const type = response.headers.get('content-type');
-  if (!body || !isHtml(mediaTypeOf(type, body.bytes))) return 'file';
-  const { text, encoding } = decodeText(body.bytes, type);
+  return body ? lookOfBody(url, response.headers.get('content-type'), body.bytes, door) : 'file';
+}
+
+function lookOfBody(url: string, type: string | null, bytes: Uint8Array, door: Door): Look {
+  if (!isHtml(mediaTypeOf(type, bytes))) return 'file';
+  const { text, encoding } = decodeText(bytes, type);
   return lookOfPage(url, text, readPage(text, url, encoding, ''), door);
 }
 
@@ -86,6 +92,7 @@ export function screen(
   task: Task,
   url: string,
   look: Look | null,
+  mayBeWitness = true,
 ): boolean {
   // The sign-in page, given as a seed, shows its form to anyone.
   if (look === null || (look === 'sign-in' && isSignInUrl(url))) return true;
@@ -93,7 +100,7 @@ export function screen(
   // Another request may have raised a doubt while this one was under way, or the login been edited.
   const isSettled = job.session === session && session.isOpen && !session.check && !job.givenUp;
   const verdict = isSettled
-    ? judgeAnswer(session.evidence, task, whyUnsafe(url) ? null : url, look, Date.now())
+    ? judgeAnswer(session.evidence, task, !mayBeWitness || whyUnsafe(url) ? null : url, look, Date.now())
     : job.session === session && !isSuspicious(session.evidence, task, look)
       ? 'accept'
       : null;
@@ -103,6 +110,28 @@ export function screen(
   job.putBack(task);
   if (verdict) actOn(host, job, session, task, verdict);
   return false;
+}
+
+/** What becomes of a page that does not stand. Only a plain one can be a witness, since a witness is not rendered. */
+export function screenPage(
+  host: HostContext,
+  job: Job,
+  task: Task,
+  { url: page, response, headers, body }: Arrival,
+  shown: 'plain' | 'unrendered' | { html: Uint8Array; isDenied: boolean },
+): FetchOutcome | undefined {
+  const url = withoutRoute(page);
+  const session = job.sessionAt(url);
+  if (!session) return undefined;
+  const door = doorOf(job, session);
+  let look: Look = 'file';
+  if (typeof shown === 'object')
+    look = shown.isDenied ? 'refused' : lookOfBody(url, 'text/html; charset=utf-8', shown.html, door);
+  else if (response.status !== 304) look = lookOfBody(url, headers.get('content-type'), body.bytes, door);
+  if (!screen(host, job, session, task, url, look, shown === 'plain')) return { isPutBack: true };
+  if (look !== 'sign-in' || isSignInUrl(url)) return undefined;
+  const detail = 'It shows the sign-in form, although the crawl is signed in.';
+  return { outcome: { state: 'failed', reason: 'http-error', detail, response } };
 }
 
 /** Asks for the witness, unless the rules have come to forbid it. */

@@ -1,19 +1,17 @@
 // Requests one URL, and says what came of it.
 
-import type { Body } from '../../../../core/body/read.ts';
 import { messageOf } from '../../../../core/crawl/errors.ts';
-import type { Fault, Outcome, RedirectChain } from '../../../../core/crawl/messages.ts';
+import type { Exchange, Fault, Outcome, RedirectChain } from '../../../../core/crawl/messages.ts';
+import { isRendered } from '../../../../core/crawl/readable.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
-import { isSignInUrl } from '../../../../core/login/unsafe-links.ts';
-import { looksLikeSitemap } from '../../../../core/sitemap/sniff.ts';
-import { isListLike } from '../../../../core/traps/novelty.ts';
-import { recognise, signsOf } from '../../../../core/traps/recognise.ts';
 import { dedupeKey } from '../../../../core/url/key.ts';
 import { collapseSlashes, normalizeUrl } from '../../../../core/url/normalize.ts';
-import { compress } from '../../../store/bodies.ts';
+import { routeOf, withoutRoute } from '../../../../core/url/route.ts';
 import type { HostContext } from '../context.ts';
-import { doorOf, lookOf, screen } from '../login/screen.ts';
-import { compare } from '../results/compare.ts';
+import { doorOf, lookOf, screen, screenPage } from '../login/screen.ts';
+import { concludeRendering } from '../render/rendered.ts';
+import { mustRenderAgain, type Received, sharedShellOf, shareShell, storedShellOf } from '../render/shells.ts';
+import { type Arrival, conclude } from '../results/conclude.ts';
 import { examine } from '../results/examine.ts';
 import type { Task } from '../schedule/frontier.ts';
 import type { Job } from '../schedule/job.ts';
@@ -30,7 +28,15 @@ export type FetchOutcome =
   | { fault: Fault }
   | { movedTo: string; trail?: RedirectChain };
 
-export const urlToRequest = (task: Task): string => task.movedTo ?? task.url;
+/** `isShared`: no request was made, since another route has fetched its shell. */
+export type ToRender = { toRender: Arrival; isShared?: boolean };
+
+export const urlToRequest = (task: Task): string => task.movedTo ?? withoutRoute(task.url);
+
+export function unreadable(response: Exchange, error: unknown): FetchOutcome {
+  const detail = `Its body could not be read: ${messageOf(error).slice(0, 200)}`;
+  return { outcome: { state: 'failed', reason: 'undecodable', detail, response } };
+}
 
 function send<Read>(host: HostContext, job: Job, task: Task, jar: Cookies, read: Reader<Read>): Promise<Answer<Read>> {
   const outgoing = requestFor(host, job, urlToRequest(task), cookiesFor(jar, task));
@@ -66,7 +72,8 @@ function redirected(job: Job, task: Task, answer: Response, location: string, co
     return { outcome: { state: 'failed', reason: 'redirect-loop', detail: next.loop, response, redirectTo: to } };
   // Another spelling of the same URL has no row of its own to go to.
   const key = isSitemap(task) ? collapseSlashes(to) : dedupeKey(to, job.snapshot.options.dedupe);
-  if (key === (isSitemap(task) ? task.url : (task.key ?? task.url))) return { movedTo: to, trail: next.trail };
+  if (key === (isSitemap(task) ? task.url : withoutRoute(task.key ?? task.url)))
+    return { movedTo: to, trail: next.trail };
   const detail = `It redirects to ${to}.`;
   return {
     outcome: {
@@ -80,14 +87,15 @@ function redirected(job: Job, task: Task, answer: Response, location: string, co
   };
 }
 
-/** Everything but a 2xx response with a readable body, which goes to `use`. */
-export async function fetchWith<Read>(
+/** Everything but a 2xx response with a readable body, which goes to `use`, and a 304 that `useStored` takes. A page's are not screened here. */
+export async function fetchWith<Read, Other = never>(
   host: HostContext,
   job: Job,
   task: Task,
   read: Reader<Read>,
-  use: (response: Response, body: Read) => FetchOutcome | Promise<FetchOutcome>,
-): Promise<FetchOutcome> {
+  use: (response: Response, body: Read) => FetchOutcome | Promise<FetchOutcome | Other>,
+  useStored?: (response: Response) => Promise<FetchOutcome | Other>,
+): Promise<FetchOutcome | Other> {
   const url = urlToRequest(task);
   const session = job.sessionAt(url);
   const jar = (session ?? job).cookies;
@@ -101,18 +109,16 @@ export async function fetchWith<Read>(
     outcome: { state: 'failed', reason, detail, response: exchangeOf(response) },
   });
   if (undecodable) return failed('undecodable', undecodable);
-  if (session) {
-    const look = lookOf(url, response, isSitemap(task) ? undefined : (body as Body | undefined), doorOf(job, session));
+  const isStored = response.status === 304 && useStored !== undefined;
+  if (session && (isSitemap(task) || (body === undefined && !isStored))) {
+    const look = lookOf(url, response, undefined, doorOf(job, session));
     if (!screen(host, job, session, task, url, look)) return { isPutBack: true };
-    if (look === 'sign-in' && response.ok && !isSignInUrl(url))
-      return failed('http-error', 'It shows the sign-in form, although the crawl is signed in.');
   }
-  if (body !== undefined) {
-    try {
-      return await use(response, body);
-    } catch (error) {
-      return failed('undecodable', `Its body could not be read: ${messageOf(error).slice(0, 200)}`);
-    }
+  try {
+    if (body !== undefined) return await use(response, body);
+    if (isStored) return await useStored(response);
+  } catch (error) {
+    return unreadable(exchangeOf(response), error);
   }
   if (response.status === 304 && task.known?.hash)
     return { outcome: { state: 'fetched', response: exchangeOf(response), redirectTo: task.movedTo } };
@@ -123,41 +129,46 @@ export async function fetchWith<Read>(
     : redirected(job, task, response, location, cookies);
 }
 
-export function fetchPage(host: HostContext, job: Job, task: Task): Promise<FetchOutcome> {
-  const { maxBytes, preset } = job.snapshot.options;
-  return fetchWith(host, job, task, upTo(maxBytes), async (response, body) => {
-    const url = urlToRequest(task);
-    const { content, links, reading } = examine(url, response.headers, body, job.snapshot.options);
-    content.base = url === task.url ? undefined : url;
-    const compared = await compare(host, job, task, url, body.bytes, content).catch(messageOf);
-    if (typeof compared === 'string') {
-      const detail = `It could not be compared with its stored body: ${compared.slice(0, 200)}`;
-      return { fault: { outcome: { state: 'failed', reason: 'network-error', detail } } };
-    }
-    // A wall would teach that the site's URLs lead to nothing new.
-    const mayBeWall = compared.sight && job.watch.hasSeen(compared.sight.look);
-    const { known } = task;
-    const lesson =
-      known && mayBeWall
-        ? { barren: known.barren, role: known.role }
-        : host.traps.learn(job, task, content, reading, links);
-    const app =
-      (reading && recognise(preset, url, signsOf(reading, response.headers.get('link')), reading.links)) ?? undefined;
-    const detail = content.truncated ? `The body was cut at maxBytes, ${maxBytes}.` : undefined;
+/** A page that is to be rendered is screened for what it shows then. */
+async function receive(host: HostContext, job: Job, task: Task, received: Received): Promise<FetchOutcome | ToRender> {
+  const { options } = job.snapshot;
+  const { headers, body } = received;
+  const route = routeOf(task.url);
+  const url = urlToRequest(task) + route;
+  const examined = examine(url, headers, body, options);
+  const { signs, reading, content } = examined;
+  const isProven = route !== '' || (signs !== undefined && isRendered(task.known?.stored ?? {}));
+  const page = { ...received, url, examined, signs, isProven };
+  if (reading && !content.forwardsTo && (signs || route || options.render === 'always')) {
+    if (route) shareShell(host, job, page);
+    return options.render === 'never'
+      ? concludeRendering(host, job, task, page, { cause: 'never' })
+      : { toRender: page };
+  }
+  return screenPage(host, job, task, page, 'plain') ?? conclude(host, job, task, page, examined);
+}
+
+export async function fetchPage(host: HostContext, job: Job, task: Task): Promise<FetchOutcome | ToRender> {
+  // A page that looked signed out may have been given another shell than it would get now.
+  const shared = routeOf(task.url) && !task.doubt && sharedShellOf(host, job, urlToRequest(task));
+  if (shared)
     return {
-      outcome: {
-        state: 'fetched',
-        detail,
-        response: exchangeOf(response),
-        redirectTo: task.movedTo,
-        ...compared,
-        links,
-        sitemaps: task.seed && looksLikeSitemap(url, body.bytes) ? [url] : reading?.sitemaps,
-        ...lesson,
-        app,
-        isListLike: (app && isListLike({ makeUp: reading ?? undefined })) || undefined,
-      },
-      frame: content.hash === task.known?.hash ? undefined : compress(body.bytes),
+      ...(await receive(host, job, task, shared).catch((error) => unreadable(shared.response, error))),
+      isShared: true,
     };
-  });
+  const useStored = async (response: Response): Promise<FetchOutcome | ToRender> => {
+    const stored = await storedShellOf(host, task, exchangeOf(response));
+    if (stored) return receive(host, job, task, stored);
+    task.known &&= { ...task.known, hash: '', etag: undefined, lastModified: undefined };
+    job.putBack(task);
+    return { isPutBack: true };
+  };
+  return fetchWith(
+    host,
+    job,
+    task,
+    upTo(job.snapshot.options.maxBytes),
+    (response, body) => receive(host, job, task, { response: exchangeOf(response), headers: response.headers, body }),
+    task.known?.hash && mustRenderAgain(job, task) ? useStored : undefined,
+  );
 }

@@ -97,6 +97,7 @@ export async function closeBatch(host: HostContext, job: Job, open: OpenBatch): 
       ...usage,
       rowsWritten: usage.rowsWritten + AHEAD.rowsWritten,
       objectRequests: usage.objectRequests + AHEAD.objectRequests,
+      browserSeconds: job.unreportedBrowserMs / 1000,
       messages: usage.messages + 1,
       r2Writes: Number(packed.pack !== undefined),
       r2Reads: Number(!Array.isArray(packed.results)),
@@ -104,6 +105,7 @@ export async function closeBatch(host: HostContext, job: Job, open: OpenBatch): 
   };
   const batch = open.isDocument ? asDocumentBatch(closed, open) : closed;
   Object.assign(usage, noUsage(), { rowsWritten: -AHEAD.rowsWritten, objectRequests: -AHEAD.objectRequests });
+  job.unreportedBrowserMs = 0;
   job.batches.splice(job.batches.indexOf(open), 1);
   for (const { task } of open.finished) job.tasks.delete(task);
   storage.atomically(() => {

@@ -4,9 +4,10 @@ import { decodeText } from '../../../../core/body/charset.ts';
 import { isHtml } from '../../../../core/body/media-type.ts';
 import { digestFrom, markdownOf, titleHashOf } from '../../../../core/changes/digest.ts';
 import { hasWallWords, sightOf, turnOf, wordsOf } from '../../../../core/changes/look.ts';
+import { hasText } from '../../../../core/crawl/indexable.ts';
 import type { Comparable, Content, Item, Outcome } from '../../../../core/crawl/messages.ts';
 import type { Options } from '../../../../core/crawl/options.ts';
-import { readableOf } from '../../../../core/crawl/readable.ts';
+import { isKnownBody, isRendered, readableOf } from '../../../../core/crawl/readable.ts';
 import { pageOf } from '../../../../core/crawl/url-records.ts';
 import { awaitsReading } from '../../../../core/documents/kinds.ts';
 import type { StoredPage } from '../../../../core/extract/main-content.ts';
@@ -65,18 +66,25 @@ export async function compare(
 ): Promise<Comparison> {
   const stored = known?.stored;
   if (awaitsReading(content)) return { content };
+  // One shell that follows another says nothing new, and is no wall's face.
+  const isShell = content.noText === 'needs-javascript';
+  if (isShell && (!stored || !hasText(stored) || isKnownBody(known, content))) return { content, isModified: false };
   const title = content.title ?? '';
   const mayBeWall = isHtml(content.type) && (watch.isWary || (round > 1 && hasWallWords(title)));
   if (!stored && !options.content && !mayBeWall) return { content };
-  if (stored && known.hash === content.hash && stored.typeHeader === content.typeHeader)
+  if (stored && isKnownBody(known, content) && stored.typeHeader === content.typeHeader)
     return {
       content: { ...content, digest: stored.digest, isBlank: stored.digest ? stored.isBlank : content.isBlank },
       isModified: false,
     };
   const { read, words, sight } = await withRoom(body.length, async () => {
-    const markdown = markdownOf({ ...content, url, body, rule: options.content }, options.dedupe.ignoreParams);
+    const markdown = markdownOf(pageOf(url, content, body, options.content), options.dedupe.ignoreParams);
     const { digest, isBlank } = digestFrom(markdown, body, title);
-    const read = { ...content, digest, isBlank: isBlank || undefined };
+    const read = {
+      ...content,
+      digest,
+      isBlank: isBlank || ((isShell || isRendered(content)) && content.isBlank) || undefined,
+    };
     if (stored ? digest === stored.digest : !mayBeWall) return { read };
     const words = isBlank ? [] : markdown === null ? [digest] : wordsOf(markdown);
     return { read, words, sight: sightOf(words, url, `${title}\n${markdown ?? ''}`) };

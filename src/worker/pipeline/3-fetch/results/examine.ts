@@ -20,9 +20,11 @@ import { mainContent } from '../../../../core/extract/main-content.ts';
 import { type PageReading, readPage } from '../../../../core/html/read-page.ts';
 import { isInstantRefresh, refreshTarget } from '../../../../core/html/refresh.ts';
 import { readRobotsHeader } from '../../../../core/html/robots-directives.ts';
+import { type Signs, signsOfScripts } from '../../../../core/html/shell.ts';
 import { tidy } from '../../../../core/html/strings.ts';
 import { agentTokenOf } from '../../../../core/robots/agent.ts';
 import { normalizeUrl } from '../../../../core/url/normalize.ts';
+import { routeOf } from '../../../../core/url/route.ts';
 
 /** With no more text than this, only the full reading can say whether a page has any. */
 const FEW_CHARS = 40;
@@ -34,6 +36,8 @@ export interface Examined {
   links: string[];
   /** Null unless the body is HTML. */
   reading: PageReading | null;
+  /** That it leaves its content to scripts. */
+  signs?: Signs;
 }
 
 function isBlank(page: StoredPage, reading: PageReading | null): boolean {
@@ -62,13 +66,20 @@ function unreadOf(
   return { readerVersion: READER_VERSION, noText: 'too-large', remark };
 }
 
-export function examine(url: string, headers: Headers, { bytes, truncated }: Body, options: Options): Examined {
+export function examine(
+  url: string,
+  headers: Headers,
+  { bytes, truncated }: Body,
+  options: Options,
+  isRendered = false,
+): Examined {
   const agentToken = agentTokenOf(options.userAgent);
   const typeHeader = headers.get('content-type')?.slice(0, 200);
   const declared = mediaTypeOf(headers.get('content-type'), bytes).slice(0, 100);
   const type = typeByBytes(declared, bytes, () => fileNameOf(url, headers.get('content-disposition')));
   const decoded = isHtml(type) ? decodeText(bytes, typeHeader ?? null) : null;
-  const reading = decoded && readPage(decoded.text, url, decoded.encoding, agentToken);
+  const reading = decoded && readPage(decoded.text, url, decoded.encoding, agentToken, isRendered);
+  const signs = decoded && reading && !isRendered ? signsOfScripts(decoded.text, url, reading) : undefined;
   const directives = readRobotsHeader(headers.get('x-robots-tag'), agentToken);
   const nofollow = directives.nofollow || reading?.nofollow;
   const bodyHash = hash('sha256', bytes, 'hex');
@@ -100,5 +111,25 @@ export function examine(url: string, headers: Headers, { bytes, truncated }: Bod
   const isHeld = nofollow && options.metaRobots === 'obey';
   // Even under nofollow, a stub's target is where the page now is.
   const followed = isHeld ? (content.forwardsTo ? [content.forwardsTo] : []) : links;
-  return { content, reading, links: refreshUrl && !isHeld ? [refreshUrl, ...followed] : followed };
+  return { content, reading, signs, links: refreshUrl && !isHeld ? [refreshUrl, ...followed] : followed };
+}
+
+/** What it says comes from the browser's HTML, and what it is from the body as it was `received`. */
+export function examineRendered(
+  url: string,
+  headers: Headers,
+  html: Uint8Array,
+  received: Content,
+  options: Options,
+): Examined {
+  const own = new Headers(headers);
+  own.set('content-type', 'text/html; charset=utf-8');
+  const shown = examine(url, own, { bytes: html, truncated: false }, options, true);
+  const { bytes, type, typeHeader, truncated } = received;
+  // A shell's own canonical link stays in each of its routes, and says nothing of them.
+  const canonical = routeOf(url) ? undefined : shown.content.canonical;
+  return {
+    ...shown,
+    content: { ...shown.content, hash: received.hash, bytes, type, typeHeader, truncated, canonical },
+  };
 }

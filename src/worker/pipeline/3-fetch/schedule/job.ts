@@ -7,9 +7,11 @@ import { upgradeSnapshot } from '../../../../core/crawl/upgrade.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import { type SavedWatch, sittingOf, Watch } from '../../../../core/crawl/watch.ts';
 import { awaitsReading } from '../../../../core/documents/kinds.ts';
+import { RenderLessons, type SavedRenderLessons } from '../../../../core/render/lessons.ts';
 import { originOf } from '../../../../core/url/parts.ts';
 import { compilePatterns } from '../../../../core/url/patterns.ts';
 import { type SavedSession, Session } from '../login/session.ts';
+import type { PendingLoad } from '../render/loads.ts';
 import { Cookies, type SavedCookies } from '../request/cookies.ts';
 import { cacheKeyOf } from '../results/link-cache.ts';
 import { OpenBatch } from '../results/open-batch.ts';
@@ -45,6 +47,8 @@ export interface SavedJob {
   watch?: SavedWatch;
   cookies?: SavedCookies;
   session?: SavedSession;
+  renderLessons?: SavedRenderLessons;
+  browserMs?: number;
 }
 
 export const jobName = (crawl: string, site: string): string => `${crawl} ${site}`;
@@ -76,6 +80,14 @@ export class Job {
   lastTurn = 0;
   /** Its crawl was deleted. */
   isForgotten = false;
+  /** It has never been saved. */
+  isNew = false;
+  /** Requests of pages that are being rendered, here or on another host. */
+  loads: PendingLoad[] = [];
+  readonly renderLessons: RenderLessons;
+  /** Its pages' time in a browser: in this round, and since the last batch. */
+  browserMs: number;
+  unreportedBrowserMs = 0;
   #floor: number;
   readonly #seen: Set<number>;
   #mayHoldStale = true;
@@ -92,6 +104,8 @@ export class Job {
     this.watch = new Watch(this.snapshot, saved.watch);
     this.cookies = new Cookies(saved.cookies);
     this.session = saved.session && new Session(saved.session);
+    this.renderLessons = new RenderLessons(saved.renderLessons);
+    this.browserMs = saved.browserMs ?? 0;
     this.tasks = new Set(saved.tasks);
     this.frontier.add(saved.tasks);
     this.#floor = saved.floor;
@@ -101,16 +115,8 @@ export class Job {
   }
 
   static begin(snapshot: CrawlSnapshot, site: string): Job {
-    return new Job({
-      site,
-      object: site,
-      orders: snapshot,
-      seedOrigins: [],
-      floor: 0,
-      seen: [],
-      tasks: [],
-      origins: {},
-    });
+    const blank = { seedOrigins: [], floor: 0, seen: [], tasks: [], origins: {} };
+    return Object.assign(new Job({ site, object: site, orders: snapshot, ...blank }), { isNew: true });
   }
 
   get name(): string {
@@ -159,6 +165,7 @@ export class Job {
     if (!isNewer(snapshot, this.snapshot)) return false;
     if (snapshot.round !== this.snapshot.round) {
       this.origins = {};
+      this.browserMs = 0;
       this.announced.clear();
       this.givenUp = undefined;
       this.wall = undefined;
@@ -259,6 +266,8 @@ export class Job {
       givenUp,
       wall,
       watch: this.watch.toSaved(),
+      renderLessons: this.renderLessons.toSaved(),
+      browserMs: this.browserMs || undefined,
       floor: this.#floor,
       seen: [...this.#seen],
       tasks: [...this.tasks],

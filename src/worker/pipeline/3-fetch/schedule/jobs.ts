@@ -16,6 +16,8 @@ export class Jobs {
   #lastIdle: Job | undefined;
   /** Idle jobs that are signed in. Their sessions are not stored, and each would sign in again for its next few links. */
   readonly #signedIn = new Map<string, Job>();
+  /** Jobs that have had requests from a browser. One that has nothing else is never stored. */
+  readonly #loading = new Map<string, Job>();
 
   constructor(storage: HostStorage) {
     this.#storage = storage;
@@ -26,7 +28,9 @@ export class Jobs {
   }
 
   get busy(): Job[] {
-    return [...this.#busy.values()];
+    const busy = [...this.#busy.values()];
+    for (const job of this.#loading.values()) if (job.loads.length > 0 && !busy.includes(job)) busy.push(job);
+    return busy;
   }
 
   /** The job under its newest snapshot, or null if its crawl was deleted. It is kept only once it is saved. */
@@ -39,15 +43,25 @@ export class Jobs {
     const job =
       this.#busy.get(name) ??
       this.#signedIn.get(name) ??
+      this.#loading.get(name) ??
       (this.#lastIdle?.name === name ? this.#lastIdle : this.#readIdle(name)) ??
       Job.begin(snapshot, site);
     job.update(snapshot);
     return job;
   }
 
+  openForLoads(snapshot: CrawlSnapshot, site: string): Job | null {
+    const job = this.open(snapshot, site);
+    if (this.#loading.size > RECENT_CRAWLS)
+      for (const [name, { loads }] of this.#loading) if (loads.length === 0) this.#loading.delete(name);
+    if (job) this.#loading.set(job.name, job);
+    return job;
+  }
+
   save(job: Job): void {
-    if (job.isForgotten) return;
     const isIdle = job.tasks.size === 0;
+    if (job.isForgotten || (isIdle && job.isNew && this.#loading.has(job.name))) return;
+    job.isNew = false;
     this.#storage.atomically(() => {
       if (isIdle !== this.#storedAsIdle.has(job)) this.#storage.delete(isIdle ? 'job' : 'idle-job', job.name);
       this.#storage.write(isIdle ? 'idle-job' : 'job', job.name, job.toSaved());
@@ -82,9 +96,11 @@ export class Jobs {
     for (const job of this.busy.filter(({ snapshot }) => snapshot.crawl === crawl)) {
       job.isForgotten = true;
       for (const batch of job.batches) batch.hold.release();
+      for (const load of job.loads.splice(0)) load.resolve({ refusal: 'Its crawl was deleted.', isPassing: true });
       this.#busy.delete(job.name);
     }
-    for (const kind of ['job', 'idle-job', 'run', 'lessons', 'errand'] as const) {
+    for (const [name, { snapshot }] of this.#loading) if (snapshot.crawl === crawl) this.#loading.delete(name);
+    for (const kind of ['job', 'idle-job', 'run', 'lessons', 'errand', 'resource'] as const) {
       for (const name of this.#storage.names(kind, `${crawl} `)) this.#storage.delete(kind, name);
     }
   }

@@ -5,6 +5,7 @@ import { levelOf } from '../../../../core/crawl/tiers.ts';
 import type { RobotsRules } from '../../../../core/robots/rules.ts';
 import { originOf } from '../../../../core/url/parts.ts';
 import type { HostContext } from '../context.ts';
+import { answerLoads, LONGEST_LOAD_WAIT_MS, type PendingLoad } from '../render/loads.ts';
 import { urlToRequest } from '../request/fetch-page.ts';
 import { withSitemaps } from '../request/fetch-sitemap.ts';
 import type { Task } from './frontier.ts';
@@ -22,6 +23,8 @@ export interface Step {
   isForSession: boolean;
   rules: RobotsRules | null;
   at: number;
+  /** The task is this request of a page in a browser. */
+  load?: PendingLoad;
 }
 
 function skip({ robots }: HostContext, job: Job, task: Task, refusal: Refusal, now: number): void {
@@ -78,10 +81,11 @@ function requestOf(
   job: Job,
   task: Task,
   rules: RobotsRules | null,
+  maySignIn = true,
 ): Omit<Step, 'at'> | Refusal {
   const own = urlToRequest(task);
   const { login } = job.snapshot.options;
-  const url = rules && login && job.sessionAt(own)?.nextUrl(signInPageOf(login));
+  const url = rules && login && maySignIn && job.sessionAt(own)?.nextUrl(signInPageOf(login));
   if (!url) return { job, task, url: own, isForSession: false, rules };
   const origin = originOf(url);
   const known = origin === originOf(own) ? { rules, freshUntil: Number.POSITIVE_INFINITY } : robots.get(job, origin);
@@ -89,6 +93,39 @@ function requestOf(
   if (!known && unreachable) return { reason: 'robots-unreachable', detail: unreachable };
   const isUsable = known && (isRead || unreachable || known.freshUntil > Date.now());
   return { job, task, url, isForSession: true, rules: isUsable ? known.rules : null };
+}
+
+function timed({ pace }: HostContext, next: Omit<Step, 'at'>, now: number): Step {
+  const { job, task, rules, url } = next;
+  const askAgainAt = rules || task.errand ? 0 : job.notesOn(originOf(url)).robotsAt?.askAgainAt;
+  return { ...next, at: Math.max(task.notBefore ?? 0, askAgainAt ?? 0, pace.blockOn(job.site, now)?.until ?? 0) };
+}
+
+function loadStepOf(host: HostContext, job: Job, load: PendingLoad, now: number): Step | Refusal {
+  const block = host.pace.blockOn(job.site, now);
+  const stopped =
+    job.snapshot.status !== 'running'
+      ? 'Its crawl has stopped.'
+      : (job.givenUp ??
+        (block && block.until - now > LONGEST_LOAD_WAIT_MS ? `Its host is blocked. ${block.cause}` : null));
+  if (stopped !== null) return { reason: 'host-blocked', detail: stopped };
+  const verdict = judge(host, job, load.task, now);
+  const next =
+    verdict !== null && 'reason' in verdict ? verdict : requestOf(host, job, load.task, verdict, load.isTrusted);
+  return 'reason' in next ? next : timed(host, { ...next, load }, now);
+}
+
+/** Refuses the loads that may not be made. Each of the others has a step, so that one that must wait holds up no other. */
+function loadStepsOf(host: HostContext, job: Job, now: number): Step[] {
+  const open = job.loads.filter(({ isOpen }) => isOpen);
+  return job.loads.flatMap((load) => {
+    if (load.isOpen || open.some(({ key }) => key !== undefined && key === load.key)) return [];
+    const step = loadStepOf(host, job, load, now);
+    if (!('reason' in step)) return step;
+    const isPassing = step.reason === 'host-blocked' || step.reason === 'robots-unreachable';
+    answerLoads(job, (each) => each === load, { refusal: step.detail, isPassing });
+    return [];
+  });
 }
 
 /** Settles the job's tasks that need no request, up to the first that does. */
@@ -106,9 +143,7 @@ function nextOf(host: HostContext, job: Job, now: number): Step | null {
     const next = verdict !== null && 'reason' in verdict ? verdict : requestOf(host, job, task, verdict);
     const isRefused = 'reason' in next;
     if (!isRefused && (task.crashes ?? 0) < MAX_CRASHES) {
-      const askAgainAt = next.rules || task.errand ? 0 : job.notesOn(originOf(next.url)).robotsAt?.askAgainAt;
-      const at = Math.max(task.notBefore ?? 0, askAgainAt ?? 0, host.pace.blockOn(job.site, now)?.until ?? 0);
-      return { ...next, at };
+      return timed(host, next, now);
     }
     job.frontier.take(task);
     if (isRefused) skip(host, job, task, next, now);
@@ -121,14 +156,26 @@ function nextOf(host: HostContext, job: Job, now: number): Step | null {
   }
 }
 
-/** The best request over all crawls: the soonest, then by priority, then of the crawl that has waited longest. */
-export function nextStep(host: HostContext, jobs: Job[], now: number): Step | null {
-  const steps = jobs.map((job) => nextOf(host, job, now)).filter((step) => step !== null);
+/**
+ * The best request over all crawls: the soonest, then one that a browser waits for, then by priority, then of the crawl
+ * that has waited longest. Without `takesPages`, only those that something else waits for.
+ */
+export function nextStep(host: HostContext, jobs: Job[], now: number, takesPages = true): Step | null {
+  const steps: Step[] = [];
+  for (const job of jobs) {
+    const step = nextOf(host, job, now);
+    if (step && (takesPages || step.task.errand)) steps.push(step);
+    if (job.loads.length > 0) steps.push(...loadStepsOf(host, job, now));
+  }
   const earliest = Math.max(now, host.pace.gapEnd(host.pace.gapMs(jobs)));
   for (const step of steps) step.at = Math.max(step.at, earliest);
   return (
     steps.sort(
-      (a, b) => a.at - b.at || levelOf(a.task.tier) - levelOf(b.task.tier) || a.job.lastTurn - b.job.lastTurn,
+      (a, b) =>
+        a.at - b.at ||
+        Number(!a.load) - Number(!b.load) ||
+        levelOf(a.task.tier) - levelOf(b.task.tier) ||
+        a.job.lastTurn - b.job.lastTurn,
     )[0] ?? null
   );
 }

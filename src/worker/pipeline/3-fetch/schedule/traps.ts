@@ -1,6 +1,7 @@
 // A job's use of what it has learned about traps, views and lists.
 
 import type { Content, Outcome } from '../../../../core/crawl/messages.ts';
+import { isKnownBody } from '../../../../core/crawl/readable.ts';
 import type { Refusal } from '../../../../core/crawl/states.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import type { PageReading } from '../../../../core/html/read-page.ts';
@@ -62,7 +63,7 @@ export class Traps {
   learn(job: Job, task: Task, content: Content, reading: PageReading | null, links: string[]): Lesson {
     const { known } = task;
     if (job.snapshot.options.traps === 'off') return {};
-    if (known?.hash === content.hash) return { barren: known.barren, role: known.role };
+    if (known && isKnownBody(known, content)) return { barren: known.barren, role: known.role };
     const isSame = known?.fingerprint === content.fingerprint;
     // A history may link to a new version, and an end of noindex makes a page.
     const mayTeach = known?.role ? known.role === 'view' : known?.noindex && !content.noindex;

@@ -1,0 +1,115 @@
+// Whether a page leaves its content to scripts. A page with some text of its own is passed over without a look.
+
+import { type PageReading, readPage } from './read-page.ts';
+import { TagScanner } from './tag-scanner.ts';
+
+/** A header, a footer and a notice about cookies come to no more, their links aside. */
+const FURNITURE_CHARS = 1500;
+const FEW_CHARS = 200;
+const LABEL_CHARS = 100;
+const START_TAG_CHARS = 1000;
+const NOTICE_CHARS = 3000;
+
+const TRACKER =
+  /analytics|gtag|googletag|gtm\.js|dataLayer|matomo|piwik|_paq|plausible|umami|fathom|hotjar|clarity\.ms|fbq\(|fbevents|adsbygoogle|beacon|\btrack(?:er|ing)?\.|\bstats?\.js|\bpixel\.js/i;
+const DATA_TYPE = /\stype\s*=\s*["']?(?!module|[\w/-]*(?:java|ecma)script|text\/babel)\w/i;
+const WRITES = /document\.write|innerHTML|insertAdjacentHTML|appendChild|\.append\(/;
+const ROOT_NAME =
+  /^(?:_*(?:root|app|application|next|nuxt|gatsby|docusaurus|svelte|spa|mount)|(?:app|react|vue|q|main)[-_]?(?:root|app|mount|container)|swagger-ui|redoc(?:-container)?|rapi-doc|elements-api|(?:ng|ui|router)-(?:view|outlet)|main)$/i;
+/** What is filled in here is never the page. */
+const WIDGET_NAME =
+  /modal|portal|overlay|dialog|popup|toast|tooltip|fb-|disqus|comment|chat|cookie|consent|search|map|banner|share|social|captcha|menu|nav|header|footer|sidebar|icon|spacer|clear|progress|(?:^|[-_])(?:ads?|toc|top|bg|year)(?:$|[-_\d])/i;
+const BOX_TAG = /^(?:div|main|section|article|ul|ol|tbody|redoc|\w+-[\w-]+)$/;
+const MEDIA_TAG = /^(?:img|video|audio|iframe|frame|embed|object|input|textarea|svg)$/;
+const WAITING =
+  /^\W*(?:(?:app |page )?(?:is )?loading(?: [\w ,]{1,30})?(?=\W*(?:\.\.\.|…))|loading|please wait|one moment|initiali[sz]ing|wird geladen|laden|lädt|chargement(?: en cours)?|cargando|carregando|caricamento|загрузка|(?:正在)?加[载載]中?|読み込み中|로딩 ?중)[^\p{L}\p{N}]*$/iu;
+const ASKS_FOR_SCRIPTS =
+  /(?:enable|turn on|activate|needs?|requires?|without) javascript|javascript (?:is |must be |to be )?(?:required|disabled|enabled)/i;
+const NOSCRIPT_END = /<\/noscript/gi;
+
+/** A `shell` has nothing to read. A page that is `doubtful` has some text, and a place where scripts may add more. */
+export interface Signs {
+  is: 'shell' | 'doubtful';
+  /** The name of that place. */
+  sign: string;
+}
+
+interface Survey {
+  hasScript: boolean;
+  writes: boolean;
+  hasMedia: boolean;
+  /** The first empty element that is named like an application's root, and the first other one. */
+  root?: string;
+  box?: string;
+  /** Where its noscript elements start and end. */
+  notices: [number, number][];
+}
+
+const isPlaceholder = (text: string): boolean =>
+  text.length < FEW_CHARS && (WAITING.test(text) || ASKS_FOR_SCRIPTS.test(text));
+
+function survey(html: string): Survey {
+  const found: Survey = { hasScript: false, writes: false, hasMedia: false, notices: [] };
+  const scanner = new TagScanner(html);
+  /** The named elements that are open and have held nothing so far, each with how many of its tag are open in it. */
+  let empty: { tag: string; name: string; depth: number }[] = [];
+  for (let at = html.indexOf('<'); at >= 0; at = html.indexOf('<', scanner.end)) {
+    const text = empty.length > 0 ? html.slice(scanner.end, at).trim() : '';
+    if (text !== '' && !isPlaceholder(text.replace('&hellip;', '…'))) empty = [];
+    const markup = scanner.read(at);
+    if (markup !== 'start' && markup !== 'end') continue;
+    const written = html.slice(at, Math.min(scanner.end, at + START_TAG_CHARS));
+    const tag = /[\w-]+/.exec(written)?.[0].toLowerCase() ?? '';
+    for (const each of empty) if (each.tag === tag) each.depth += markup === 'start' ? 1 : -1;
+    if (markup === 'end') {
+      for (const { name, depth } of empty) if (depth === 0) found[ROOT_NAME.test(name) ? 'root' : 'box'] ??= name;
+      empty = empty.filter(({ depth }) => depth > 0);
+    } else if (tag === 'script' || tag === 'style' || tag === 'title') {
+      const start = scanner.end;
+      scanner.end = scanner.rawTextEnd(tag);
+      const code = tag === 'script' && !DATA_TYPE.test(written) ? html.slice(start, scanner.end) : null;
+      // An application's own code may mention a tracker, but is longer than a tracker's snippet.
+      if (code === null || (code.length < START_TAG_CHARS && TRACKER.test(written + code))) continue;
+      found.hasScript = true;
+      found.writes ||= WRITES.test(code);
+    } else if (tag === 'noscript') {
+      NOSCRIPT_END.lastIndex = at;
+      scanner.end = NOSCRIPT_END.exec(html)?.index ?? html.length;
+      if (scanner.end - at < NOTICE_CHARS) found.notices.push([at, scanner.end]);
+    } else if (MEDIA_TAG.test(tag)) {
+      found.hasMedia = true;
+      // A root may show a spinner or a logo.
+      empty = empty.filter(({ name }) => ROOT_NAME.test(name));
+    } else if (BOX_TAG.test(tag) && empty.length < 8) {
+      const id = /\sid\s*=\s*["']?([\w-]{1,40})/i.exec(written)?.[1];
+      const name = /^(?:main|redoc)$|-/.test(tag) ? tag.slice(0, 40) : id;
+      if (name && !WIDGET_NAME.test(name)) empty.push({ tag, name, depth: 1 });
+    }
+  }
+  return found;
+}
+
+function withoutNotices(html: string, notices: Survey['notices']): string {
+  const kept = notices.map(([start], at) => html.slice(notices[at - 1]?.[1] ?? 0, start));
+  return kept.join('') + html.slice(notices.at(-1)?.[1] ?? 0);
+}
+
+/** A site's name and a line of copyright are labels. A sentence is something that the page says. */
+const isLabel = (block: string): boolean => /©|\(c\)|copyright/i.test(block) || !/[.!?。！？]/.test(block);
+
+export function signsOfScripts(html: string, url: string, reading: PageReading): Signs | undefined {
+  if (reading.textChars - reading.linkChars > FURNITURE_CHARS || !/<script/i.test(html)) return undefined;
+  const { hasScript, writes, hasMedia, root, box, notices } = survey(html);
+  if (!hasScript || reading.forwardsTo) return undefined;
+  const { blocks } = notices.length > 0 ? readPage(withoutNotices(html, notices), url, 'utf-8', '') : reading;
+  const own = blocks.filter((block) => !isPlaceholder(block));
+  const chars = own.join('').length;
+  const isWaiting = own.length < blocks.length;
+  const sign = root ?? box ?? 'script';
+  if (chars === 0) {
+    const isBare = !hasMedia && reading.links.length === 0;
+    if (root || isWaiting || isBare || (!hasMedia && (box || writes))) return { is: 'shell', sign };
+  }
+  if (root) return { is: chars <= LABEL_CHARS && own.every(isLabel) ? 'shell' : 'doubtful', sign };
+  return isWaiting || (chars <= FEW_CHARS && (box || writes)) ? { is: 'doubtful', sign } : undefined;
+}

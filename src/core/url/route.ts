@@ -1,0 +1,26 @@
+// A route is a fragment such as `#/guide` or `#!guide`, which a script turns into a page. Only a rendered page's links keep one.
+
+const ROUTE = /#([/!][^#]*)/y;
+/** A number or a UUID names a record, and not a heading. */
+const ANCHOR_PARAMETER = /^(?:id|anchor)(?:$|=(?!(?:\d+|[\da-f]{8}-[\da-f-]{27})$))/i;
+const MAX_ROUTE_CHARS = 1000;
+
+/** A link's route, without any anchor within it. Empty if it has none, or if that is the page itself. */
+export function routeIn(link: string): string {
+  ROUTE.lastIndex = Math.max(link.indexOf('#'), 0);
+  const written = ROUTE.exec(link)?.[1];
+  if (!written || written.length > MAX_ROUTE_CHARS) return '';
+  const [path = '', query = ''] = new URL(`http://a/#${written}`).hash.split(/\?(.*)/s);
+  const kept = query.split('&').filter((each) => each !== '' && !ANCHOR_PARAMETER.test(each));
+  if (kept.length > 0) return `${path}?${kept.join('&')}`;
+  return /^#!?\/?$/.test(path) ? '' : path;
+}
+
+/** What is requested for a normalized URL. */
+export function withoutRoute(url: string): string {
+  const at = url.indexOf('#');
+  return at < 0 ? url : url.slice(0, at);
+}
+
+/** Of a normalized URL. */
+export const routeOf = (url: string): string => url.slice(withoutRoute(url).length);
