@@ -37,7 +37,7 @@ test('every crawl option has a flag', async () => {
     --ignore-param p --max-pages 1 --max-depth 0 --max-seconds 1 --max-bytes 1 --delay 0 --concurrency 2
     --max-crawl-delay 1 --robots-match substring --purpose search --user-agent me --header A:b:c --timeout 1 --retries 0
     --retry-delay 0 --search --min-interval 5 --webhook https://hook.test --webhook-secret whsec_a2V5 --preset none
-    --meta-robots ignore --login http://a.test/in --login-field user[name]=me
+    --meta-robots ignore --render always --max-browser-seconds 60 --login http://a.test/in --login-field user[name]=me
     --only main --without nav --field price=b --keep-versions 2
     --destination meilisearch --destination-url http://engine.test --destination-index i --destination-header K:v`;
   const command = addLoginFlags(addOptionFlags(new Command())).parse(flags.split(/\s+/), { from: 'user' });

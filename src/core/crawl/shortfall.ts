@@ -8,7 +8,6 @@ import type { Content } from './messages.ts';
 import { isRendered } from './readable.ts';
 import { type CrawlRecord, maxPagesOf } from './records.ts';
 import type { Reason, Refusal } from './states.ts';
-import { describeUnrendered, remedyFor } from './unrendered.ts';
 import { type UrlRecord, urlOf } from './url-records.ts';
 
 const HANDFUL = 5;
@@ -66,9 +65,8 @@ function faultOfBody(
   content: Content,
 ): string | null {
   if (PASSWORD_FIELD.test(html)) return `shows a sign-in form. ${SET_LOGIN}`;
-  const { unrendered, noText } = content;
-  if (unrendered && noText)
-    return `needs JavaScript, and was not rendered: ${describeUnrendered(unrendered, crawl.options)}. ${remedyFor(unrendered, crawl.options)}`;
+  // Another note says why it was not rendered, and what to do.
+  if (content.noText === 'needs-javascript') return 'has no text as it comes, and needs JavaScript.';
   const scripts = (what: string): string =>
     isRendered(content) ? ', even in a browser.' : `. If JavaScript makes ${what}, set render to "always".`;
   const length = text.trim().length;

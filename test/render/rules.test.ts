@@ -1,0 +1,111 @@
+import { hash } from 'node:crypto';
+import { describe, expect, it } from 'vitest';
+import { readPage } from '../../src/core/html/read-page.ts';
+import { signsOfScripts } from '../../src/core/html/shell.ts';
+import { RenderLessons } from '../../src/core/render/lessons.ts';
+import { vetRequest } from '../../src/core/render/requests.ts';
+import { dedupeKey } from '../../src/core/url/key.ts';
+import { pathsFor } from '../../src/laptop/cli/file-names.ts';
+
+const URL = 'https://a.test/';
+const APP = '<script src="/app.js"></script>';
+
+describe('telling a shell', () => {
+  it.each([
+    ['shell', `<div id="root"></div>${APP}`],
+    ['shell', `<app-root></app-root><script type="module" src="/main.js"></script>`],
+    ['shell', `<body>${APP}</body>`],
+    ['shell', `<noscript>Bitte schalten Sie Skripte ein.</noscript><div id=app></div>${APP}`],
+    ['shell', `<div id="app"><div class="spinner"><img src="/s.gif"></div><p>Loading&hellip;</p></div>${APP}`],
+    ['shell', `<header><a href="/">Acme</a></header><main></main><footer>We make things.</footer>${APP}`],
+    ['shell', `<h1>Acme</h1><div id="__next"></div><p>© 2020 Acme Ltd.</p>${APP}`],
+    ['doubtful', `<h1>Products</h1><ul id="products"></ul>${APP}`],
+    ['doubtful', `<p>Back at five.</p><div id="app"></div>${APP}`],
+    ['doubtful', `<h1>Quotes</h1><script>for (const each of all) document.write(each)</script>`],
+    [undefined, `<p>Closed</p>${APP}`],
+    [undefined, `<h1>Loading the dishwasher</h1>${APP}`],
+    [undefined, `<div id="root"><p>Made on the server.</p></div>${APP}`],
+    [undefined, `<p>Find us here.</p><div id="map"></div><div id="modal-root"></div>${APP}`],
+    [undefined, `<nav><a href="/a">A</a></nav>${APP}`],
+    [undefined, `<img src="/photo.jpg">${APP}`],
+    [undefined, '<div id="root"></div><script async src="https://www.googletagmanager.com/gtag/js"></script>'],
+    [undefined, '<div id="root"></div><script type="application/ld+json">{}</script>'],
+    [undefined, `<meta http-equiv="refresh" content="0; url=/new">${APP}`],
+    [undefined, `<p>${'A long article. '.repeat(200)}</p><div id="app"></div>${APP}`],
+  ])('%s: %s', (kind, html) => {
+    expect(signsOfScripts(html, URL, readPage(html, URL, 'utf-8', ''))?.is).toBe(kind);
+  });
+});
+
+it('stops rendering a shape that gains nothing, probes it now and then, and spares the others', () => {
+  const signs = { is: 'doubtful', sign: 'list' };
+  const first = new RenderLessons();
+  for (const shape of ['/a/{n}', '/a/{n}']) first.learn(shape, signs, false);
+  const lessons = new RenderLessons(JSON.parse(JSON.stringify(first.toSaved())));
+  expect(Array.from({ length: 100 }, () => lessons.isWorthRendering('/a/{n}', signs)).filter(Boolean)).toHaveLength(2);
+  expect(lessons.isWorthRendering('/b/{n}', signs)).toBe(true);
+  expect(lessons.isWorthRendering('/a/{n}', { is: 'shell', sign: 'root' })).toBe(true);
+});
+
+describe('routes', () => {
+  const linksOf = (hrefs, isRendered) =>
+    readPage(hrefs.map((href) => `<a href="${href}">x</a>`).join(''), `${URL}#/here`, 'utf-8', '', isRendered).links;
+  const hrefs = ['#/a', '#/a?id=top', '#/a#top', '#!/b', '#/', '#!', '#top', '#/?id=x', '/app#/c?id=7', '#/é x?q=1'];
+
+  it('are links of a rendered page only, without their anchors', () => {
+    const paths = ['#/a', '#!/b', '', 'app#/c?id=7', '#/%C3%A9%20x?q=1'];
+    expect(linksOf(hrefs, true)).toEqual(paths.map((path) => URL + path));
+    expect(linksOf(hrefs, false)).toEqual([URL, `${URL}app`]);
+  });
+
+  it('keep their place in keys and file names', () => {
+    const options = { ignoreScheme: false, ignoreTrailingSlash: false, ignoreParams: [] };
+    expect(dedupeKey(`${URL}?b=1&a=2&utm_source=x#/z//y?d&c`, options)).toBe(`${URL}?a=2&b=1#/z//y?d&c`);
+    expect(pathsFor(`${URL}#/guide/start`)[0]).toBe('a.test/guide/start.md');
+  });
+});
+
+describe("a page's requests", () => {
+  const vet = (method, body, url = `${URL}graphql`, type = 'application/json') =>
+    vetRequest({ kind: 'data', url, method, headers: { 'Content-Type': type }, body });
+  const post = (value) => vet('POST', JSON.stringify(value));
+  const persisted = (text) => ({ persistedQuery: { version: 1, sha256Hash: hash('sha256', text, 'hex') } });
+
+  it.each([
+    [{ query: '{ mutation }' }],
+    [{ query: 'query A($a: String = "mutation {") { ...F } fragment F on Query { a }', variables: { a: 1 } }],
+    [[{ query: '{ a }' }, { query: '# mutation\n{ b }' }]],
+    [{ query: '{ a }', extensions: persisted('{ a }') }],
+  ])('posts the query %j', (value) => expect(JSON.parse(post(value).send.body)).toEqual(value));
+
+  it.each([
+    [{ query: 'mutation { a }' }],
+    [{ query: '#\r,\ufeffmutation{a}' }],
+    [{ query: 'query A { a } mutation B { b }', operationName: 'B' }],
+    [{ query: 'subscription { a }' }],
+    [[{ query: '{ a }' }, { query: 'mutation { a }' }]],
+    [{ query: '{ a }', Query: 'mutation { a }' }],
+    [{ query: '{ a }', documentId: 'stored' }],
+    [{ query: '{ a }', extensions: persisted('mutation { a }') }],
+    [{ query: 'red shoes' }],
+    [{}],
+    [[]],
+  ])('refuses to post %j', (value) => expect(post(value)).toHaveProperty('refusal'));
+
+  it('lets no mutation through by a repeated key, a parameter or a header', () => {
+    expect(vet('POST', '{"query":"mutation{a}","query":"{a}"}').send.body).toBe('{"query":"{a}"}');
+    expect(vet('POST', '{"query":"{a}"}', `${URL}?query=mutation{a}`)).toHaveProperty('refusal');
+    expect(vet('POST', 'mutation{a}', URL, 'application/graphql')).toHaveProperty('refusal');
+    expect(vet('GET', undefined, `${URL}?_method=DELETE`)).toHaveProperty('refusal');
+    expect(vet('GET', undefined, `${URL}?query=gene+mutation`)).toHaveProperty('send');
+    expect(vet('PUT', '{"query":"{a}"}')).toHaveProperty('refusal');
+    const headers = { 'X-HTTP-Method-Override': 'DELETE', Cookie: 'a=1', Host: 'b.test', 'X-Api-Key': 'k' };
+    expect(vetRequest({ kind: 'data', url: URL, method: 'GET', headers }).send.headers).toEqual({ 'x-api-key': 'k' });
+  });
+
+  it('answers a preflight and a bare persisted query itself', () => {
+    expect(vet('OPTIONS').answer.status).toBe(204);
+    const { body } = post({ extensions: persisted('{ a }') }).answer;
+    expect(Buffer.from(body).toString()).toContain('PersistedQueryNotFound');
+  });
+});
