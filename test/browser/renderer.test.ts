@@ -51,9 +51,9 @@ describe('loading', () => {
     expect(api.requests.map(({ method }) => method)).toEqual(['POST', 'GET']);
   });
 
-  it('keeps a public http page on http', async () => {
-    const site = app.site({}, { hostname: 'www.example.com' });
-    expect(textOf(await app.render(site.url(), shell('root.append(location.href)')))).toBe(site.url());
+  it.each(['www.example.com', '[2001:db8::1]:8080'])('keeps a page of %s at its address', async (hostname) => {
+    const site = app.site({ '/data': ({ url }) => url }, { hostname });
+    expect(textOf(await app.render(site.url(), shell(show('/data?a=1'))))).toBe(site.url('/data?a=1'));
   });
 
   it('reads the page in its charset', async () => {
@@ -73,8 +73,12 @@ describe('loading', () => {
 describe('settling', () => {
   it.each(
     Object.entries({
-      'a timer': `root.append('wait'); setTimeout(() => { root.textContent = ''; ${show('/x')} }, 2000)`,
-      'a long timer on an empty page': "setTimeout(() => root.append('data'), 7000)",
+      'a timer': `root.append('wait '.repeat(50)); setTimeout(() => { root.textContent = ''; ${show('/x')} }, 2000)`,
+      'a long timer on a nearly empty page':
+        "root.append('Loading'); setTimeout(() => root.replaceChildren('data'), 7000)",
+      'a blocking request':
+        "const xhr = new XMLHttpRequest(); xhr.open('GET', '/x', false); xhr.send(); root.append(xhr.response)",
+      WebAssembly: "WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).then(() => root.append('data'))",
       'animation frames':
         "let n = 0; (function next() { if (++n === 60) root.append('data'); requestAnimationFrame(next); })()",
       'an idle callback': `requestIdleCallback(() => { ${show('/x')} })`,

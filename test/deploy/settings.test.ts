@@ -34,6 +34,17 @@ test("what a later version adds is named, with the user's own dead-letter queue"
   ]);
 });
 
+test("the first release's file is told of the renderer, and needs no browser", () => {
+  const config = readConfig();
+  delete config.exports.Renderer;
+  config.durable_objects.bindings = config.durable_objects.bindings.filter(({ name }) => name !== 'RENDERERS');
+  expect(missingSettings(readConfig(), config)).toEqual([
+    '[exports.Renderer]\ntype = "durable-object"\nstorage = "sqlite"',
+    '[[durable_objects.bindings]]\nname = "RENDERERS"\nclass_name = "Renderer"',
+  ]);
+  expect(config).not.toHaveProperty('browser');
+});
+
 test('a consumer must read the queue that its producer writes', () => {
   const config = renamed();
   config.queues.producers.find(({ binding }) => binding === 'READY').queue = 'other';

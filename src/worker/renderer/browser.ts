@@ -1,6 +1,7 @@
 // One browser: its tabs, and the interception of every request that it makes.
 import { acquire } from './acquire.ts';
 import { Connection, within } from './connection.ts';
+import { RenderFailure } from './failure.ts';
 import { type PausedRequest, refuse } from './requests.ts';
 import { Tab } from './tab.ts';
 
@@ -45,7 +46,8 @@ export class Browser {
     const [spare] = place >= 0 || this.#tabs.size >= TABS ? this.#spare.splice(Math.max(0, place), 1) : [];
     if (spare?.crawl === crawl && (await spare.isClean)) return spare.tab;
     if (spare) this.discard(spare.tab);
-    const tab = await Tab.open(this.#connection);
+    const tab = await within(SILENCE_MS, Tab.open(this.#connection));
+    if (!tab) throw new RenderFailure('busy', 'The browser opened no tab.');
     this.#tabs.add(tab);
     return tab;
   }

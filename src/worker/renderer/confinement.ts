@@ -6,7 +6,7 @@ export const GUARDRAILS = { allowedDomains: [] };
 /** Nothing can listen on port 0, so every connection fails: preconnects and speculative loads too. */
 export const DEAD_PROXY = { proxyServer: 'http://127.0.0.1:0', proxyBypassList: '<-loopback>' };
 
-export const CONTENT_POLICY: string = [
+const CONTENT_POLICY = [
   // No popups, dialogs, downloads or forms.
   'sandbox allow-scripts allow-same-origin',
   // No WebSockets.
@@ -16,7 +16,14 @@ export const CONTENT_POLICY: string = [
   ...['media', 'frame', 'object', 'worker', 'manifest'].map((kind) => `${kind}-src 'none'`),
 ].join('; ');
 
-/** Runs in every frame before its own scripts. WebRTC and WebTransport use UDP, which no policy or proxy covers. */
+export const PAGE_HEADERS: Record<string, string> = {
+  'content-security-policy': CONTENT_POLICY,
+  // From Chrome 152. Only this stops WebRTC in a sandboxed frame, whose process the script below does not reach.
+  'connection-allowlist': '("*://*:*"); webrtc=block; redirects=allow',
+  'x-dns-prefetch-control': 'off',
+};
+
+/** Runs before the page's scripts. These use UDP, which the content policy does not cover. */
 export const REMOVE_SOCKETS = `
 for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport']) delete globalThis[name];
 // Older sites set this first of all, and in a sandbox that would throw.

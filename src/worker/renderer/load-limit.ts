@@ -6,7 +6,7 @@ const LOADS_A_PAGE = 500;
 const DATA_LOADS_A_PATH = 30;
 const SAME_DATA_LOADS = 3;
 /** A page that has been refused this often is asking in a loop. */
-const REFUSALS = 50;
+const REFUSALS = 200;
 
 export class LoadLimit {
   readonly #counts = new Map<string, number>();

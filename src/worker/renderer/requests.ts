@@ -2,7 +2,7 @@
 import { Buffer } from 'node:buffer';
 import { encodingOf } from '../../core/body/charset.ts';
 import type { RenderRequest, Resource, ResourceRequest } from '../../core/render/messages.ts';
-import { CONTENT_POLICY, REACHES_OUT } from './confinement.ts';
+import { PAGE_HEADERS, REACHES_OUT } from './confinement.ts';
 import type { Connection } from './connection.ts';
 
 export interface PausedRequest {
@@ -55,8 +55,7 @@ export const redirectTo = (location: string): Reply => ({ status: 307, headers: 
 export function documentOf({ body, typeHeader }: RenderRequest): Reply {
   const headers = {
     'content-type': `text/html; charset=${encodingOf(body, typeHeader, true)}`,
-    'content-security-policy': CONTENT_POLICY,
-    'x-dns-prefetch-control': 'off',
+    ...PAGE_HEADERS,
     'cache-control': 'no-store',
   };
   return { status: 200, headers, body };

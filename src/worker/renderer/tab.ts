@@ -52,8 +52,6 @@ export class Tab {
       tab.#send('Page.enable'),
       tab.#send('Page.addScriptToEvaluateOnNewDocument', { source: REMOVE_SOCKETS }),
       tab.#send('Page.addScriptToEvaluateOnNewDocument', { source: START_AFRESH }),
-      // A frame in another process would miss those scripts, so it is never let start.
-      tab.#send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
     ]);
     return tab;
   }
