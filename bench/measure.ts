@@ -60,7 +60,7 @@ async function entrantsOf(jobs: Job[], crawlers: Crawler[]): Promise<Entrant[]> 
 export async function measure(jobs: Job[], settings: Settings, names?: string[]): Promise<Measurement[]> {
   const { baseline, repeat } = settings;
   const crawlers = settings.crawlers
-    .filter(({ name }) => names?.includes(name) ?? true)
+    .filter(({ name, onlyIfNamed }) => names?.includes(name) ?? !onlyIfNamed)
     .flatMap((crawler) => (baseline && crawler.name === 'edgecrawl' ? [crawler, baseline] : [crawler]));
   const entrants = await entrantsOf(jobs, crawlers);
   for (let turn = 1; turn <= repeat; turn++) {

@@ -1,8 +1,10 @@
+import { findBrowser } from '../../src/laptop/local/find-browser.ts';
 import type { Crawler } from './crawler.ts';
 import { installFromNpm } from './install.ts';
 import { scripted } from './peer.ts';
 
 const VERSION = '3.18.1';
+const PLAYWRIGHT = 'playwright@1.66.1';
 
 const variant = (name: string, filtered: boolean): Crawler => ({
   name,
@@ -15,3 +17,13 @@ const variant = (name: string, filtered: boolean): Crawler => ({
 export const crawlee = variant('crawlee', false);
 /** With hand-written code in place of `enqueueLinks`. */
 export const crawleeFiltered = variant('crawlee-filtered', true);
+
+export const crawleeAdaptive: Crawler = {
+  name: 'crawlee-adaptive',
+  onlyIfNamed: true,
+  async prepare() {
+    const packages = await installFromNpm('crawlee-adaptive', VERSION, ['@crawlee/playwright'], [PLAYWRIGHT]);
+    const extras = { packages, executablePath: findBrowser() };
+    return { version: VERSION, crawl: scripted(process.execPath, 'crawlee-adaptive.js', extras) };
+  },
+};

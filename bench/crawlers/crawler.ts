@@ -38,6 +38,8 @@ export interface Outcome {
 
 export interface Crawler {
   name: string;
+  /** It takes part only in the workloads that name it. */
+  onlyIfNamed?: boolean;
   /** Installs what is missing. Throws if the crawler cannot be had. */
   prepare(): Promise<ReadyCrawler>;
 }

@@ -22,7 +22,7 @@ export function countKept({ origins, content }: Sites, kept: Kept): number {
     for (const path of content.paths) {
       const body = kept(origin + path);
       if (!body) continue;
-      if (body !== true && !content.body(host, path)?.equals(body)) {
+      if (body !== true && !(content.isTextOf?.(path, String(body)) ?? content.body(host, path)?.equals(body))) {
         throw new Error(`the stored body of ${origin + path} is not what was served`);
       }
       count++;

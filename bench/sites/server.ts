@@ -39,9 +39,11 @@ function serve(server: Server, host: number, content: Content): void {
 
   const respond = (path: string, response: ServerResponse): void => {
     const body = content.body(host, path);
+    const resource = content.resource?.(path);
     inFlight--;
     lastEnd = performance.now();
     if (body) answer(response, 200, 'text/html', body);
+    else if (resource) answer(response, 200, resource.type, resource.body);
     else if (path === '/robots.txt') answer(response, 200, 'text/plain', ROBOTS);
     else answer(response, 404, 'text/plain', NOT_FOUND);
     if (!body || served.has(path)) return;

@@ -2,7 +2,7 @@
 
 /** Sites that are served at once need their own range of `firstHost`, since a host is its address whatever the port. */
 export type SiteSpec = { latencyMs: number; firstHost?: number } & (
-  | { kind: 'generated'; hosts: number; pagesPerHost: number }
+  | { kind: 'generated' | 'scripted'; hosts: number; pagesPerHost: number }
   | { kind: 'folder'; hosts: 1; folder: string }
 );
 
@@ -16,6 +16,10 @@ export interface Content {
   /** The pages that links lead to on each host. The first is the seed. */
   paths: string[];
   body(host: number, path: string): Buffer | undefined;
+  /** A script or its data. */
+  resource?(path: string): { type: string; body: Buffer } | undefined;
+  /** For sites whose text is not in their bodies: whether a crawler has found all of it. */
+  isTextOf?(path: string, found: string): boolean;
 }
 
 export interface Traffic {

@@ -14,6 +14,7 @@ interface Titled {
 export async function checkResults(client: Client, crawlOf: string[], sites: Sites, hasIndex: boolean): Promise<void> {
   const titled = await checkRows(client, crawlOf, sites);
   await checkBodies(client, crawlOf, sites);
+  await checkText(client, crawlOf, sites);
   if (hasIndex) await checkIndex(client, titled);
 }
 
@@ -46,6 +47,16 @@ async function checkBodies(client: Client, crawlOf: string[], { origins, content
     const url = origins[host] + path;
     const stored = Buffer.from(await (await client.content(crawlOf[host] ?? '', url)).arrayBuffer());
     if (!content.body(host, path)?.equals(stored)) throw new Error(`the stored body of ${url} is not what was served`);
+  }
+}
+
+async function checkText(client: Client, crawlOf: string[], { origins, content }: Sites): Promise<void> {
+  if (!content.isTextOf) return;
+  for (const [host, origin] of origins.entries()) {
+    for (const path of content.paths) {
+      const text = await (await client.content(crawlOf[host] ?? '', origin + path, 'text')).text();
+      if (!content.isTextOf(path, text)) throw new Error(`the text of ${origin + path} is not whole`);
+    }
   }
 }
 
