@@ -14,7 +14,7 @@ describe.concurrent('with no browser', () => {
   it('ends, marks the shells alone, and says how to get one', async () => {
     const site = app.site({ ...application([]), '/short': '<p>Closed</p><script src="/app.js"></script>' });
     const { id, notes, usage } = await app.crawl({ seeds: [...paths, '/short'].map((path) => site.url(path)) });
-    expect(notes.join()).toMatch(/5 pages that need JavaScript were not rendered.*install Chromium/);
+    expect(notes.join()).toMatch(/5 pages that seem to need JavaScript were not rendered.*install Chromium/);
     expect([usage.browserSeconds, site.hits('/app.js')]).toEqual([0, 0]);
     const lacking = { state: 'fetched', noText: 'needs-javascript', indexable: false, duplicateOf: null };
     for (const path of paths) expect(await app.client.explain(id, site.url(path))).toMatchObject(lacking);

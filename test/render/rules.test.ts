@@ -5,6 +5,7 @@ import { signsOfScripts } from '../../src/core/html/shell.ts';
 import { RenderLessons } from '../../src/core/render/lessons.ts';
 import { vetRequest } from '../../src/core/render/requests.ts';
 import { dedupeKey } from '../../src/core/url/key.ts';
+import { withAnchor } from '../../src/core/url/route.ts';
 import { pathsFor } from '../../src/laptop/cli/file-names.ts';
 
 const URL = 'https://a.test/';
@@ -58,9 +59,10 @@ describe('routes', () => {
     expect(linksOf(hrefs, false)).toEqual([URL, `${URL}app`]);
   });
 
-  it('keep their place in keys and file names', () => {
+  it('keep their place in keys, file names and the URLs of chunks', () => {
     const options = { ignoreScheme: false, ignoreTrailingSlash: false, ignoreParams: [] };
     expect(dedupeKey(`${URL}?b=1&a=2&utm_source=x#/z//y?d&c`, options)).toBe(`${URL}?a=2&b=1#/z//y?d&c`);
+    expect(withAnchor(`${URL}#/guide`, 'install')).toBe(`${URL}#/guide?id=install`);
     expect(pathsFor(`${URL}#/guide/start`)[0]).toBe('a.test/guide/start.md');
   });
 });

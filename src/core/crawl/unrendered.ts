@@ -34,7 +34,8 @@ export const missedRenderingOf = ({ unrendered, noText, derived }: Content): Unr
 
 export function renderNotesOf(counts: Partial<Record<Unrendered, number>>, options: Options): string[] {
   return (Object.entries(counts) as [Unrendered, number][]).flatMap(([cause, count]) => {
-    const pages = count === 1 ? '1 page that needs JavaScript was' : `${count} pages that need JavaScript were`;
+    const pages =
+      count === 1 ? '1 page that seems to need JavaScript was' : `${count} pages that seem to need JavaScript were`;
     return count > 0 ? `${pages} not rendered: ${CAUSES[cause](options)}. ${remedyFor(cause, options)}` : [];
   });
 }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { isHtml } from '../body/media-type.ts';
 import { clip, tidy } from '../html/strings.ts';
+import { withAnchor } from '../url/route.ts';
 import { type Block, blocksOf } from './blocks.ts';
 import { CUT_NOTICE, mainContent, type StoredPage } from './main-content.ts';
 import { LEAST_FILL, piecesOf, rankAt } from './pieces.ts';
@@ -155,7 +156,7 @@ class Packer {
 
   #push(markdown: string): void {
     const anchor = this.#path.findLast((title) => title.anchor)?.anchor;
-    const url = anchor ? `${this.#shownUrl.replace(/#.*/s, '')}#${fragmentOf(anchor)}` : this.#shownUrl;
+    const url = anchor ? withAnchor(this.#shownUrl, fragmentOf(anchor)) : this.#shownUrl;
     const headings = this.#path.map(({ text }) => text);
     const said = JSON.stringify([this.#shownUrl, anchor, headings, markdown]);
     const digest = hash('sha256', said).slice(0, ID_CHARS);

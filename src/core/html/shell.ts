@@ -1,14 +1,17 @@
 // Whether a page leaves its content to scripts. A page with some text of its own is passed over without a look.
 
+import { ATTRIBUTE, TAG_NAMES } from './names.ts';
 import { type PageReading, readPage } from './read-page.ts';
 import { TagScanner } from './tag-scanner.ts';
 
-/** A header, a footer and a notice about cookies come to no more, their links aside. */
+/** A header, a footer and a notice about cookies come to no more. */
 const FURNITURE_CHARS = 1500;
 const FEW_CHARS = 200;
 const LABEL_CHARS = 100;
 const START_TAG_CHARS = 1000;
 const NOTICE_CHARS = 3000;
+const NAME_CHARS = 40;
+const MOST_NESTED = 8;
 
 const TRACKER =
   /analytics|gtag|googletag|gtm\.js|dataLayer|matomo|piwik|_paq|plausible|umami|fathom|hotjar|clarity\.ms|fbq\(|fbevents|adsbygoogle|beacon|\btrack(?:er|ing)?\.|\bstats?\.js|\bpixel\.js/i;
@@ -19,8 +22,8 @@ const ROOT_NAME =
 /** What is filled in here is never the page. */
 const WIDGET_NAME =
   /modal|portal|overlay|dialog|popup|toast|tooltip|fb-|disqus|comment|chat|cookie|consent|search|map|banner|share|social|captcha|menu|nav|header|footer|sidebar|icon|spacer|clear|progress|(?:^|[-_])(?:ads?|toc|top|bg|year)(?:$|[-_\d])/i;
-const BOX_TAG = /^(?:div|main|section|article|ul|ol|tbody|redoc|\w+-[\w-]+)$/;
-const MEDIA_TAG = /^(?:img|video|audio|iframe|frame|embed|object|input|textarea|svg)$/;
+const BOX_TAGS = new Set('div section article ul ol tbody'.split(' '));
+const MEDIA_TAGS = new Set('img video audio iframe frame embed object input textarea svg'.split(' '));
 const WAITING =
   /^\W*(?:(?:app |page )?(?:is )?loading(?: [\w ,]{1,30})?(?=\W*(?:\.\.\.|…))|loading|please wait|one moment|initiali[sz]ing|wird geladen|laden|lädt|chargement(?: en cours)?|cargando|carregando|caricamento|загрузка|(?:正在)?加[载載]中?|読み込み中|로딩 ?중)[^\p{L}\p{N}]*$/iu;
 const ASKS_FOR_SCRIPTS =
@@ -48,6 +51,9 @@ interface Survey {
 const isPlaceholder = (text: string): boolean =>
   text.length < FEW_CHARS && (WAITING.test(text) || ASKS_FOR_SCRIPTS.test(text));
 
+const nameAt = (html: string, at: number): string =>
+  /[\w-]+/.exec(html.slice(at, at + NAME_CHARS))?.[0].toLowerCase() ?? '';
+
 function survey(html: string): Survey {
   const found: Survey = { hasScript: false, writes: false, hasMedia: false, notices: [] };
   const scanner = new TagScanner(html);
@@ -58,31 +64,32 @@ function survey(html: string): Survey {
     if (text !== '' && !isPlaceholder(text.replace('&hellip;', '…'))) empty = [];
     const markup = scanner.read(at);
     if (markup !== 'start' && markup !== 'end') continue;
-    const written = html.slice(at, Math.min(scanner.end, at + START_TAG_CHARS));
-    const tag = /[\w-]+/.exec(written)?.[0].toLowerCase() ?? '';
+    if (markup === 'end' && empty.length === 0) continue;
+    const tag = TAG_NAMES[scanner.tag] || nameAt(html, at);
     for (const each of empty) if (each.tag === tag) each.depth += markup === 'start' ? 1 : -1;
     if (markup === 'end') {
       for (const { name, depth } of empty) if (depth === 0) found[ROOT_NAME.test(name) ? 'root' : 'box'] ??= name;
       empty = empty.filter(({ depth }) => depth > 0);
     } else if (tag === 'script' || tag === 'style' || tag === 'title') {
       const start = scanner.end;
+      const written = html.slice(at, Math.min(start, at + START_TAG_CHARS));
       scanner.end = scanner.rawTextEnd(tag);
       const code = tag === 'script' && !DATA_TYPE.test(written) ? html.slice(start, scanner.end) : null;
       // An application's own code may mention a tracker, but is longer than a tracker's snippet.
       if (code === null || (code.length < START_TAG_CHARS && TRACKER.test(written + code))) continue;
       found.hasScript = true;
-      found.writes ||= WRITES.test(code);
+      found.writes ||= WRITES.test(code) && !code.includes('getFullYear');
     } else if (tag === 'noscript') {
       NOSCRIPT_END.lastIndex = at;
       scanner.end = NOSCRIPT_END.exec(html)?.index ?? html.length;
       if (scanner.end - at < NOTICE_CHARS) found.notices.push([at, scanner.end]);
-    } else if (MEDIA_TAG.test(tag)) {
+    } else if (MEDIA_TAGS.has(tag)) {
       found.hasMedia = true;
       // A root may show a spinner or a logo.
       empty = empty.filter(({ name }) => ROOT_NAME.test(name));
-    } else if (BOX_TAG.test(tag) && empty.length < 8) {
-      const id = /\sid\s*=\s*["']?([\w-]{1,40})/i.exec(written)?.[1];
-      const name = /^(?:main|redoc)$|-/.test(tag) ? tag.slice(0, 40) : id;
+    } else if (empty.length < MOST_NESTED) {
+      const isNamed = tag === 'main' || tag === 'redoc' || tag.includes('-');
+      const name = isNamed ? tag : BOX_TAGS.has(tag) && scanner.value(ATTRIBUTE.id, NAME_CHARS);
       if (name && !WIDGET_NAME.test(name)) empty.push({ tag, name, depth: 1 });
     }
   }
@@ -98,7 +105,7 @@ function withoutNotices(html: string, notices: Survey['notices']): string {
 const isLabel = (block: string): boolean => /©|\(c\)|copyright/i.test(block) || !/[.!?。！？]/.test(block);
 
 export function signsOfScripts(html: string, url: string, reading: PageReading): Signs | undefined {
-  if (reading.textChars - reading.linkChars > FURNITURE_CHARS || !/<script/i.test(html)) return undefined;
+  if (reading.textChars > FURNITURE_CHARS || !/<script/i.test(html)) return undefined;
   const { hasScript, writes, hasMedia, root, box, notices } = survey(html);
   if (!hasScript || reading.forwardsTo) return undefined;
   const { blocks } = notices.length > 0 ? readPage(withoutNotices(html, notices), url, 'utf-8', '') : reading;

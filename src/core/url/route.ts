@@ -24,3 +24,11 @@ export function withoutRoute(url: string): string {
 
 /** Of a normalized URL. */
 export const routeOf = (url: string): string => url.slice(withoutRoute(url).length);
+
+/** A route has taken the fragment, so its anchor goes where docsify reads it. `anchor` is escaped. */
+export function withAnchor(url: string, anchor: string): string {
+  const route = routeIn(url);
+  if (!route) return `${withoutRoute(url)}#${anchor}`;
+  const anchored = `${url}${route.includes('?') ? '&' : '?'}id=${anchor}`;
+  return routeIn(anchored) === route ? anchored : url;
+}

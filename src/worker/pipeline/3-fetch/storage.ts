@@ -35,7 +35,7 @@ export class HostStorage {
 
   /** Throws if Cloudflare has replaced this instance of the object, which learns of that only by touching storage. */
   confirmCurrent(): void {
-    this.#run('SELECT 1 FROM documents LIMIT 1');
+    this.#run(`SELECT 1 FROM ${this.#hasTable ? 'documents' : 'sqlite_master'} LIMIT 1`);
   }
 
   read<Document>(kind: Kind, name: string): Document | undefined {

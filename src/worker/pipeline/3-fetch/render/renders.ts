@@ -7,6 +7,7 @@ import { LAPSE_MS } from '../results/open-batch.ts';
 import type { Task } from '../schedule/frontier.ts';
 import type { Job } from '../schedule/job.ts';
 import { CrawlView } from './crawl-view.ts';
+import { LONGEST_LOAD_WAIT_MS } from './loads.ts';
 import { type Miss, PageLoader } from './page-loader.ts';
 
 /** With this much waiting for a browser, no further page is requested. */
@@ -37,6 +38,11 @@ interface Held {
 
 function mustStop({ isForgotten, snapshot: { status, deadline } }: Job, now: number): boolean {
   return isForgotten || status !== 'running' || (deadline !== null && now >= deadline);
+}
+
+/** Its site has asked for a longer wait than a browser is kept for. */
+function isBlocked({ pace }: HostContext, { site, givenUp }: Job, now: number): boolean {
+  return givenUp === undefined && (pace.blockOn(site, now)?.until ?? 0) - now > LONGEST_LOAD_WAIT_MS;
 }
 
 /** The pages that a host has fetched and that wait for a browser, or are in one. After a restart they are fetched again. */
@@ -72,7 +78,7 @@ export class Renders {
     let free = (host.pace.gapMs(host.jobs.busy) > 0 ? 1 : AT_ONCE) - this.active;
     for (const held of this.#held) {
       held.hold.add(0, now + LAPSE_MS);
-      if (mustStop(held.job, now)) this.#stop(host, held, onEnd);
+      if (mustStop(held.job, now) || (!held.isActive && isBlocked(host, held.job, now))) this.#stop(host, held, onEnd);
       else if (mayStart && !held.isActive && held.notBefore <= now && free-- > 0) {
         held.isActive = true;
         this.#run(host, held).then(() => onEnd(), onEnd);
@@ -93,7 +99,7 @@ export class Renders {
     held.hold.release();
   }
 
-  /** The scheduler gives it back, or keeps it for the end of the pause. */
+  /** The scheduler gives it back, or keeps it for the end of the pause or the block. */
   #putBack(held: Held): void {
     this.#release(held);
     held.task.crashes = undefined;
@@ -107,6 +113,12 @@ export class Renders {
       if (rendering === 'again') {
         held.notBefore = Date.now() + RETRY_MS * 2 ** held.tries;
         return;
+      }
+      const { job, task } = held;
+      const hasMissed = 'misses' in rendering && rendering.misses.some(({ isPassing }) => isPassing);
+      if (hasMissed && isBlocked(host, job, Date.now()) && (task.failures ?? 0) < job.snapshot.options.retries) {
+        task.failures = (task.failures ?? 0) + 1;
+        return this.#putBack(held);
       }
       await held.conclude(rendering);
       this.#release(held);

@@ -23,6 +23,7 @@ const keyOf = (url: string): string => `shell ${withoutRoute(url)}`;
 /** Whether a 304 says too little, since scripts may show something else in the same body. */
 export function mustRenderAgain({ snapshot: { options } }: Job, { known }: Task): boolean {
   const { derived, unrendered, type = '' } = known?.stored ?? {};
+  if (options.render === 'never' && unrendered === 'never') return false;
   if (derived?.by === 'browser' || unrendered) return true;
   return options.render === 'always' && isHtml(type);
 }

@@ -1,0 +1,184 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { findBrowser } from '../../src/laptop/local/find-browser.ts';
+import { guardedSite } from '../login/guarded-site.ts';
+import { application, inline, open, script, shell, view } from '../render/sites.ts';
+import { type App, gaps, page, startApp, until } from '../support/runtime.ts';
+
+let app: App;
+beforeAll(async () => {
+  app = await startApp({ browser: findBrowser() });
+});
+afterAll(() => app.stop());
+
+const paths = ['/p/1', '/p/2', '/p/3', '/p/4'];
+const textOf = async (id, url) => (await app.client.content(id, url, 'text')).text();
+const renderedIn = async (id) => (await app.pages(id)).filter(({ rendered }) => rendered).length;
+const show = (...urls) =>
+  `for (const url of ${JSON.stringify(urls)}) fetch(url).then((r) => r.text()).catch(() => 'none').then((text) => root.append(text + ' '));`;
+
+async function changesOfNextRound(id) {
+  const { round } = await app.client.recrawl(id);
+  expect((await app.completed(id)).stopReason).toBe('exhausted');
+  return (await app.client.listChanges(id, { round })).changes.map(
+    ({ type, url }) => `${type} ${new URL(url).pathname}`,
+  );
+}
+
+describe('rounds', () => {
+  it('follows the data behind a 304, and keeps a page through a failure', async () => {
+    const data = {};
+    const site = app.site(application(paths, data));
+    const { id, usage } = await app.crawl({ seeds: [site.url()], retries: 0 });
+    expect([await renderedIn(id), site.hits('/app.js')]).toEqual([5, 1]);
+    expect(usage.browserSeconds).toBeGreaterThan(0);
+    expect(await (await app.client.content(id, site.url())).text()).toBe(shell());
+
+    Object.assign(data, { '/p/1': view('All about /p/1. And more.'), '/p/2': { status: 503 } });
+    expect(await changesOfNextRound(id)).toEqual(['modified /p/1']);
+    expect(site.hits('/app.js')).toBe(2);
+    const kept = await app.client.explain(id, site.url('/p/2'));
+    expect(kept).toMatchObject({ rendered: true, indexable: true, detail: expect.stringContaining('503') });
+
+    delete data['/p/2'];
+    expect(await changesOfNextRound(id)).toEqual([]);
+    expect((await app.client.getCrawl(id)).notes.join()).not.toContain('not rendered');
+  });
+
+  it('stops at the cap, and goes on when that is raised or render is switched on', async () => {
+    const site = app.site(application([]));
+    const seeds = paths.map((path) => site.url(path));
+    const { id } = await app.crawl({ seeds, render: 'never', maxBrowserSeconds: 0.01, delayMs: 1 });
+    await app.client.updateCrawl(id, { render: 'auto' });
+    expect((await app.completed(id)).notes.join()).toContain('Raise maxBrowserSeconds');
+    expect(await renderedIn(id)).toBe(0);
+    await app.client.updateCrawl(id, { maxBrowserSeconds: 600 });
+    await app.completed(id);
+    expect(await renderedIn(id)).toBe(4);
+  });
+
+  it('gives up on a shape where scripts add nothing', async () => {
+    const many = Array.from({ length: 12 }, (_, at) => `/n/${at}`);
+    const note = ({ path }) => `<p>A note on ${path}.</p><div id="app"></div><script>${show('/ping')}</script>`;
+    const site = app.site({ '/': page('home', ...many), '*': note });
+    const { id } = await app.crawl({ seeds: [site.url()], delayMs: 1 });
+    expect([await renderedIn(id), site.hits('/ping')]).toEqual([0, 2]);
+  });
+
+  it("takes routes for pages, with one request for their shell, and follows a script's redirect", async () => {
+    const links = ['#/', '#/a', '#/a?id=top', '#!/b', '/away'];
+    const code = `root.innerHTML = ${JSON.stringify(view('Here is HASH.', links))}.replace('HASH', location.hash)`;
+    const site = app.site({ '/': inline(code), '/away': inline('location = "/there"'), '/there': page('there') });
+    const { id } = await app.crawl({ seeds: [site.url()] });
+    const expected = ['/', '/#!/b', '/#/a', '/away', '/there'].map((path) => site.url(path));
+    expect((await app.pages(id)).map(({ url }) => url).sort()).toEqual(expected);
+    expect(await textOf(id, site.url('/#/a?id=top'))).toContain('Here is #/a.');
+    expect((await app.client.explain(id, site.url('/#/unmet'))).state).toBe('unknown');
+    expect(site.hits('/')).toBe(1);
+  });
+});
+
+describe('requests', () => {
+  it("keep each host's robots.txt and pace, the guard, and headers to their origin", async () => {
+    const inside = app.site({ '*': open('inside') }, { hostname: 'box.internal' });
+    const cdn = app.site({
+      '/robots.txt': 'User-agent: *\nDisallow: /closed\nCrawl-delay: 0.2',
+      '/hop': { status: 302, headers: { location: inside.url(), 'access-control-allow-origin': '*' } },
+      '/lib.js': script('root.append("library ")'),
+      '*': open('outside'),
+    });
+    const urls = ['/own', '/logout', cdn.url('/data'), cdn.url('/closed'), cdn.url('/hop'), inside.url()];
+    const body = `${inline(show(...urls))}<script src="${cdn.url('/lib.js')}"></script>`;
+    const site = app.site({ '/a': body, '/b': body, '/own': 'mine' });
+    const { id, counts } = await app.crawl({ seeds: [site.url('/a'), site.url('/b')], headers: { 'x-key': 'k' } });
+    const words = (await textOf(id, site.url('/b'))).trim().split(' ');
+    expect(words.sort()).toEqual(['library', 'mine', 'none', 'none', 'none', 'none', 'outside']);
+    expect([cdn.hits('/lib.js'), cdn.hits('/robots.txt'), counts.fetched]).toEqual([1, 1, 2]);
+    expect([inside.requests.length, cdn.hits('/closed'), site.hits('/logout')]).toEqual([0, 0, 0]);
+    expect(Math.min(...gaps(cdn))).toBeGreaterThan(195);
+    expect(Math.min(...gaps(site))).toBeGreaterThanOrEqual(0);
+    expect(site.requests.every(({ headers }) => headers['x-key'])).toBe(true);
+    expect(cdn.requests.some(({ headers }) => headers['x-key'])).toBe(false);
+  });
+
+  it('do not deadlock between two hosts, or wait for a blocked one', async () => {
+    const blocked = app.site({ '*': { status: 429, headers: { 'retry-after': '600' } } });
+    const [a, b] = [app.site({}), app.site({})];
+    a.routes = { '/': inline(show(b.url('/data'), blocked.url())), '/data': open('from a') };
+    b.routes = { '/': inline(show(a.url('/data'))), '/data': open('from b') };
+    const { id } = await app.crawl({ seeds: [a.url(), b.url()], delayMs: 50 });
+    expect(await textOf(id, a.url())).toContain('from b');
+    expect(await textOf(id, b.url())).toContain('from a');
+  });
+
+  it("are made again after their own site's Retry-After", async () => {
+    const data = { '/': { status: 429, headers: { 'retry-after': '16' } } };
+    const site = app.site(application([], data));
+    const { id } = await app.begin({ seeds: [site.url()] });
+    await until(() => site.hits('/api/') > 0);
+    delete data['/'];
+    await app.completed(id);
+    expect(await textOf(id, site.url())).toContain('All about /.');
+  });
+
+  it('post a query to another origin, and no mutation', async () => {
+    const api = app.site({ '/graphql': open('answered') });
+    const code = `for (const query of ['{ a }', 'mutation { a }']) fetch('${api.url('/graphql')}', { method: 'POST',
+      headers: { 'content-type': 'application/json' }, body: JSON.stringify({ query }) }).then((r) => r.text()).then((t) => root.append(t));`;
+    const site = app.site({ '/': inline(code) });
+    const { id } = await app.crawl({ seeds: [site.url()] });
+    expect(await textOf(id, site.url())).toContain('answered');
+    expect(api.requests.slice(1).map(({ method, body }) => `${method} ${body}`)).toEqual(['POST {"query":"{ a }"}']);
+  });
+
+  it('carry the session, which is renewed when the data is refused', async () => {
+    const routes = application([]);
+    const guard = guardedSite(app, {
+      lasts: 4,
+      signedOut: () => ({ status: 401 }),
+      open: { '/app.js': routes['/app.js'], ...Object.fromEntries(paths.map((path) => [path, shell()])) },
+    });
+    const seeds = paths.map((path) => guard.site.url(path));
+    const { id } = await app.crawl({ seeds, login: guard.login(), maxDepth: 0, sitemaps: false, delayMs: 1 });
+    for (const path of paths) expect(await textOf(id, guard.site.url(path))).toContain(`All about /api${path}`);
+    expect(guard.posts()).toBe(2);
+  });
+});
+
+describe('a page in a browser', () => {
+  async function midway() {
+    const parts = Array.from({ length: 6 }, (_, at) => `/part/${at}`);
+    const site = app.site({ '/': inline(show(...parts)), '*': 'part' });
+    const { id } = await app.begin({ seeds: [site.url()], delayMs: 300, sitemaps: false });
+    await until(() => site.paths().length > 1);
+    return { id, site };
+  }
+
+  it('is rendered whole after a pause', async () => {
+    const { id, site } = await midway();
+    await app.client.pause(id);
+    await app.client.resume(id);
+    await app.completed(id);
+    expect((await textOf(id, site.url())).match(/part/g)).toHaveLength(6);
+  });
+
+  it('is rendered whole after a restart', async () => {
+    const { id, site } = await midway();
+    await app.restart();
+    await app.completed(id);
+    expect((await textOf(id, site.url())).match(/part/g)).toHaveLength(6);
+  });
+
+  it.each(['cancel', 'deleteCrawl'])('asks for nothing more after %s', async (command) => {
+    const { id, site } = await midway();
+    await app.client[command](id);
+    const asked = site.paths().length;
+    // Requests for a browser would go before this page's.
+    await app.crawl({ seeds: [site.url('/other')], delayMs: 300, sitemaps: false });
+    expect(
+      site
+        .paths()
+        .slice(asked + 1)
+        .filter((path) => path !== '/other'),
+    ).toEqual([]);
+  });
+});
