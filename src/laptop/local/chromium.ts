@@ -17,6 +17,19 @@ const NO_NETWORK = [
   '--proxy-bypass-list=<-loopback>',
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
 ];
+const UNUSED_FEATURES = [
+  // Even a headless window has an address bar, which as a web page would take a third of all the work.
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'WebUIReloadButton'],
+  ...['InitialWebUI', 'PreloadTopChromeWebUI'],
+  ...[
+    'Translate',
+    'MediaRouter',
+    'OptimizationHints',
+    'PaintHolding',
+    'RenderDocument',
+    'SpareRendererForSitePerProcess',
+  ],
+];
 const FLAGS = [
   ...NO_NETWORK,
   '--headless',
@@ -32,7 +45,7 @@ const FLAGS = [
   '--disable-breakpad',
   '--disable-gpu',
   '--disable-back-forward-cache',
-  '--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,RenderDocument,SpareRendererForSitePerProcess',
+  `--disable-features=${UNUSED_FEATURES}`,
   '--disable-renderer-backgrounding',
   '--disable-backgrounding-occluded-windows',
   '--mute-audio',
