@@ -100,3 +100,16 @@ it.each(['SIGINT', 'SIGKILL'])('leaves nothing after %s, with a page hanging and
   await until(() => starts().every(isGone), 20);
   await hanging;
 });
+
+it.each(['cancel', 'deleteCrawl'])('closes after %s, with a page hanging', async (command) => {
+  const { app, starts } = await start();
+  const site = app.site({
+    '/': shell(`root.innerHTML = '<p>The first page.</p><a href="/stuck">Next</a>'`),
+    '/stuck': '<div id="root"></div><script src="/hang.js"></script>',
+    '/hang.js': script('for (;;);'),
+  });
+  const { id } = await app.begin({ seeds: [site.url()], timeoutMs: 120_000 });
+  await until(() => site.hits('/hang.js'));
+  await app.client[command](id);
+  await until(() => starts().every(isGone), 40);
+});
