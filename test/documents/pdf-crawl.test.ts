@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { deflateSync, zstdCompressSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { type App, page, startApp } from '../support/runtime.ts';
+import { type App, page, startApp, until } from '../support/runtime.ts';
+import { PLAN_HEADER } from '../support/worker/protocol.ts';
 import { ids, unpack } from '../upgrade/folder.ts';
 import { addSites } from '../upgrade/sites.ts';
 import { link, pdf, stream, text } from './make-pdf.ts';
@@ -84,6 +85,26 @@ test('unreadable files say why, and fail alone', async () => {
     'encrypted',
     'no-text-layer',
   ]);
+});
+
+test('a file whose readings never ended fails alone, but one that met an outage is read', async () => {
+  const site = app.site({ '*': file(pdf([text('All is well.', 72, 100)])) });
+  await app.probe.setPlan({ name: 'outage', rates: { 'r2.before': 1 }, only: ['get'] });
+  const begin = async (path: string) => {
+    const request = { seeds: [site.url(path)], delayMs: 0, sitemaps: false };
+    return (await (await app.request('POST', '/v1/crawls', request, { [PLAN_HEADER]: 'outage' })).json()).id;
+  };
+  const [crashing, sound] = [await begin('/crashing'), await begin('/sound')];
+  // Local workerd enforces no limit that would end a reading, so this leaves what three ended ones would.
+  const pack = await until(async () => (await app.probe.keys(`${crashing}/`)).find((key) => !key.includes('tries')));
+  const bucket = await app.miniflare.getR2Bucket('BODIES');
+  await bucket.put(pack.replace('.p1', '-tries.p1'), '', { customMetadata: { note: '3' } });
+  // Each of three deliveries of each file tries three times.
+  await until(async () => (await app.probe.report()).struck.outage['r2.before'] >= 18);
+  await app.probe.setPlan({ name: 'outage' });
+  await Promise.all([app.completed(crashing), app.completed(sound)]);
+  expect(await app.pages(crashing)).toMatchObject([{ state: 'fetched', noText: 'too-large' }]);
+  expect(await app.pages(sound)).toMatchObject([{ state: 'fetched', noText: null }]);
 });
 
 test('a PDF that the first release stored gains its text in the next round, and has not changed', async () => {

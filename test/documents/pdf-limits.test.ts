@@ -31,6 +31,7 @@ test("a file with only an owner's password is read, and so is one whose index is
 
 test.each([
   ['packed once', stream(BOMB, '/Filter/FlateDecode')],
+  ['of one long string', deflated(`BT /plain 1 Tf (${'a'.repeat(15e6)}) Tj ET`)],
   ['packed twice', stream(deflateSync(BOMB), '/Filter[/FlateDecode/FlateDecode]')],
   ['of runs', stream(deflateSync(Buffer.alloc(600_000, '\x81 ', 'latin1')), '/Filter[/FlateDecode/RunLengthDecode]')],
 ])('a bomb %s is refused, and costs only its page', async (_, object) => {
@@ -42,7 +43,7 @@ test.each([
 });
 
 test('drawings that call each other a billion times come to an end', async () => {
-  const calls = (at: number) => (at < 30 ? `/X${2 * at + 6} Do /X${2 * at + 7} Do ${' '.repeat(5000)}` : '');
+  const calls = (at: number) => (at < 30 ? `/X${2 * at + 6} Do /X${2 * at + 7} Do ${' '.repeat(20_000)}` : '');
   const objects = Array.from({ length: 62 }, (_, at) => stream(calls(at >> 1), '/Subtype/Form/BBox[0 0 1 1]'));
   expect(await read(pdf([WORDS, '/X4 Do', WORDS], { objects }))).toEqual({
     html: expect.stringContaining('All is well.'),

@@ -13,7 +13,7 @@ const WRANGLER_TEXT_FILES = ['*.txt', '*.html', '*.sql'];
 export async function bundleWorker(main: string, config: WranglerConfig): Promise<V4ModuleDefinition[]> {
   const textGlobs = (config.rules ?? []).filter(({ type }) => type === 'Text').flatMap(({ globs }) => globs);
   const loaders = [...WRANGLER_TEXT_FILES, ...textGlobs].map((glob): [string, Loader] => [extname(glob), 'text']);
-  const wasmModules: V4ModuleDefinition[] = [];
+  const modules: V4ModuleDefinition[] = [];
   const { outputFiles } = await build({
     entryPoints: [main],
     absWorkingDir: PACKAGE_ROOT,
@@ -24,10 +24,10 @@ export async function bundleWorker(main: string, config: WranglerConfig): Promis
     conditions: ['workerd', 'worker', 'browser'],
     external: ['node:*', 'cloudflare:*'],
     loader: Object.fromEntries(loaders),
-    plugins: [nodeBuiltins, generated, collectWasm(wasmModules)],
+    plugins: [nodeBuiltins, dashboard, setAside(modules), collectWasm(modules)],
     logLevel: 'silent',
   });
-  return [{ type: 'ESModule', path: join(PACKAGE_ROOT, 'worker.js'), contents: outputFiles[0]?.text }, ...wasmModules];
+  return [{ type: 'ESModule', path: join(PACKAGE_ROOT, 'worker.js'), contents: outputFiles[0]?.text }, ...modules];
 }
 
 /** Older packages name Node's modules without `node:`, or `require` them, and workerd knows neither form. */
@@ -46,15 +46,31 @@ const nodeBuiltins: Plugin = {
 };
 
 /** Stands in for wrangler's build command, in memory: runtimes may start at once, or from a read-only folder. */
-const generated: Plugin = {
-  name: 'generated',
+const dashboard: Plugin = {
+  name: 'dashboard',
   setup(bundler) {
     bundler.onResolve({ filter: /\/generated\/dashboard\.js$/ }, () => ({ path: 'files', namespace: 'dashboard' }));
     bundler.onLoad({ filter: /./, namespace: 'dashboard' }, async () => ({ contents: await bundleDashboard() }));
-    bundler.onResolve({ filter: /\/generated\/cmaps\.js$/ }, () => ({ path: 'files', namespace: 'cmaps' }));
-    bundler.onLoad({ filter: /./, namespace: 'cmaps' }, () => ({ contents: bundleCmaps() }));
   },
 };
+
+/** These are large and import nothing. Bundling them would double the time that a local runtime takes to start. */
+function setAside(modules: V4ModuleDefinition[]): Plugin {
+  const sources: [RegExp, string, () => string | Promise<string>][] = [
+    [/^unpdf\/pdfjs$/, 'worker-pdfjs.js', () => readFile(new URL(import.meta.resolve('unpdf/pdfjs')), 'utf8')],
+    [/\/generated\/cmaps\.js$/, 'worker-cmaps.js', bundleCmaps],
+  ];
+  return {
+    name: 'set-aside',
+    setup(bundler) {
+      for (const [filter, name, source] of sources)
+        bundler.onResolve({ filter }, async () => {
+          modules.push({ type: 'ESModule', path: join(PACKAGE_ROOT, name), contents: await source() });
+          return { path: `./${name}`, external: true };
+        });
+    },
+  };
+}
 
 /** workerd compiles WebAssembly only from a module of its own. */
 function collectWasm(modules: V4ModuleDefinition[]): Plugin {

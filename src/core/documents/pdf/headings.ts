@@ -3,6 +3,7 @@ import { commonest } from './columns.ts';
 import type { Line } from './lines.ts';
 
 const LARGE = 1.15;
+const FEW_SIZES = 4;
 const MAX_HEADING_LINES = 3;
 const MAX_HEADING_CHARS = 200;
 /** Room for "Appendix B" or "10.2.1" before the words that the outline has. */
@@ -82,10 +83,12 @@ export function headingsOf(lines: Line[], outline: Bookmark[], bodySize: number)
   let level = 0;
   for (const size of [...new Set([...named.keys(), ...bySize.keys()])].sort((a, b) => b - a)) {
     const [known] = commonest(named.get(size) ?? [], ([, heading]) => heading.level);
-    // Beside an outline, a size that it lacks must not push the others down.
-    if (known || named.size === 0) level = known ?? level + 1;
+    const pages = new Set(bySize.get(size)?.map(([line]) => line?.region.page));
+    // The sizes of a cover, or those that an outline lacks, must not push the others down.
+    const isLevel = named.size === 0 && (bySize.size <= FEW_SIZES || pages.size > 1);
+    if (known || isLevel) level = known ?? level + 1;
     for (const stack of bySize.get(size) ?? []) {
-      const heading = { level: known || named.size === 0 ? level : level + 1 };
+      const heading = { level: known || isLevel ? level : level + 1 };
       for (const line of stack) headings.set(line, heading);
     }
   }

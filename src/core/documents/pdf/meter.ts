@@ -6,10 +6,12 @@ import type { PDFDocumentLoadingTask } from 'unpdf/pdfjs';
 
 const MIB = 1024 * 1024;
 export const MAX_STREAM_BYTES = 16 * MIB;
+/** Of a stream past 1 MiB. Parsing can take ten times its size again, and only a bomb packs so well. */
+export const MAX_RATIO = 100;
 /** The streams of one page are all held at once. */
 const MAX_STEP_BYTES = 32 * MIB;
 export const MAX_UNPACKED_BYTES = 512 * MIB;
-export const MAX_PARSED_BYTES = 48 * MIB;
+export const MAX_PARSED_BYTES = 96 * MIB;
 /** Beginning a drawing takes as long as parsing this much, and drawings may call each other without end. */
 const BYTES_A_DRAWING = 500;
 
@@ -80,7 +82,7 @@ function countUnpacking(prototype: DecodeStream): void {
   prototype.asyncGetBytesFromDecompressionStream = async function (this: DecodeStream, format: string) {
     this.stream.reset();
     const compressed = this.stream.getBytes();
-    const { room } = current;
+    const room = Math.min(current.room, Math.max(MIB, MAX_RATIO * compressed.length));
     if (room <= 0) current.refuse();
     try {
       const unpack = format === 'brotli' ? brotliDecompressSync : inflateSync;

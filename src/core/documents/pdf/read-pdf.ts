@@ -6,7 +6,7 @@ import { describe, outlineOf } from './about.ts';
 import type { Bookmark } from './headings.ts';
 import { Layout, linkTo } from './html.ts';
 import { type Line, linesOf } from './lines.ts';
-import { MAX_PARSED_BYTES, MAX_STREAM_BYTES, Meter } from './meter.ts';
+import { MAX_PARSED_BYTES, MAX_RATIO, MAX_STREAM_BYTES, Meter } from './meter.ts';
 import { loadPdfJs } from './open.ts';
 import { readPageText } from './runs.ts';
 
@@ -18,7 +18,7 @@ const MAX_BARE_LINKS = 1000;
 const PAGES_A_CLEANUP = 100;
 const MAX_PAGES_NAMED = 10;
 const inMib = (bytes: number): string => `${bytes / 1024 / 1024} MiB`;
-const TOO_PACKED = `It unpacks to more than is read: ${inMib(MAX_STREAM_BYTES)} a stream, and ${inMib(MAX_PARSED_BYTES)} of drawing in all.`;
+const TOO_PACKED = `It unpacks to more than is read: ${inMib(MAX_STREAM_BYTES)} or ${MAX_RATIO} times its size a stream, and ${inMib(MAX_PARSED_BYTES)} of drawing in all.`;
 
 interface Contents {
   title?: string;

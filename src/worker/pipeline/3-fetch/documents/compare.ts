@@ -1,5 +1,6 @@
 // Whether a document that has come again says anything else.
 
+import { hash } from 'node:crypto';
 import type { Comparable, Content, Outcome } from '../../../../core/crawl/messages.ts';
 import type { Options } from '../../../../core/crawl/options.ts';
 import { rawOf, readableOf } from '../../../../core/crawl/readable.ts';
@@ -13,7 +14,7 @@ import type { Context } from '../../../store/context.ts';
 export async function compareDocument(
   { env }: Context,
   stored: Comparable | undefined,
-  { digest, type }: Content,
+  { digest, type, hash: bytesHash }: Content,
   url: string,
   options: Options,
 ): Promise<Pick<Outcome, 'isModified' | 'isBodyLost'>> {
@@ -26,6 +27,8 @@ export async function compareDocument(
   const frame = body && (await readFrame(env.BODIES, body));
   if (!frame) return { isModified: true, isBodyLost: body && true };
   const before = decompressSized(frame, bytes);
+  // Reading a long file twice could use up the invocation's time.
+  if (!isCurrent && hash('sha256', before, 'hex') === bytesHash) return { isModified: false };
   const reading = isCurrent ? undefined : await readDocument({ type, typeHeader: stored.typeHeader }, before);
   const html = reading ? 'html' in reading && Buffer.from(reading.html) : before;
   return { isModified: !html || digestOfDocument(html, stored.base ?? url, options) !== digest };

@@ -47,9 +47,10 @@ async function hasCrashedTooOften({ context: { env }, batch, isRepeat }: Work): 
 
 async function read(work: Work): Promise<DocumentReading | null> {
   const { content } = work.batch.result;
-  if (await hasCrashedTooOften(work))
-    return { noText: 'too-large', detail: `Reading it ran past a Worker's memory or time, ${MAX_CRASHES} times.` };
+  // First, so that a bucket that is down is not taken for a crash.
   const bytes = await frameOf(work).then((frame) => frame && decompressSized(frame, content.bytes));
+  if (bytes && (await hasCrashedTooOften(work)))
+    return { noText: 'too-large', detail: `Reading it ran past a Worker's memory or time, ${MAX_CRASHES} times.` };
   return bytes && readDocument(content, bytes);
 }
 
