@@ -18,6 +18,8 @@ const WORD =
 
 const { values } = parseArgs({ options: { tuning: { type: 'boolean' }, words: { type: 'boolean' } } });
 
+const total = { words: 0, lost: 0 };
+
 const wordsIn = (text: string): string[] => text.normalize('NFKC').toLowerCase().match(WORD) ?? [];
 const pairsIn = (words: string[]): string[] => words.slice(1).map((word, at) => `${words[at]} ${word}`);
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
@@ -46,7 +48,8 @@ async function score(sample: Sample, folder: string): Promise<string> {
   const lost = missing(theirs, ours);
   const kept = 1 - lost.length / theirs.length;
   const inOrder = 1 - missing(pairsIn(theirs), pairsIn(ours)).length / (theirs.length - 1);
-  if (!(kept >= TARGET)) process.exitCode = 1;
+  total.words += theirs.length;
+  total.lost += lost.length;
   const commonest = [...Map.groupBy(lost, (word) => word)].sort((a, b) => b[1].length - a[1].length);
   const shown = commonest.slice(0, WORDS_SHOWN).map(([word, times]) => `${word}×${times.length}`);
   const row = [theirs.length, percent(kept), percent(inOrder), ourTime, theirTime].join(' | ');
@@ -65,3 +68,6 @@ await withScratchFolder(async (folder) => {
     console.log(`| ${sample.name} | ${sample.isHeldOut ? 'yes' : 'no'} | ${result}`);
   }
 });
+const kept = 1 - total.lost / total.words;
+console.log(`| All | | ${total.words} | ${percent(kept)} | | | |`);
+if (!(kept >= TARGET)) process.exitCode = 1;

@@ -38,7 +38,7 @@ test('one command takes a new account to a working crawler, and a second upgrade
   expect(first.status, first.stderr).toBe(0);
   expect(account.databases.map(({ name }) => name)).toEqual(['edgecrawl', 'edgecrawl-search']);
   expect(account.buckets).toHaveLength(1);
-  expect(account.queues.map(({ consumers }) => consumers.length)).toEqual([1, 1, 1, 1, 1, 1]);
+  expect(account.queues.map(({ consumers }) => consumers.length)).toEqual([1, 1, 1, 1, 1, 1, 1]);
   expect(account.crons).toEqual([{ cron: '* * * * *' }]);
   expect(account.requests.map(({ path }) => path)).toContain('/healthz');
   const token = account.secrets.EDGECRAWL_TOKEN;
