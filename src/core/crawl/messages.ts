@@ -7,6 +7,8 @@ import type { Role } from '../traps/views.ts';
 import type { BasicLogins } from './logins.ts';
 import type { Options } from './options.ts';
 import type { Derived, Described } from './readable.ts';
+import type { RedirectChain } from './redirect-chain.ts';
+import type { Standing } from './standing.ts';
 import type { CrawlStatus, NoText, Reason, Wall } from './states.ts';
 import type { Unrendered } from './unrendered.ts';
 import type { Usage } from './usage.ts';
@@ -15,18 +17,6 @@ export const MESSAGE_VERSION = 1;
 
 /** Queues bill for each 64 KB, and refuse 128 KB. */
 export const MESSAGE_BYTES = 60_000;
-
-/** The redirects that led to a URL. */
-export interface RedirectChain {
-  /** A short hash of each URL requested on the way. */
-  hops: string[];
-  /** How many hops had been made when a cookie was last set. */
-  cookieAt?: number;
-  /** Cookies that were set on the way. They go to the later hops, on any host that they are meant for. */
-  cookies?: { from: string; header: string; choice?: 'echoed' | 'named' }[];
-  /** It has come back to a URL that it had left, so its cookies are the way in. */
-  isGate?: true;
-}
 
 /** What it takes to tell whether a new body says anything else than a stored one. `title` is a hash. */
 export type Comparable = Described &
@@ -198,19 +188,6 @@ export interface Outcome {
   sight?: Sight;
   /** It may be a wall's, so its content waits for the end of the round. With `all`, so do its links or its redirect. */
   held?: 'content' | 'all';
-}
-
-/** What a host makes of a site, from all that its stored pages have answered so far. */
-export interface Standing {
-  /** The round that it is about, and how many answers it rests on. */
-  sitting: string;
-  answers: number;
-  isWell: boolean;
-  wall?: { type: Wall; detail: string };
-  /** It takes this many more pages to be sure. */
-  witnessesWanted?: number;
-  /** It left pages alone for what proved to be no wall. */
-  hasStoppedInVain?: true;
 }
 
 /** A failure that says the host is unwell. Unless it is `final`, the request is worth making again. */

@@ -10,6 +10,7 @@ import type { PackedReading } from './history.ts';
 import type { BasicLogins } from './logins.ts';
 import type { CrawlSnapshot } from './messages.ts';
 import { DEFAULT_MAX_PAGES, type Options, optionsSchema } from './options.ts';
+import { noRevisits, type Revisits } from './revisits.ts';
 import { dropSecrets } from './secrets.ts';
 import { noTiers } from './site-records.ts';
 import { sum } from './slices.ts';
@@ -39,32 +40,6 @@ export type Scan =
   | { type: 'count'; after: UrlId | null; wanted: number; ranks: [rank: number, count: number][] }
   | { type: 'round'; after: UrlId | null; cutoffs?: Cutoff[] }
   | { type: 'reopen'; after: UrlId | null; reasons: Reason[]; relink: boolean; sites?: string[] };
-
-/** How a round shares its budget among the URLs that it knows. */
-export interface Revisits {
-  /** It has known URLs that it has not queued, and the best of those are in `nextGroup`. */
-  hasUnvisited: boolean;
-  nextGroup: number;
-  /** How often it has queued some. */
-  scans: number;
-  /** What the last round spent. */
-  lastSpent: number;
-  /** The last `seq` before this round began, and before the last one did. */
-  lastSeq: number;
-  freshAfter: number;
-  /** What is left of the tenth of the budget that fresh URLs may always have. */
-  owed: number;
-}
-
-export const noRevisits = (): Revisits => ({
-  hasUnvisited: false,
-  nextGroup: 0,
-  scans: 0,
-  lastSpent: 0,
-  lastSeq: 0,
-  freshAfter: 0,
-  owed: 0,
-});
 
 export type MaintenanceStep =
   'garbage' | 'round' | 'bodies' | 'scan' | 'reprocess' | 'review' | 'dispatch' | 'purge' | 'drop';

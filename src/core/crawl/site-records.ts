@@ -1,7 +1,7 @@
 // A crawl's counts and leases on one site.
 
-import type { Standing } from './messages.ts';
 import { sum } from './slices.ts';
+import type { Standing } from './standing.ts';
 import { LEVELS, TIERS } from './tiers.ts';
 import { SITEMAP_SHAPE } from './url-records.ts';
 

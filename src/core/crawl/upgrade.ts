@@ -5,7 +5,8 @@ import { RequestError } from './errors.ts';
 import type { CrawlSnapshot } from './messages.ts';
 import type { Options } from './options.ts';
 import type { CrawlRecord } from './records.ts';
-import { noRevisits, RECORD_VERSION } from './records.ts';
+import { RECORD_VERSION } from './records.ts';
+import { noRevisits } from './revisits.ts';
 import type { Seed } from './seeds.ts';
 import { noUsage } from './usage.ts';
 

@@ -4,9 +4,10 @@ import type { StoredPage } from '../extract/main-content.ts';
 import type { Visits } from '../freshness/adaptive.ts';
 import type { ContentSignals } from '../robots/signals.ts';
 import type { Role } from '../traps/views.ts';
-import type { Content, Exchange, RedirectChain, Result, StoredBody } from './messages.ts';
+import type { Content, Exchange, Result, StoredBody } from './messages.ts';
 import type { Described, Part } from './readable.ts';
 import { readableOf } from './readable.ts';
+import type { RedirectChain } from './redirect-chain.ts';
 import type { PageState, Reason } from './states.ts';
 
 /** Sitemaps are rows too, under this shape and key prefix, but are neither pages nor charged to the budget. */

@@ -3,7 +3,8 @@
 import { isSameLook, type Look } from '../changes/look.ts';
 import { describeFace, type Face, type Showing, showingOf } from './faces.ts';
 import { GONE, hasText } from './indexable.ts';
-import type { CrawlSnapshot, Item, Outcome, Standing } from './messages.ts';
+import type { CrawlSnapshot, Item, Outcome } from './messages.ts';
+import type { Standing } from './standing.ts';
 
 export const LEAST_PAGES = 3;
 const MAX_FACES = 8;

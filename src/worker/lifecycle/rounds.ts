@@ -1,7 +1,8 @@
 // When the next round is due, and starting it.
 
 import type { CrawlRecord } from '../../core/crawl/records.ts';
-import { adaptiveOf, maxPagesOf, noRevisits } from '../../core/crawl/records.ts';
+import { adaptiveOf, maxPagesOf } from '../../core/crawl/records.ts';
+import { noRevisits } from '../../core/crawl/revisits.ts';
 import { nextRoundTime } from '../../core/freshness/schedule.ts';
 import { INDEX_VERSION } from '../../core/search/indexed-text.ts';
 import { readFirstDue } from '../store/urls.ts';

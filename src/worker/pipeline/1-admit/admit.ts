@@ -1,6 +1,6 @@
 import { refuseUnsafe } from '../../../core/crawl/logins.ts';
-import type { RedirectChain } from '../../../core/crawl/messages.ts';
 import { maxPagesOf } from '../../../core/crawl/records.ts';
+import type { RedirectChain } from '../../../core/crawl/redirect-chain.ts';
 import type { SiteRecord } from '../../../core/crawl/site-records.ts';
 import { sum } from '../../../core/crawl/slices.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';

@@ -1,5 +1,6 @@
 import { isIndexable } from '../../../core/crawl/indexable.ts';
-import type { RedirectChain, Result } from '../../../core/crawl/messages.ts';
+import type { Result } from '../../../core/crawl/messages.ts';
+import type { RedirectChain } from '../../../core/crawl/redirect-chain.ts';
 import { levelOf } from '../../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { isSitemap, urlOf } from '../../../core/crawl/url-records.ts';

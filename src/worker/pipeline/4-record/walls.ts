@@ -1,7 +1,8 @@
 // Answers that may be a wall's. They wait beside the stored page until the round has shown what they are.
 
-import type { Result, ResultBatch, Standing } from '../../../core/crawl/messages.ts';
+import type { Result, ResultBatch } from '../../../core/crawl/messages.ts';
 import type { CrawlRecord } from '../../../core/crawl/records.ts';
+import type { Standing } from '../../../core/crawl/standing.ts';
 import type { Wall } from '../../../core/crawl/states.ts';
 import type { PageRecord, UrlRecord } from '../../../core/crawl/url-records.ts';
 import { sittingOf } from '../../../core/crawl/watch.ts';

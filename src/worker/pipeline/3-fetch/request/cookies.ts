@@ -1,5 +1,6 @@
 import { Cookie, CookieJar, type SerializedCookieJar } from 'tough-cookie';
-import type { Item, RedirectChain } from '../../../../core/crawl/messages.ts';
+import type { Item } from '../../../../core/crawl/messages.ts';
+import type { RedirectChain } from '../../../../core/crawl/redirect-chain.ts';
 import { pathAndQueryOf } from '../../../../core/url/parts.ts';
 
 const MAX_COOKIES = 100;

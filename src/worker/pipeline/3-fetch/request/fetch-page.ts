@@ -1,8 +1,9 @@
 // Requests one URL, and says what came of it.
 
 import { messageOf } from '../../../../core/crawl/errors.ts';
-import type { Exchange, Fault, Outcome, RedirectChain } from '../../../../core/crawl/messages.ts';
+import type { Exchange, Fault, Outcome } from '../../../../core/crawl/messages.ts';
 import { isRendered } from '../../../../core/crawl/readable.ts';
+import type { RedirectChain } from '../../../../core/crawl/redirect-chain.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import { dedupeKey } from '../../../../core/url/key.ts';
 import { collapseSlashes, normalizeUrl } from '../../../../core/url/normalize.ts';

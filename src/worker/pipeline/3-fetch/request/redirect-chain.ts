@@ -1,6 +1,6 @@
 // The rules for following a redirect. Pure.
 import { createHash } from 'node:crypto';
-import type { RedirectChain } from '../../../../core/crawl/messages.ts';
+import type { RedirectChain } from '../../../../core/crawl/redirect-chain.ts';
 
 export const MAX_HOPS = 20;
 const MAX_VISITS = 3;

@@ -1,7 +1,8 @@
 import { isSignedInAt } from '../../../../core/crawl/logins.ts';
-import type { CrawlSnapshot, Lease, LeaseRange, Outcome, Standing } from '../../../../core/crawl/messages.ts';
+import type { CrawlSnapshot, Lease, LeaseRange, Outcome } from '../../../../core/crawl/messages.ts';
 import { DEFAULT_DELAY_MS, optionsSchema } from '../../../../core/crawl/options.ts';
 import { dropSecrets } from '../../../../core/crawl/secrets.ts';
+import type { Standing } from '../../../../core/crawl/standing.ts';
 import type { Wall } from '../../../../core/crawl/states.ts';
 import { upgradeSnapshot } from '../../../../core/crawl/upgrade.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
