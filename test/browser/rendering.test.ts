@@ -1,3 +1,4 @@
+import { decode, encode } from 'dns-packet';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { findBrowser } from '../../src/laptop/local/find-browser.ts';
 import { guardedSite } from '../login/guarded-site.ts';
@@ -65,10 +66,10 @@ describe('rounds', () => {
   });
 
   it("takes routes for pages, with one request for their shell, and follows a script's redirect", async () => {
-    const links = ['#/', '#/a', '#/a?id=top', '#!/b', '/away'];
+    const links = ['#/', '#/a', '#/a?id=top', '#!/b', '#/admin/x', '/away'];
     const code = `root.innerHTML = ${JSON.stringify(view('Here is HASH.', links))}.replace('HASH', location.hash)`;
     const site = app.site({ '/': inline(code), '/away': inline('location = "/there"'), '/there': page('there') });
-    const { id } = await app.crawl({ seeds: [site.url()] });
+    const { id } = await app.crawl({ seeds: [site.url()], exclude: ['/#/admin/**'] });
     const expected = ['/', '/#!/b', '/#/a', '/away', '/there'].map((path) => site.url(path));
     expect((await app.pages(id)).map(({ url }) => url).sort()).toEqual(expected);
     expect(await textOf(id, site.url('/#/a?id=top'))).toContain('Here is #/a.');
@@ -168,6 +169,12 @@ describe('a page in a browser', () => {
     expect((await textOf(id, site.url())).match(/part/g)).toHaveLength(6);
   });
 
+  it('does not outlast maxSeconds', async () => {
+    const site = app.site({ '/': inline('for (;;);') });
+    const { stopReason } = await app.crawl({ seeds: [site.url()], maxSeconds: 2, timeoutMs: 300_000 });
+    expect(stopReason).toBe('time-limit');
+  });
+
   it.each(['cancel', 'deleteCrawl'])('asks for nothing more after %s', async (command) => {
     const { id, site } = await midway();
     await app.client[command](id);
@@ -181,4 +188,26 @@ describe('a page in a browser', () => {
         .filter((path) => path !== '/other'),
     ).toEqual([]);
   });
+});
+
+it("guards a page's requests by their resolved address, where hosts are keyed so", async () => {
+  const keyed = await startApp({ browser: findBrowser(), vars: { HOST_KEY: 'ip', DNS_URL: 'http://dns.test/' } });
+  const addresses = { 'app.test': '93.184.216.1', 'twin.test': '93.184.216.1', 'inner.test': '10.0.0.7' };
+  const resolve = ({ url }) => {
+    const { questions } = decode(Buffer.from(new URL(url).searchParams.get('dns'), 'base64url'));
+    const answers = questions.map(({ name, type }) => ({ name, type, ttl: 300, data: addresses[name] }));
+    return { body: encode({ type: 'response', questions, answers }) };
+  };
+  try {
+    keyed.site({ '/': resolve }, { hostname: 'dns.test' });
+    const [site, twin, inner] = Object.keys(addresses).map((hostname) =>
+      keyed.site({ '/': open('data') }, { hostname }),
+    );
+    site.routes = { '/': inline(show(twin.url(), inner.url())) };
+    await keyed.crawl({ seeds: [site.url()], delayMs: 100 });
+    expect([twin.hits('/'), inner.requests.length]).toEqual([1, 0]);
+    expect(Math.min(...gaps(site, twin))).toBeGreaterThan(95);
+  } finally {
+    await keyed.stop();
+  }
 });
