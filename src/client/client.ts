@@ -1,6 +1,6 @@
 import { indexRedirects, type Redirects, traceLink } from './broken-links.ts';
-import { ApiError } from './errors.ts';
-import { type Call, crawlPath, everyList, type Query, queryString, seedCall } from './requests.ts';
+import { Connection } from './connection.ts';
+import { type Call, crawlPath, everyList, seedCall } from './requests.ts';
 import { chunksOf, jsonLinesOf } from './streams.ts';
 import type {
   BrokenLink,
@@ -14,6 +14,7 @@ import type {
   ContentFormat,
   ContentQuery,
   Crawl,
+  CrawlHit,
   CrawlHost,
   CrawlList,
   CrawlRequest,
@@ -24,6 +25,7 @@ import type {
   Health,
   HostStatus,
   Links,
+  NewToken,
   Page,
   PageFilter,
   PageList,
@@ -31,49 +33,39 @@ import type {
   PageWith,
   Paging,
   PatchRequest,
+  Principal,
   Reading,
   SearchHit,
   SeedFile,
   SeedInput,
   Shape,
+  Token,
+  TokenRequest,
   Versions,
 } from './types.ts';
 
 /** Far less than the server allows, so that no request keeps the database or the Worker busy for long. */
 const PAGES_PER_EXPORT_PART = 5000;
 
-export interface ClientOptions {
-  /** The Worker's address. Empty in a browser means the page's own origin. */
-  url: string;
-  token?: string;
-  fetch?: (url: string, init: RequestInit) => Promise<Response>;
-}
-
 /** The HTTP API, for browsers and Node. An error answer throws an `ApiError`. */
-export class Client {
-  readonly #options: ClientOptions;
-
-  constructor(options: ClientOptions) {
-    this.#options = options;
-  }
-
+export class Client extends Connection {
   createCrawl(
     request: CrawlRequest,
     { file, idempotencyKey }: Pick<Call, 'file' | 'idempotencyKey'> = {},
   ): Promise<Crawl> {
-    return this.#json('POST', '/v1/crawls', { ...seedCall(request, file), idempotencyKey });
+    return this.json('POST', '/v1/crawls', { ...seedCall(request, file), idempotencyKey });
   }
 
   addSeeds(id: string, seeds: SeedInput[], file?: SeedFile): Promise<Crawl> {
-    return this.#json('POST', `${crawlPath(id)}/seeds`, seedCall({ seeds }, file));
+    return this.json('POST', `${crawlPath(id)}/seeds`, seedCall({ seeds }, file));
   }
 
   dropSeeds(id: string, seeds: SeedInput[]): Promise<Crawl> {
-    return this.#json('DELETE', `${crawlPath(id)}/seeds`, { json: { seeds } });
+    return this.json('DELETE', `${crawlPath(id)}/seeds`, { json: { seeds } });
   }
 
-  listCrawls(query: Paging = {}): Promise<CrawlList> {
-    return this.#json('GET', '/v1/crawls', { query });
+  listCrawls(query: Paging & { name?: string } = {}): Promise<CrawlList> {
+    return this.json('GET', '/v1/crawls', { query });
   }
 
   /** Every crawl, newest first. */
@@ -82,36 +74,36 @@ export class Client {
   }
 
   getCrawl(id: string): Promise<Crawl> {
-    return this.#json('GET', crawlPath(id));
+    return this.json('GET', crawlPath(id));
   }
 
   updateCrawl(id: string, changes: PatchRequest): Promise<Crawl> {
-    return this.#json('PATCH', crawlPath(id), { json: changes });
+    return this.json('PATCH', crawlPath(id), { json: changes });
   }
 
   async deleteCrawl(id: string): Promise<void> {
-    await this.#send('DELETE', crawlPath(id));
+    await this.send('DELETE', crawlPath(id));
   }
 
   pause(id: string): Promise<Crawl> {
-    return this.#json('POST', `${crawlPath(id)}/pause`);
+    return this.json('POST', `${crawlPath(id)}/pause`);
   }
 
   resume(id: string): Promise<Crawl> {
-    return this.#json('POST', `${crawlPath(id)}/resume`);
+    return this.json('POST', `${crawlPath(id)}/resume`);
   }
 
   cancel(id: string): Promise<Crawl> {
-    return this.#json('POST', `${crawlPath(id)}/cancel`);
+    return this.json('POST', `${crawlPath(id)}/cancel`);
   }
 
   /** With `accept`, the round records what the sites now answer, even if it looks like a wall. */
   recrawl(id: string, query: { accept?: boolean } = {}): Promise<Crawl> {
-    return this.#json('POST', `${crawlPath(id)}/recrawl`, { query });
+    return this.json('POST', `${crawlPath(id)}/recrawl`, { query });
   }
 
   listPages(id: string, query: PageQuery = {}): Promise<PageList> {
-    return this.#json('GET', `${crawlPath(id)}/pages`, { query });
+    return this.json('GET', `${crawlPath(id)}/pages`, { query });
   }
 
   async *pages(id: string, query: PageQuery = {}): AsyncGenerator<Page> {
@@ -139,43 +131,43 @@ export class Client {
 
   /** Up to 100 pages that link to a URL. */
   links(id: string, to: string): Promise<Links> {
-    return this.#json('GET', `${crawlPath(id)}/links`, { query: { to } });
+    return this.json('GET', `${crawlPath(id)}/links`, { query: { to } });
   }
 
   explain(id: string, url: string): Promise<Explanation> {
-    return this.#json('GET', `${crawlPath(id)}/explain`, { query: { url } });
+    return this.json('GET', `${crawlPath(id)}/explain`, { query: { url } });
   }
 
   content(id: string, url: string, format: ContentFormat = 'raw', query: ContentQuery = {}): Promise<Response> {
-    return this.#send('GET', `${crawlPath(id)}/content`, { query: { ...query, url, format } });
+    return this.send('GET', `${crawlPath(id)}/content`, { query: { ...query, url, format } });
   }
 
   chunks(id: string, url: string, query: ContentQuery = {}): Promise<Chunk[]> {
-    return this.#list(`${crawlPath(id)}/content`, 'chunks', { ...query, url, format: 'chunks' });
+    return this.list(`${crawlPath(id)}/content`, 'chunks', { ...query, url, format: 'chunks' });
   }
 
   /** Newest first. */
   versions(id: string, url: string): Promise<Versions['versions']> {
-    return this.#list(`${crawlPath(id)}/versions`, 'versions', { url });
+    return this.list(`${crawlPath(id)}/versions`, 'versions', { url });
   }
 
   diff(id: string, url: string, query: { from?: number; to?: number } = {}): Promise<Diff> {
-    return this.#json('GET', `${crawlPath(id)}/diff`, { query: { ...query, url } });
+    return this.json('GET', `${crawlPath(id)}/diff`, { query: { ...query, url } });
   }
 
   refetch(id: string, urls: string[]): Promise<Crawl> {
-    return this.#json('POST', `${crawlPath(id)}/refetch`, { json: { urls } });
+    return this.json('POST', `${crawlPath(id)}/refetch`, { json: { urls } });
   }
 
   async erase(id: string, url: string): Promise<void> {
-    await this.#send('DELETE', `${crawlPath(id)}/pages`, { query: { url } });
+    await this.send('DELETE', `${crawlPath(id)}/pages`, { query: { url } });
   }
 
   /** The bytes of a whole export, which the server sends in parts. */
   async *export(id: string, query: ExportQuery): AsyncGenerator<Uint8Array> {
     let cursor: string | undefined;
     do {
-      const part = await this.#send('GET', `${crawlPath(id)}/export`, {
+      const part = await this.send('GET', `${crawlPath(id)}/export`, {
         query: { ...query, limit: PAGES_PER_EXPORT_PART, cursor },
       });
       if (part.body) yield* chunksOf(part.body);
@@ -184,7 +176,7 @@ export class Client {
   }
 
   listChanges(id: string, query: ChangeQuery & { order?: 'oldest' | 'newest' } = {}): Promise<ChangeList> {
-    return this.#json('GET', `${crawlPath(id)}/changes`, { query });
+    return this.json('GET', `${crawlPath(id)}/changes`, { query });
   }
 
   /** The changes so far, oldest first. Returns the cursor to poll from later. */
@@ -198,72 +190,67 @@ export class Client {
   }
 
   search(id: string, q: string, query: { limit?: number; offset?: number } = {}): Promise<SearchHit[]> {
-    return this.#list(`${crawlPath(id)}/search`, 'results', { ...query, q });
+    return this.list(`${crawlPath(id)}/search`, 'results', { ...query, q });
+  }
+
+  /** Over every crawl that the token may read, and that has an index. */
+  searchAll(q: string, query: { limit?: number; offset?: number } = {}): Promise<CrawlHit[]> {
+    return this.list('/v1/search', 'results', { ...query, q });
   }
 
   shapes(id: string, query: { host?: string; limit?: number } = {}): Promise<Shape[]> {
-    return this.#list(`${crawlPath(id)}/shapes`, 'shapes', query);
+    return this.list(`${crawlPath(id)}/shapes`, 'shapes', query);
   }
 
   /** `host` and `shape` are as `shapes` gives them. */
   reopenShape(id: string, { host, shape }: Pick<Shape, 'host' | 'shape'>): Promise<Crawl> {
-    return this.#json('POST', `${crawlPath(id)}/shapes/reopen`, { json: { host, shape } });
+    return this.json('POST', `${crawlPath(id)}/shapes/reopen`, { json: { host, shape } });
   }
 
   hosts(id: string, query: { limit?: number } = {}): Promise<CrawlHost[]> {
-    return this.#list(`${crawlPath(id)}/hosts`, 'hosts', query);
+    return this.list(`${crawlPath(id)}/hosts`, 'hosts', query);
   }
 
   history(id: string): Promise<Reading[]> {
-    return this.#list(`${crawlPath(id)}/history`, 'readings');
+    return this.list(`${crawlPath(id)}/history`, 'readings');
   }
 
   deadLetters(id: string): Promise<DeadLetter[]> {
-    return this.#list(`${crawlPath(id)}/dead-letters`, 'deadLetters');
+    return this.list(`${crawlPath(id)}/dead-letters`, 'deadLetters');
   }
 
   host(hostname: string): Promise<HostStatus> {
-    return this.#json('GET', `/v1/hosts/${encodeURIComponent(hostname)}`);
+    return this.json('GET', `/v1/hosts/${encodeURIComponent(hostname)}`);
   }
 
   check(request: CheckRequest): Promise<CheckResult> {
-    return this.#json('POST', '/v1/check', { json: request });
+    return this.json('POST', '/v1/check', { json: request });
+  }
+
+  /** The answer's `token` is shown only now. */
+  createToken(request: TokenRequest): Promise<NewToken> {
+    return this.json('POST', '/v1/tokens', { json: request });
+  }
+
+  tokens(): Promise<Token[]> {
+    return this.list('/v1/tokens', 'tokens');
+  }
+
+  async revokeToken(id: string): Promise<void> {
+    await this.send('DELETE', `/v1/tokens/${encodeURIComponent(id)}`);
+  }
+
+  /** What this client's token may do. */
+  access(): Promise<Principal> {
+    return this.json('GET', '/v1/access');
   }
 
   /** A failed check is an answer too, with `ok: false`. */
   health(): Promise<Health> {
-    return this.#json('GET', '/healthz', { alsoAccept: 503 });
+    return this.json('GET', '/healthz', { alsoAccept: 503 });
   }
 
   openapi(): Promise<Record<string, unknown>> {
-    return this.#json('GET', '/openapi.json');
-  }
-
-  async #list<Item>(path: string, field: string, query?: Query): Promise<Item[]> {
-    return (await this.#json<Record<string, Item[]>>('GET', path, { query }))[field] ?? [];
-  }
-
-  async #json<Answer>(method: string, path: string, call?: Call): Promise<Answer> {
-    const response = await this.#send(method, path, call);
-    if (!response.headers.get('content-type')?.includes('json')) throw ApiError.unexpected(response);
-    return (await response.json()) as Answer;
-  }
-
-  async #send(method: string, path: string, call: Call = {}): Promise<Response> {
-    const { query = {}, json, file, idempotencyKey } = call;
-    const { url, token, fetch: send = fetch } = this.#options;
-    const headers = new Headers(call.headers);
-    // `Headers` and `fetch` would refuse these too, but they quote the secret.
-    if (token && /[\0\r\n\u0100-\uffff]/.test(token.trim()))
-      throw new TypeError('The token holds a line break, or another character that a header cannot carry.');
-    if (!this.#options.fetch && /^[^/]*@|:.*@/s.test(url.replace(/^https?:\/\//i, '')))
-      throw new TypeError("The client's url cannot hold a password. Give the API's token as `token`.");
-    if (token) headers.set('authorization', `Bearer ${token.trim()}`);
-    if (idempotencyKey) headers.set('idempotency-key', idempotencyKey);
-    if (file || json) headers.set('content-type', file?.type ?? 'application/json');
-    const body = file?.content ?? JSON.stringify(json);
-    const response = await send(url.replace(/\/+$/, '') + path + queryString(query), { method, headers, body });
-    if (!response.ok && response.status !== call.alsoAccept) throw await ApiError.from(response);
-    return response;
+    return this.json('GET', '/openapi.json');
   }
 }

@@ -8,6 +8,7 @@ export type {
   Change,
   CheckResult,
   Crawl,
+  CrawlHit,
   CrawlHost,
   DeadLetter,
   Health,
@@ -17,6 +18,7 @@ export type {
   SearchHit,
   Shape,
 } from '../core/crawl/resources.ts';
+export type { NewToken, Principal, Token, TokenRequest } from '../core/crawl/tokens.ts';
 export type { Preset } from '../core/traps/presets/schema.ts';
 
 /** `seeds` may be left out when a seed file is sent. */

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { crawlSchema, pageSchema } from '../../src/core/crawl/resources.ts';
-import { authenticate } from '../../src/worker/api/auth.ts';
 import { crawled, finished, hub, numbered } from '../crawl/checks.ts';
 import { type App, startApp, until } from '../support/runtime.ts';
 import type { Site } from '../support/site.ts';
@@ -51,9 +50,13 @@ describe.concurrent('access', () => {
     expect((await fetch(`${app.url}/healthz`)).status).toBe(200);
   });
 
-  it.for([undefined, '', '  '])('refuses everything when the token is %j', (token) => {
-    for (const header of [undefined, 'Bearer ', `Bearer ${token}`])
-      expect(() => authenticate(token, header)).toThrow('has no token');
+  it('refuses everything when the Worker has no token', async () => {
+    const bare = await startApp({ main: 'test/api/no-token.ts' });
+    for (const authorization of ['', 'Bearer ', `Bearer ${bare.token}`])
+      expect(await (await bare.request('GET', '/v1/crawls', undefined, { authorization })).text()).toContain(
+        'has no token',
+      );
+    await bare.stop();
   });
 });
 

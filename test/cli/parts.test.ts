@@ -38,7 +38,7 @@ test('every crawl option has a flag', async () => {
     --max-crawl-delay 1 --robots-match substring --purpose search --user-agent me --header A:b:c --timeout 1 --retries 0
     --retry-delay 0 --search --min-interval 5 --webhook https://hook.test --webhook-secret whsec_a2V5 --preset none
     --meta-robots ignore --render always --max-browser-seconds 60 --login http://a.test/in --login-field user[name]=me
-    --only main --without nav --field price=b --keep-versions 2
+    --name mine --only main --without nav --field price=b --keep-versions 2
     --destination meilisearch --destination-url http://engine.test --destination-index i --destination-header K:v`;
   const command = addLoginFlags(addOptionFlags(new Command())).parse(flags.split(/\s+/), { from: 'user' });
   const options = { ...optionsFromFlags(command), login: await loginFromFlags(command.opts()) };

@@ -28,6 +28,13 @@ const headerText = z.string().regex(/^[\t\x20-\x7e]*$/, 'must be printable ASCII
 const patterns = z.array(z.string().min(1).max(500)).max(200);
 const seconds = z.number().min(1).max(YEAR_SECONDS);
 
+export const labelSchema = z
+  .string()
+  .refine(
+    (text) => text === text.trim() && /^[^\p{C}\u2028\u2029]{1,100}$/u.test(text),
+    'must be 1 to 100 characters on one line, with no space at either end',
+  );
+
 function checkHeaders(given: Record<string, string>, context: z.RefinementCtx): void {
   for (const name of Object.keys(given)) {
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
@@ -128,6 +135,7 @@ const dedupe = z.strictObject({
 
 /** Options that PATCH may change. Null takes a limit or a setting away. */
 const editable = {
+  name: labelSchema.nullable().describe('A label that no other crawl has.'),
   include: patterns.describe('Globs. If any are given, only URLs that match one are fetched.'),
   exclude: patterns.describe('Globs. URLs that match one are not fetched.'),
   maxPages: z.int().min(1).max(20_000_000).nullable().describe('URLs requested in a round.'),
@@ -176,6 +184,7 @@ export const optionsSchema = z.strictObject({ ...fixed, ...editable });
 export type Options = z.output<typeof optionsSchema>;
 
 export const DEFAULT_OPTIONS: Options = {
+  name: null,
   scope: 'host',
   include: [],
   exclude: [],

@@ -26,6 +26,7 @@ const usageSchema = z.object({
 export const crawlSchema = z
   .object({
     id: z.string(),
+    name: text,
     status: z.enum(CRAWL_STATUSES),
     stopReason: z.enum(STOP_REASONS).nullable(),
     round: count,
@@ -204,3 +205,6 @@ export type Health = z.infer<typeof healthSchema>;
 export const errorSchema = z
   .object({ error: z.object({ code: z.string(), message: z.string() }) })
   .meta({ id: 'Error' });
+
+export const crawlHitSchema = z.object({ ...searchHitSchema.shape, crawl: z.string() });
+export type CrawlHit = z.infer<typeof crawlHitSchema>;

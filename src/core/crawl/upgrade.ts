@@ -41,6 +41,7 @@ const DEFAULTS_1 = {
 
 /** What a crawl of version 1 has for each later option. It need not be the default, and the type demands an entry. */
 const OPTIONS_SINCE_1: Omit<Options, keyof typeof DEFAULTS_1> = {
+  name: null,
   destination: null,
   content: null,
   fields: null,

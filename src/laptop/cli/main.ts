@@ -16,6 +16,7 @@ import { addReportCommands } from './commands/reports.ts';
 import { addSearchCommand } from './commands/search.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addShapeCommands } from './commands/shapes.ts';
+import { addTokenCommands } from './commands/tokens.ts';
 import { EXIT, UsageError } from './exit.ts';
 import { preferTypedDataFolder, refuseFlagsThatNpmTook, refuseUnquotedHeader } from './flag-checks.ts';
 import { withFlagName } from './option-flags.ts';
@@ -47,6 +48,7 @@ addPageCommands(program);
 addShapeCommands(program);
 addEditCommand(program);
 addControlCommands(program);
+addTokenCommands(program);
 addInitCommand(program);
 addDeployCommand(program);
 

@@ -15,6 +15,7 @@ const adaptive = (flag: string, help: string): Option =>
 
 const GROUPS: Record<string, Binding[]> = {
   'What to crawl:': [
+    ['name', plain('--name <label>', 'a unique name, which other commands take in place of the id')],
     ['scope', choice('--scope <scope>', 'how far links may lead; host by default', 'prefix', 'host', 'domain', 'any')],
     ['include', list('--include <glob>', 'fetch only URLs that match')],
     ['exclude', list('--exclude <glob>', 'never fetch URLs that match')],
@@ -109,6 +110,7 @@ const FIXED: Binding[0][] = [
 
 /** The names that `edit --clear` takes, and the edit that each makes. */
 export const CLEARED: Record<string, PatchRequest> = {
+  name: { name: null },
   include: { include: [] },
   exclude: { exclude: [] },
   'ignore-param': { dedupe: { ignoreParams: [] } },

@@ -32,7 +32,7 @@ export function describeCrawl(crawl: Crawl): string[] {
     .filter(([state, count]) => count > 0 || state === 'fetched')
     .map(([state, count]) => ['', state, count, describeReasons(reasons, state)]);
   return [
-    `Crawl ${id} of ${describeSeeds(crawl)}`,
+    `Crawl ${id}${crawl.name ? ` (${crawl.name})` : ''} of ${describeSeeds(crawl)}`,
     `${status.charAt(0).toUpperCase()}${status.slice(1)}${round > 1 ? ` in round ${round}` : timing}${ending}.`,
     ...table(rows),
     ...(nextRoundAt ? [`The next round starts at ${nextRoundAt}.`] : []),

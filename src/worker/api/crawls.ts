@@ -51,7 +51,14 @@ export function addCrawlRoutes(app: App): void {
   const list = z.object({ crawls: z.array(crawlSchema), nextCursor: z.string().nullable() });
   route(
     app,
-    { method: 'get', path: '/v1/crawls', summary: 'List crawls, newest first', query: crawlsQuerySchema, answer: list },
+    {
+      method: 'get',
+      path: '/v1/crawls',
+      need: 'any',
+      summary: 'List crawls, newest first',
+      query: crawlsQuerySchema,
+      answer: list,
+    },
     ({ caller, query }) => listCrawls(caller, query),
   );
 

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { explanationSchema } from '../../core/crawl/explanation.ts';
 import { linksSchema } from '../../core/crawl/links.ts';
-import { changeSchema, pageSchema, searchHitSchema } from '../../core/crawl/resources.ts';
+import { changeSchema, crawlHitSchema, pageSchema, searchHitSchema } from '../../core/crawl/resources.ts';
 import { diffSchema, versionsSchema } from '../../core/crawl/version-resources.ts';
 import { changesQuerySchema, listChanges } from '../operations/changes.ts';
 import { contentQuerySchema, readContent } from '../operations/content.ts';
@@ -11,7 +11,7 @@ import { explain } from '../operations/explain.ts';
 import { exportPart, exportQuerySchema } from '../operations/export.ts';
 import { linksQuerySchema, listLinks } from '../operations/links.ts';
 import { listPages, pagesQuerySchema } from '../operations/pages.ts';
-import { searchCrawl, searchQuerySchema } from '../operations/search.ts';
+import { searchAll, searchCrawl, searchQuerySchema } from '../operations/search.ts';
 import { diffQuerySchema, listVersions, readDiff, versionsQuerySchema } from '../operations/versions.ts';
 import type { App } from './route.ts';
 import { route } from './route.ts';
@@ -113,5 +113,18 @@ export function addResultRoutes(app: App): void {
       answer: z.object({ results: z.array(searchHitSchema) }),
     },
     async ({ caller, id, query }) => ({ results: await searchCrawl(caller, id, query) }),
+  );
+
+  route(
+    app,
+    {
+      method: 'get',
+      path: '/v1/search',
+      need: 'any',
+      summary: 'Search every crawl that the token may read',
+      query: searchQuerySchema,
+      answer: z.object({ results: z.array(crawlHitSchema) }),
+    },
+    async ({ caller, query }) => ({ results: await searchAll(caller, query) }),
   );
 }

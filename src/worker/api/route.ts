@@ -1,16 +1,19 @@
 // Declares a route once, for validation and for the OpenAPI description alike.
 
 import type { OpenAPIHono, RouteConfig } from '@hono/zod-openapi';
+import type { Context as HonoContext, MiddlewareHandler } from 'hono';
 import { z } from 'zod';
 import { errorSchema } from '../../core/crawl/resources.ts';
 import { isPrivateHost } from '../../core/url/private-address.ts';
-import type { Principal } from '../operations/access.ts';
+import { authorize, type Need } from '../operations/access.ts';
 import type { Caller } from '../operations/caller.ts';
+import { authenticate } from '../operations/tokens.ts';
 import type { Env } from '../platform/env.ts';
 import { openContext } from '../store/context.ts';
-import { parse } from './input.ts';
+import { limitBody, parse } from './input.ts';
 
-export type App = OpenAPIHono<{ Bindings: Env; Variables: { principal: Principal } }>;
+type Setting = { Bindings: Env; Variables: { caller: Caller } };
+export type App = OpenAPIHono<Setting>;
 
 export interface Call<Query> {
   caller: Caller;
@@ -23,6 +26,8 @@ export interface Call<Query> {
 interface Route<Query extends z.ZodObject, Answer extends z.ZodType> {
   method: 'get' | 'post' | 'patch' | 'delete';
   path: string;
+  /** By default `read` for GET and otherwise `write`: of the crawl `{id}`, or with no such parameter of all crawls. */
+  need?: Need;
   summary: string;
   query?: Query;
   /** Schemas by media type. The handler reads the body, with these same schemas. */
@@ -67,25 +72,33 @@ function describe({
   };
 }
 
+export async function callerOf({ env, req }: HonoContext<Setting>): Promise<Caller> {
+  const context = openContext(env);
+  return {
+    context,
+    principal: await authenticate(context, req.header('authorization')),
+    // A Worker that is itself asked at a private address, as under `wrangler dev`, is not deployed.
+    isDeployed: !isPrivateHost(new URL(req.url).hostname),
+  };
+}
+
+/** Every route that needs a token is declared here, and access is decided before anything of the request is read. */
 export function route<Query extends z.ZodObject, Answer extends z.ZodType>(
   app: App,
   spec: Route<Query, Answer>,
   handle: (call: Call<z.output<Query>>) => Promise<z.output<Answer> | Response>,
 ): void {
+  const { method, path, need = method === 'get' ? 'read' : 'write' } = spec;
   app.openAPIRegistry.registerPath(describe(spec));
-  app.on(spec.method.toUpperCase(), spec.path.replace(/\{\w+\}/, ':id'), async (c) => {
+  const admit: MiddlewareHandler<Setting> = async (c, next) => {
+    const caller = await callerOf(c);
+    authorize(caller.principal, need, path.includes('{id}') ? c.req.param('id') : undefined);
+    c.set('caller', caller);
+    return limitBody(c, next);
+  };
+  app.on(method.toUpperCase(), path.replace(/\{\w+\}/, ':id'), admit, async (c) => {
     const query = (spec.query && parse(spec.query, c.req.query())) as z.output<Query>;
-    const answer = await handle({
-      // A Worker that is itself asked at a private address, as under `wrangler dev`, is not deployed.
-      caller: {
-        context: openContext(c.env),
-        principal: c.get('principal'),
-        isDeployed: !isPrivateHost(new URL(c.req.url).hostname),
-      },
-      request: c.req.raw,
-      query,
-      id: c.req.param('id') ?? '',
-    });
+    const answer = await handle({ caller: c.get('caller'), request: c.req.raw, query, id: c.req.param('id') ?? '' });
     if (answer instanceof Response) return answer;
     return spec.status === 204
       ? new Response(null, { status: 204 })

@@ -71,6 +71,7 @@ export function addStatusRoutes(app: App): void {
     {
       method: 'post',
       path: '/v1/check',
+      need: 'any',
       summary: 'Judge a URL without fetching it',
       body: { 'application/json': checkSchema },
       answer: checkResultSchema,

@@ -1,8 +1,8 @@
 import { noSuchCrawl } from '../../core/crawl/errors.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
+import type { Principal } from '../../core/crawl/tokens.ts';
 import type { Context } from '../store/context.ts';
 import { readCrawl } from '../store/crawls.ts';
-import type { Principal } from './access.ts';
 import { authorize } from './access.ts';
 
 export interface Caller {

@@ -1,4 +1,5 @@
 import { adviceFor } from '../../core/crawl/advice.ts';
+import { invalid, RequestError } from '../../core/crawl/errors.ts';
 import type { Explanation } from '../../core/crawl/explanation.ts';
 import { type CrawlRecord, snapshotOf } from '../../core/crawl/records.ts';
 import type { Page } from '../../core/crawl/resources.ts';
@@ -7,10 +8,12 @@ import type { Reason, Refusal } from '../../core/crawl/states.ts';
 import { remedyFor } from '../../core/crawl/unrendered.ts';
 import { SITEMAP_KEY_PREFIX, type UrlRecord } from '../../core/crawl/url-records.ts';
 import { siteOf } from '../../core/url/parts.ts';
+import { readPasted } from '../../core/url/pasted.ts';
 import { objectFor } from '../pipeline/2-dispatch/placement.ts';
 import { log } from '../platform/log.ts';
 import { callHost } from '../platform/objects.ts';
 import type { Context } from '../store/context.ts';
+import { readCrawlsOn } from '../store/crawl-lists.ts';
 import { databaseOf } from '../store/databases.ts';
 import { rootsFor } from '../store/roots.ts';
 import { readSites } from '../store/sites.ts';
@@ -22,6 +25,7 @@ import { blindSpotsOf } from './present-crawl.ts';
 import { presentPage, presentUnlisted } from './present-page.ts';
 
 /** These are decided before robots.txt is asked. */
+const CRAWLS_LOOKED_AT = 20;
 const LIMITS: (Reason | null)[] = ['depth-limit', 'page-limit', 'time-limit'];
 
 /** By the copy that the host's object holds. Null if it holds none, or cannot be asked. */
@@ -75,4 +79,20 @@ export async function explain(caller: Caller, id: string, given: string): Promis
   // A pattern or a line of robots.txt may be meant for this very spelling. A folder's scope is not.
   const isUnknown = refusal.reason === 'not-discovered' || refusal.reason === 'out-of-scope';
   return twin && isUnknown ? explainRow(context, crawl, twin) : unlisted(presentUnlisted(likeliest.url, refusal));
+}
+
+/** Of the caller's crawls on the URL's site, the newest that has stored it; or else one that knows it, or any. */
+export async function crawlWith(caller: Caller, given: string): Promise<CrawlRecord> {
+  const { context, principal } = caller;
+  const { likeliest } = readPasted(given, []);
+  const url = likeliest.url ?? invalid(`url: ${likeliest.detail}`);
+  let best: { crawl: CrawlRecord; isKnown: boolean } | undefined;
+  for (const id of (await readCrawlsOn(context, principal.crawls, siteOf(url))).slice(0, CRAWLS_LOOKED_AT)) {
+    const crawl = await crawlFor(caller, id);
+    const { row, twin } = await findPasted(context, crawl, given);
+    if ((row ?? twin)?.page.stored) return crawl;
+    if (!best || (row && !best.isKnown)) best = { crawl, isKnown: row !== undefined };
+  }
+  if (best) return best.crawl;
+  throw new RequestError('not-found', `No crawl has been to ${siteOf(url)}.`);
 }

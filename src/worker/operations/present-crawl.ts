@@ -175,6 +175,7 @@ export async function presentCrawl(context: Context, crawl: CrawlRecord): Promis
   const { id, stopReason, round, tally, options, usage } = crawl;
   return {
     id,
+    name: options.name,
     status: crawl.status as CrawlStatus,
     stopReason,
     round,

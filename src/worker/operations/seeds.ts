@@ -13,15 +13,16 @@ import type { Seed, WrittenSeed } from '../../core/crawl/seeds.ts';
 import { vetSeeds } from '../../core/crawl/seeds.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import { requestHashOfVersion1 } from '../../core/crawl/upgrade.ts';
-import { originOf } from '../../core/url/parts.ts';
+import { originOf, siteOf } from '../../core/url/parts.ts';
 import { SEEDS_A_COMMIT, weightOfSeed } from '../coordinator/coordinator.ts';
 import { LOADING_MS } from '../lifecycle/control.ts';
 import { log } from '../platform/log.ts';
 import { callCoordinator } from '../platform/objects.ts';
 import { insertCrawl } from '../store/crawls.ts';
 import { FULL_BYTES } from '../store/database.ts';
-import { bindingsOf, emptiestDatabase } from '../store/databases.ts';
-import { authorize } from './access.ts';
+import { bindingsOf, databaseOf, emptiestDatabase } from '../store/databases.ts';
+import { readSites } from '../store/sites.ts';
+import { authorize, authorizeMove } from './access.ts';
 import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
 import { crawlIn, reachOf, requireReachable } from './crawls.ts';
@@ -116,11 +117,23 @@ export async function createCrawl(
   return { ...(await presentCrawl(caller.context, crawl)), rejected };
 }
 
+/** A crawl's headers go to the origins of its seeds. */
+async function requireHeadersStay({ context, principal }: Caller, crawl: CrawlRecord, seeds: Seed[]): Promise<void> {
+  if (principal.isOwner || Object.keys(crawl.options.headers ?? {}).length === 0) return;
+  const origins = new Set(seeds.map(({ url }) => originOf(url)));
+  const sites = await readSites(databaseOf(context, crawl), crawl.id, [
+    ...new Set(seeds.map(({ url }) => siteOf(url))),
+  ]);
+  const [other] = origins.difference(new Set(sites.flatMap(({ seedOrigins }) => seedOrigins)));
+  if (other) authorizeMove(principal, 'seeds', `The crawl's headers would be sent to ${other} too.`);
+}
+
 /** Adding the same seeds again changes nothing. */
 export async function addSeeds(caller: Caller, id: string, written: CrawlRequest['seeds']): Promise<Crawl> {
   const { seeds, rejected } = vetSeeds(written, reachOf(caller));
   const before = await crawlFor(caller, id, 'write');
   withBasicLogins(before.basicLogins, seeds);
+  await requireHeadersStay(caller, before, seeds);
   const crawl = await sendSeeds(caller, before, seeds);
   return { ...(await presentCrawl(caller.context, crawl)), rejected };
 }

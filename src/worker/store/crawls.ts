@@ -1,7 +1,7 @@
 // Every crawl has a row in DB, for its place in the list and its Idempotency-Key. If its record names another database,
 // the row that commits change is there, and this one stays as it was made.
 
-import { messageOf } from '../../core/crawl/errors.ts';
+import { messageOf, RequestError } from '../../core/crawl/errors.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { upgradeCrawl } from '../../core/crawl/upgrade.ts';
 import type { Context } from './context.ts';
@@ -53,39 +53,76 @@ async function insertRow(
   crawl: CrawlRecord,
   key: string | null,
   wakeAt: number | null,
-): Promise<CrawlRecord> {
-  const sql = `INSERT OR IGNORE INTO crawls (id, version, revision, status, idempotency_key, wake_at, record)
-    VALUES (?, -1, ?, ?, ?, ?, ?)`;
+  name: string | null,
+): Promise<CrawlRecord | null> {
+  const sql = `INSERT OR IGNORE INTO crawls (id, version, revision, status, idempotency_key, wake_at, name, record)
+    VALUES (?, -1, ?, ?, ?, ?, ?, ?)`;
   const [, [row] = []] = await db.batch<Row>([
-    statement(sql, crawl.id, crawl.version, crawl.status, key, wakeAt, JSON.stringify(crawl)),
+    statement(sql, crawl.id, crawl.version, crawl.status, key, wakeAt, name, JSON.stringify(crawl)),
     statement('SELECT record FROM crawls WHERE id = ? OR idempotency_key = ?', crawl.id, key),
   ]);
-  if (!row) throw new Error('The new crawl was not stored.');
-  return decode(row);
+  return row ? decode(row) : null;
 }
 
 const freeKey = (id: string): Statement => statement('UPDATE crawls SET idempotency_key = NULL WHERE id = ?', id);
 
-/** Answers the crawl that holds the idempotency key, which is `draft` unless another came first. */
-export async function insertCrawl(context: Context, draft: CrawlRecord, key: string | null): Promise<CrawlRecord> {
-  const main = mainDatabase(context);
-  const listed = await insertRow(main, draft, key, draft.database ? null : draft.loadingUntil);
-  const crawl = listed.database
-    ? await insertRow(databaseOf(context, listed), listed, null, listed.loadingUntil)
-    : listed;
-  if (crawl.status !== 'deleted') return crawl;
-  await main.batch([freeKey(crawl.id)]);
-  return insertCrawl(context, draft, key);
+export async function readNamed(context: Context, name: string): Promise<CrawlRecord | null> {
+  const [row] = await mainDatabase(context).rows<Row>(statement('SELECT record FROM crawls WHERE name = ?', name));
+  return follow(context, row ? decode(row) : null);
 }
 
-/** Newest first. `before` is the `next` of an earlier answer. */
+/** Throws unless the name is free. A deleted crawl keeps its row for a while, but not its name. */
+async function requireFree(context: Context, name: string): Promise<void> {
+  const holder = await readNamed(context, name);
+  if (holder && holder.status !== 'deleted')
+    throw new RequestError('conflict', `name: the crawl ${holder.id} is already called ${JSON.stringify(name)}.`);
+  if (holder) await rename(context, holder.id, null);
+}
+
+/** The row in DB holds the name against all others. The crawl's options must then be given it too. */
+export async function rename(context: Context, id: string, name: string | null): Promise<void> {
+  const set = async (): Promise<boolean> => {
+    const [, found = []] = await mainDatabase(context).batch([
+      statement('UPDATE OR IGNORE crawls SET name = ? WHERE id = ?', name, id),
+      statement('SELECT 1 FROM crawls WHERE id = ? AND name IS NOT ?', id, name),
+    ]);
+    return found.length === 0;
+  };
+  while (!(await set()) && name !== null) await requireFree(context, name);
+}
+
+/** Answers the crawl that holds the idempotency key, which is `draft` unless another came first. */
+export async function insertCrawl(
+  context: Context,
+  draft: CrawlRecord,
+  key: string | null,
+  tries = 3,
+): Promise<CrawlRecord> {
+  const main = mainDatabase(context);
+  const { name } = draft.options;
+  const listed = await insertRow(main, draft, key, draft.database ? null : draft.loadingUntil, name);
+  const crawl = listed?.database
+    ? await insertRow(databaseOf(context, listed), listed, null, listed.loadingUntil, null)
+    : listed;
+  if (crawl && crawl.status !== 'deleted') return crawl;
+  if (crawl) await main.batch([freeKey(crawl.id)]);
+  else if (name !== null) await requireFree(context, name);
+  if (tries === 1) throw new Error('The new crawl was not stored.');
+  return insertCrawl(context, draft, key, tries - 1);
+}
+
+/** Newest first, of `ids` or with null of all. `before` is the `next` of an earlier answer. */
 export async function readCrawls(
   context: Context,
   before: number | null,
   limit: number,
+  ids: string[] | null = null,
 ): Promise<{ crawls: CrawlRecord[]; next: number | null }> {
-  const sql = `SELECT seq, record FROM crawls WHERE seq < ? AND status != 'deleted' ORDER BY seq DESC LIMIT ?`;
-  const rows = await mainDatabase(context).rows<Row>(statement(sql, before ?? Number.MAX_SAFE_INTEGER, limit + 1));
+  const sql = `SELECT seq, record FROM crawls WHERE seq < ?1 AND status != 'deleted'
+    AND (?3 = 'null' OR id IN (SELECT value FROM json_each(?3))) ORDER BY seq DESC LIMIT ?2`;
+  const rows = await mainDatabase(context).rows<Row>(
+    statement(sql, before ?? Number.MAX_SAFE_INTEGER, limit + 1, JSON.stringify(ids)),
+  );
   const shown = rows.slice(0, limit);
   const crawls = await Promise.all(shown.map((row) => follow(context, decode(row))));
   return {

@@ -2,6 +2,7 @@ import crawls from '../../../migrations/0001_crawls.sql';
 import narrowRows from '../../../migrations/0002_narrow_rows.sql';
 import destinations from '../../../migrations/0003_destinations.sql';
 import walls from '../../../migrations/0004_walls.sql';
+import tokensAndNames from '../../../migrations/0005_tokens_and_names.sql';
 import documents from '../../../migrations/search/0001_documents.sql';
 import spellings from '../../../migrations/search/0002_spellings.sql';
 import { Database, statement } from './database.ts';
@@ -13,6 +14,7 @@ const MIGRATIONS = {
     '0002_narrow_rows.sql': narrowRows,
     '0003_destinations.sql': destinations,
     '0004_walls.sql': walls,
+    '0005_tokens_and_names.sql': tokensAndNames,
   },
   SEARCH: { '0001_documents.sql': documents, '0002_spellings.sql': spellings },
 };

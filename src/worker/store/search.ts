@@ -1,6 +1,6 @@
 // The full-text index, in a database of its own.
 
-import type { SearchHit } from '../../core/crawl/resources.ts';
+import type { CrawlHit } from '../../core/crawl/resources.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import { fromIndexed, storedFormsOf } from '../../core/search/indexed-text.ts';
 import { Matcher } from '../../core/search/matcher.ts';
@@ -55,6 +55,10 @@ interface Paging {
 }
 
 interface Found {
+  id: number;
+  crawl: string;
+  titled: 0 | 1;
+  score: number;
   url: string;
   title: string;
   opening: string;
@@ -62,75 +66,96 @@ interface Found {
   isAsTyped: 0 | 1;
 }
 
+type Placed = Found & { index: Database };
+
 /** Pages with the query as it was typed come first, then those whose title matches, and then BM25 decides. Null if none matches. */
 async function findDocuments(
   index: Database,
-  crawl: string,
+  crawls: string[],
   { asTyped }: Query,
   clauses: Clause[],
   { limit, offset }: Paging,
 ): Promise<Found[] | null> {
   const within = (columns: string, wanted: Clause[]): string =>
-    `crawl: "${crawl}" AND {${columns}}: (${expressionOf(wanted)})`;
+    `crawl: (${crawls.map((id) => `"${id}"`).join(' OR ')}) AND {${columns}}: (${expressionOf(wanted)})`;
   const sql = `WITH best AS MATERIALIZED (
       SELECT words.rowid AS id, +words.rowid IN (SELECT rowid FROM words WHERE words MATCH ?3) AS titled,
         CASE WHEN ?4 = ?2 THEN 1 ELSE +words.rowid IN (SELECT rowid FROM words WHERE words MATCH ?4) END AS isAsTyped,
         bm25(words, ${TITLE_WEIGHT}, 1, 0) AS score
       FROM words CROSS JOIN documents d ON d.id = words.rowid
-      WHERE words MATCH ?2 AND d.crawl = ?1 ORDER BY isAsTyped DESC, titled DESC, score, d.url LIMIT ?5 OFFSET ?6)
-    SELECT d.url, coalesce(s.title, d.title) AS title, isAsTyped,
+      WHERE words MATCH ?2 AND d.crawl IN (SELECT value FROM json_each(?1)) ORDER BY isAsTyped DESC, titled DESC, score, d.url LIMIT ?5 OFFSET ?6)
+    SELECT d.id, d.crawl, titled, score, d.url, coalesce(s.title, d.title) AS title, isAsTyped,
       substr(${READABLE_BODY}, 1, ${OPENING_CHARS}) AS opening, length(${READABLE_BODY}) AS chars
     FROM best CROSS JOIN documents d ON d.id = best.id LEFT JOIN spellings s ON s.id = d.id
     ORDER BY isAsTyped DESC, titled DESC, score, d.url`;
   const anywhere = within('title body', clauses);
   const [any = [], found = []] = await index.batch<Found>([
     statement('SELECT 1 FROM words WHERE words MATCH ? LIMIT 1', anywhere),
-    statement(sql, crawl, anywhere, within('title', clauses), within('title body', asTyped), limit, offset),
+    statement(
+      sql,
+      JSON.stringify(crawls),
+      anywhere,
+      within('title', clauses),
+      within('title body', asTyped),
+      limit,
+      offset,
+    ),
   ]);
   return any.length > 0 ? found : null;
 }
 
-async function readBodies(index: Database, crawl: string, pages: Found[]): Promise<Map<string, string>> {
-  const sql = `SELECT d.url, ${READABLE_BODY} AS body FROM json_each(?2)
-    CROSS JOIN documents d ON d.crawl = ?1 AND d.url = value LEFT JOIN spellings s ON s.id = d.id`;
-  const urls = pages.map(({ url }) => url);
-  const rows = await index.rows<{ url: string; body: string }>(forEachOf(sql, crawl, urls));
-  return new Map(rows.map(({ url, body }) => [url, body]));
+async function readBodies(index: Database, pages: Found[]): Promise<Map<number, string>> {
+  const sql = `SELECT d.id, ${READABLE_BODY} AS body FROM json_each(?)
+    CROSS JOIN documents d ON d.id = value LEFT JOIN spellings s ON s.id = d.id`;
+  const rows = await index.rows<{ id: number; body: string }>(
+    statement(sql, JSON.stringify(pages.map(({ id }) => id))),
+  );
+  return new Map(rows.map(({ id, body }) => [id, body]));
 }
 
 /** FTS5's own snippet() and highlight() take time by the square of a page's matches, and know only the indexed spelling. */
-async function withSnippets(
-  index: Database,
-  crawl: string,
-  found: Found[],
-  matcherOf: (page: Found) => Matcher,
-): Promise<SearchHit[]> {
+async function withSnippets(found: Placed[], matcherOf: (page: Found) => Matcher): Promise<CrawlHit[]> {
   const snippets = new Map(found.map((page) => [page, snippetOf(fromIndexed(page.opening), matcherOf(page))]));
   const unsettled = found.filter((page) => page.chars > OPENING_CHARS && !snippets.get(page)?.isFinal);
-  for (const pages of slicesOf(unsettled, CHARS_A_READ, ({ chars }) => chars)) {
-    const bodies = await readBodies(index, crawl, pages);
-    for (const page of pages) snippets.set(page, snippetOf(fromIndexed(bodies.get(page.url) ?? ''), matcherOf(page)));
+  for (const [index, own] of Map.groupBy(unsettled, (page) => page.index)) {
+    for (const pages of slicesOf(own, CHARS_A_READ, ({ chars }) => chars)) {
+      const bodies = await readBodies(index, pages);
+      for (const page of pages) snippets.set(page, snippetOf(fromIndexed(bodies.get(page.id) ?? ''), matcherOf(page)));
+    }
   }
   return found.map((page) => {
     const { snippet, matches } = snippets.get(page) as Snippet;
-    return { url: page.url, title: fromIndexed(page.title) || null, snippet, matches };
+    return { url: page.url, title: fromIndexed(page.title) || null, snippet, matches, crawl: page.crawl };
   });
 }
 
+/** The same order as within one index. Scores of different ones are alike only roughly. */
+const byRank = (a: Found, b: Found): number => b.isAsTyped - a.isAsTyped || b.titled - a.titled || a.score - b.score;
+
+/** `crawls` has the ids of those to search, by their index. From several, each gives all its hits up to the last one wanted. */
 export async function searchDocuments(
-  index: Database,
-  crawl: string,
+  crawls: Map<Database, string[]>,
   text: string,
   paging: Paging,
-): Promise<SearchHit[]> {
+): Promise<CrawlHit[]> {
   const query = parseQuery(text);
   if (!query) return [];
+  const skipped = crawls.size > 1 ? paging.offset : 0;
+  const each = { limit: skipped + paging.limit, offset: paging.offset - skipped };
   const readings = new Map([query.byWords, query.byCharacters].map((clauses) => [expressionOf(clauses), clauses]));
   for (const clauses of readings.values()) {
-    const found = await findDocuments(index, crawl, query, clauses, paging);
-    if (!found) continue;
+    const lists = await Promise.all(
+      [...crawls].map(async ([index, ids]) =>
+        (await findDocuments(index, ids, query, clauses, each))?.map((page) => ({ ...page, index })),
+      ),
+    );
+    if (lists.every((list) => !list)) continue;
+    const found = lists
+      .flatMap((list) => list ?? [])
+      .sort(byRank)
+      .slice(skipped, each.limit);
     const [typed, apart] = [new Matcher(query.asTyped), new Matcher(clauses)];
-    return withSnippets(index, crawl, found, ({ isAsTyped }) => (isAsTyped ? typed : apart));
+    return withSnippets(found, ({ isAsTyped }) => (isAsTyped ? typed : apart));
   }
   return [];
 }

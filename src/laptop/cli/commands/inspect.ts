@@ -18,13 +18,34 @@ function list(flags: SessionFlags): Promise<void> {
     const crawls = await Array.fromAsync(client.crawls());
     if (flags.json) return printJson(crawls);
     if (crawls.length === 0) return print(`No crawls yet. Start one with: ${commandLine(flags, 'crawl URL')}`);
-    print(...table([['ID', 'STATUS', 'FETCHED', 'QUEUED', 'STARTED (UTC)', 'SEEDS'], ...crawls.map(listRow)]));
+    print(
+      ...table([
+        [
+          'ID',
+          'STATUS',
+          'FETCHED',
+          'QUEUED',
+          'STARTED (UTC)',
+          'SEEDS',
+          ...(crawls.some(({ name }) => name) ? ['NAME'] : []),
+        ],
+        ...crawls.map(listRow),
+      ]),
+    );
   });
 }
 
 function listRow(crawl: Crawl): (string | number)[] {
   const started = crawl.createdAt.slice(0, 16).replace('T', ' ');
-  return [crawl.id, crawl.status, crawl.counts.fetched, crawl.counts.queued, started, describeSeeds(crawl)];
+  return [
+    crawl.id,
+    crawl.status,
+    crawl.counts.fetched,
+    crawl.counts.queued,
+    started,
+    describeSeeds(crawl),
+    crawl.name ?? [],
+  ].flat();
 }
 
 function status(prefix: string | undefined, flags: SessionFlags): Promise<void> {

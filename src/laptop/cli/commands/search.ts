@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
+import type { SearchHit } from '../../../client/index.ts';
 import { piecesOf } from '../../../client/snippet.ts';
+import { UsageError } from '../exit.ts';
 import { findCrawl, OPTIONAL_CRAWL_ARGUMENT } from '../find-crawl.ts';
 import { follow } from '../follow.ts';
 import { numberBetween } from '../parse.ts';
@@ -11,6 +13,7 @@ const CRAWL_ID = /^[a-z\d]{12}$/;
 interface SearchFlags extends SessionFlags {
   limit: number;
   index?: boolean;
+  all?: boolean;
 }
 
 export function addSearchCommand(program: Command): void {
@@ -19,6 +22,7 @@ export function addSearchCommand(program: Command): void {
     .argument('<query>', 'any text; quote it if it has several words')
     .argument('[crawl]', OPTIONAL_CRAWL_ARGUMENT)
     .option('--limit <n>', 'hits to print', numberBetween(1, 200), 10)
+    .option('--all', 'search every crawl that has an index')
     .option('--index', 'first build the index from the stored pages, if the crawl has none')
     .action(runSearch);
 }
@@ -31,6 +35,9 @@ function orQuote(error: Error): never {
 function runSearch(first: string, second: string | undefined, flags: SearchFlags): Promise<void> {
   return withSession(flags, async (session) => {
     const { client } = session;
+    if (flags.all && (second !== undefined || flags.index))
+      throw new UsageError('--all takes no crawl and no --index. A query of several words needs quotes.');
+    if (flags.all) return printHits(flags, await client.searchAll(first, { limit: flags.limit }));
     // Other commands put the crawl first, so both orders are taken.
     const named = second !== undefined && CRAWL_ID.test(first) && (await client.getCrawl(first).catch(() => null));
     const [query, { id, options }] = named ? [second, named] : [first, await findCrawl(client, second).catch(orQuote)];
@@ -39,13 +46,19 @@ function runSearch(first: string, second: string | undefined, flags: SearchFlags
       const crawl = await client.updateCrawl(id, { search: true });
       if (crawl.status === 'running' && !(await follow(session, crawl))) return;
     }
-    const hits = await client.search(id, query, { limit: flags.limit });
-    if (flags.json) return printJson(hits);
-    if (hits.length === 0) warn('No page matches.');
-    for (const [place, hit] of hits.entries()) {
-      print(`${place + 1}. ${hit.title ?? hit.url}`, `   ${hit.url}`);
-      printMarked('   ', piecesOf(hit));
-      print('');
-    }
+    printHits(flags, await client.search(id, query, { limit: flags.limit }));
   });
+}
+
+function printHits({ json }: SearchFlags, hits: (SearchHit & { crawl?: string })[]): void {
+  if (json) {
+    printJson(hits);
+    return;
+  }
+  if (hits.length === 0) warn('No page matches.');
+  for (const [place, hit] of hits.entries()) {
+    print(`${place + 1}. ${hit.title ?? hit.url}`, `   ${hit.url}${hit.crawl ? ` in ${hit.crawl}` : ''}`);
+    printMarked('   ', piecesOf(hit));
+    print('');
+  }
 }
