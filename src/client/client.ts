@@ -245,6 +245,11 @@ export class Client extends Connection {
     return this.json('GET', '/v1/access');
   }
 
+  /** In Prometheus's text format. */
+  async metrics(): Promise<string> {
+    return (await this.send('GET', '/metrics')).text();
+  }
+
   /** A failed check is an answer too, with `ok: false`. */
   health(): Promise<Health> {
     return this.json('GET', '/healthz', { alsoAccept: 503 });

@@ -11,6 +11,8 @@ import type { BasicLogins } from './logins.ts';
 import type { CrawlSnapshot } from './messages.ts';
 import { DEFAULT_MAX_PAGES, type Options, optionsSchema } from './options.ts';
 import { noRevisits, type Revisits } from './revisits.ts';
+import type { RoundTotals } from './round-totals.ts';
+import { newRoundTotals } from './round-totals.ts';
 import { dropSecrets } from './secrets.ts';
 import { noTiers } from './site-records.ts';
 import { sum } from './slices.ts';
@@ -167,6 +169,7 @@ export interface CrawlRecord {
   outbox?: (WebhookState & { completions: Completion[] }) | null;
   tally: Tally;
   usage: Usage;
+  roundTotals?: RoundTotals;
   createdAt: number;
   roundStartedAt: number;
   finishedAt: number | null;
@@ -271,6 +274,7 @@ export function newCrawl(id: string, options: Options, requestHash: string, now:
       lastChange: 0,
     },
     usage: noUsage(),
+    roundTotals: newRoundTotals(),
     createdAt: now,
     roundStartedAt: now,
     finishedAt: null,

@@ -43,6 +43,19 @@ export const crawlSchema = z
     presets: z.array(z.object({ name: z.string(), base: z.string() })).describe('The presets in force, and where.'),
     notes: z.array(z.string()).describe('Sentences for the user, such as a limit that took effect.'),
     usage: usageSchema,
+    lastRound: z
+      .object({
+        round: count,
+        startedAt: time,
+        finishedAt: time,
+        stopReason: z.enum(STOP_REASONS).nullable(),
+        added: count,
+        modified: count,
+        removed: count,
+        usage: usageSchema,
+      })
+      .nullable()
+      .describe('What the last round to end cost and changed.'),
     webhookStatus: z
       .object({
         pending: count.describe('Changes and completions not yet delivered.'),

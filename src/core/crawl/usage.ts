@@ -38,6 +38,12 @@ export function addUsage(total: Usage, more: Partial<Usage>): void {
   for (const meter of METERS) total[meter] += more[meter] ?? 0;
 }
 
+export function usageSince(total: Usage, before = noUsage()): Usage {
+  const since = noUsage();
+  for (const meter of METERS) since[meter] = (total[meter] ?? 0) - (before[meter] ?? 0);
+  return since;
+}
+
 export function estimateDollars(usage: Usage): number {
   return METERS.reduce((sum, meter) => sum + usage[meter] * DOLLARS_A_MILLION[meter], 0) / 1e6;
 }

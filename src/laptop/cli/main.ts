@@ -16,6 +16,7 @@ import { addReportCommands } from './commands/reports.ts';
 import { addSearchCommand } from './commands/search.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addShapeCommands } from './commands/shapes.ts';
+import { addSigningKeyCommand } from './commands/signing-key.ts';
 import { addTokenCommands } from './commands/tokens.ts';
 import { EXIT, UsageError } from './exit.ts';
 import { preferTypedDataFolder, refuseFlagsThatNpmTook, refuseUnquotedHeader } from './flag-checks.ts';
@@ -49,6 +50,7 @@ addShapeCommands(program);
 addEditCommand(program);
 addControlCommands(program);
 addTokenCommands(program);
+addSigningKeyCommand(program);
 addInitCommand(program);
 addDeployCommand(program);
 

@@ -6,6 +6,7 @@ import { refusalOf } from '../store/failures.ts';
 import { addCrawlRoutes } from './crawls.ts';
 import { addDashboard } from './dashboard.ts';
 import { addHealthRoute } from './health.ts';
+import { addKeyDirectory } from './key-directory.ts';
 import { addMcpRoutes } from './mcp/route.ts';
 import { addResultRoutes } from './results.ts';
 import type { App } from './route.ts';
@@ -25,6 +26,7 @@ addResultRoutes(app);
 addStatusRoutes(app);
 addTokenRoutes(app);
 addMcpRoutes(app);
+addKeyDirectory(app);
 addHealthRoute(app);
 addDashboard(app);
 

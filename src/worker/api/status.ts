@@ -10,9 +10,11 @@ import {
   readingSchema,
   shapeSchema,
 } from '../../core/crawl/resources.ts';
+import { METRICS_TYPE } from '../../core/export/metrics.ts';
 import { listCrawlHosts, listDeadLetters, readHistory } from '../operations/activity.ts';
 import { checkUrl } from '../operations/check.ts';
 import { readHost } from '../operations/hosts.ts';
+import { readMetrics } from '../operations/metrics.ts';
 import { limitSchema } from '../operations/paging.ts';
 import { listShapes, shapesQuerySchema } from '../operations/shapes.ts';
 import { parse, readJson } from './input.ts';
@@ -64,6 +66,18 @@ export function addStatusRoutes(app: App): void {
     app,
     { ...get('hosts/{hostname}', "Read a host's state, over all crawls"), answer: hostStatusSchema },
     ({ caller, id }) => readHost(caller, id),
+  );
+
+  route(
+    app,
+    {
+      method: 'get',
+      path: '/metrics',
+      need: 'any',
+      summary: 'Read the metrics, for Prometheus',
+      answer: ['text/plain'],
+    },
+    async ({ caller }) => new Response(await readMetrics(caller), { headers: { 'content-type': METRICS_TYPE } }),
   );
 
   route(

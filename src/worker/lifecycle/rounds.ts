@@ -3,6 +3,7 @@
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { adaptiveOf, maxPagesOf } from '../../core/crawl/records.ts';
 import { noRevisits } from '../../core/crawl/revisits.ts';
+import { newRoundTotals } from '../../core/crawl/round-totals.ts';
 import { nextRoundTime } from '../../core/freshness/schedule.ts';
 import { INDEX_VERSION } from '../../core/search/indexed-text.ts';
 import { readFirstDue } from '../store/urls.ts';
@@ -34,6 +35,7 @@ export async function scheduleRound(tx: CrawlTransaction): Promise<void> {
 export function startRound(crawl: CrawlRecord, now: number, takes: 'all' | 'due'): void {
   const { tally } = crawl;
   run(crawl, now);
+  crawl.roundTotals = newRoundTotals(crawl.usage, crawl.roundTotals?.earlier);
   crawl.round++;
   crawl.completions = undefined;
   crawl.walls = undefined;

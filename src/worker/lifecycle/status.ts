@@ -3,6 +3,7 @@
 import { RequestError } from '../../core/crawl/errors.ts';
 import type { Problem } from '../../core/crawl/records.ts';
 import { type CrawlRecord, leasedIn, waitingIn } from '../../core/crawl/records.ts';
+import { keepLastRound } from '../../core/crawl/round-totals.ts';
 import { type CrawlStatus, WALLS } from '../../core/crawl/states.ts';
 
 /** Packs that no row knows come only from crashes, and listing a bucket is dear, so they are sought now and then. */
@@ -16,6 +17,7 @@ export function stopClock(crawl: CrawlRecord, now: number): void {
 }
 
 export function run(crawl: CrawlRecord, now: number): void {
+  keepLastRound(crawl);
   crawl.status = 'running';
   crawl.stopReason = null;
   crawl.finishedAt = null;
@@ -28,6 +30,7 @@ export function run(crawl: CrawlRecord, now: number): void {
 
 /** More work has come: a finished round goes on, and one that was ending is judged afresh. */
 export function reopen(crawl: CrawlRecord, now: number): void {
+  keepLastRound(crawl);
   crawl.ending = null;
   if (crawl.status === 'completed') run(crawl, now);
   else crawl.finishedAt = null;

@@ -3,9 +3,12 @@
 import { MOST_BYTES, optionsSchema } from '../../core/crawl/options.ts';
 import { appsOf, type CrawlRecord, maxPagesOf } from '../../core/crawl/records.ts';
 import type { Crawl } from '../../core/crawl/resources.ts';
+import type { RoundSummary } from '../../core/crawl/round-totals.ts';
+import { lastRoundOf } from '../../core/crawl/round-totals.ts';
 import { hideSecrets } from '../../core/crawl/secrets.ts';
 import type { CrawlStatus, Wall } from '../../core/crawl/states.ts';
 import { renderNotesOf } from '../../core/crawl/unrendered.ts';
+import type { Usage } from '../../core/crawl/usage.ts';
 import { estimateDollars } from '../../core/crawl/usage.ts';
 import { keyBytesOf, LEAST_KEY_BYTES, newWebhookState } from '../../core/crawl/webhook.ts';
 import { notesOn } from '../../core/traps/apps.ts';
@@ -170,6 +173,19 @@ async function webhookOf(context: Context, crawl: CrawlRecord): Promise<Webhook 
   return options.webhook && readWebhook(databaseOf(context, crawl), crawl.id);
 }
 
+const presentUsage = (usage: Usage): Crawl['usage'] => ({
+  ...usage,
+  objectSeconds: Number(usage.objectSeconds.toFixed(3)),
+  browserSeconds: Number(usage.browserSeconds.toFixed(3)),
+  estimatedDollars: Number(estimateDollars(usage).toFixed(8)),
+});
+
+function presentRound(last: RoundSummary | undefined): Crawl['lastRound'] {
+  if (!last) return null;
+  const [startedAt = '', finishedAt = ''] = [last.startedAt, last.finishedAt].map((ms) => new Date(ms).toISOString());
+  return { ...last, startedAt, finishedAt, usage: presentUsage(last.usage) };
+}
+
 export async function presentCrawl(context: Context, crawl: CrawlRecord): Promise<Crawl> {
   const [webhook, destination] = await Promise.all([webhookOf(context, crawl), presentDestination(context, crawl)]);
   const { id, stopReason, round, tally, options, usage } = crawl;
@@ -190,12 +206,8 @@ export async function presentCrawl(context: Context, crawl: CrawlRecord): Promis
     joinedScope: crawl.joinedScope,
     presets: appsOf(crawl).map(({ app }) => ({ name: app.preset, base: app.base })),
     notes: [...notesOf(crawl, webhook), ...destination.notes],
-    usage: {
-      ...usage,
-      objectSeconds: Number(usage.objectSeconds.toFixed(3)),
-      browserSeconds: Number(usage.browserSeconds.toFixed(3)),
-      estimatedDollars: Number(estimateDollars(usage).toFixed(8)),
-    },
+    usage: presentUsage(usage),
+    lastRound: presentRound(lastRoundOf(crawl)),
     webhookStatus: webhookStatusOf(crawl, webhook),
     destinationStatus: destination.status,
     stalledSince: stalledSinceOf(crawl),

@@ -18,6 +18,8 @@ import type {
 import type { Seed } from '../../core/crawl/seeds.ts';
 import type { Refusal } from '../../core/crawl/states.ts';
 import type { Load, RenderAnswer, RenderRequest, ResourceAnswer, ResourceOrder } from '../../core/render/messages.ts';
+import type { Signer } from '../../core/url/signature.ts';
+import { signerOf } from './signing.ts';
 
 export interface HostReport {
   cause: string | null;
@@ -99,6 +101,9 @@ export interface Env {
   MAX_BROWSERS?: string;
   HOST_KEY?: string;
   DNS_URL?: string;
+  SIGNING_KEY?: string;
+  PUBLIC_URL?: string;
+  SIGNATURE_FORM?: string;
 }
 
 const HOST_KEYS = ['hostname', 'domain', 'ip'] as const;
@@ -122,6 +127,7 @@ export interface Settings {
   /** The DNS over HTTPS resolver, for `ip`. */
   dnsUrl: string;
   changeRetentionMs: number;
+  signer: Signer | undefined;
 }
 
 function positive(name: string, given: string | undefined, fallback: number): number {
@@ -142,6 +148,7 @@ export function settingsOf(env: Env): Settings {
   return {
     hostKey,
     dnsUrl,
+    signer: signerOf(env),
     changeRetentionMs: positive('CHANGE_RETENTION_DAYS', env.CHANGE_RETENTION_DAYS, 30) * 86_400_000,
     maxBatchMs: positive('MAX_RUN_SECONDS', env.MAX_RUN_SECONDS, 60) * 1000,
     maxSleepMs: positive('MAX_SLEEP_SECONDS', env.MAX_SLEEP_SECONDS, 0.72) * 1000,

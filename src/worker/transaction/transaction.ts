@@ -3,6 +3,7 @@ import { addReading } from '../../core/crawl/history.ts';
 import { isIndexable } from '../../core/crawl/indexable.ts';
 import type { Lease } from '../../core/crawl/messages.ts';
 import { type CrawlRecord, idOf } from '../../core/crawl/records.ts';
+import { countChanges } from '../../core/crawl/round-totals.ts';
 import { UrlRules } from '../../core/crawl/rules.ts';
 import type { SiteRecord } from '../../core/crawl/site-records.ts';
 import { newSite, summarize } from '../../core/crawl/site-records.ts';
@@ -269,6 +270,7 @@ export class CrawlTransaction {
     const { events } = this;
     const changes = saveChanges(this.crawl, this.now, events);
     tally.lastChange += events.length;
+    countChanges(this.crawl, events);
     const indexTasks = saveIndexTasks(id, index.queued, [...this.#toIndex.values()]);
     index.queued += this.#toIndex.size;
     index.isUsed ||= index.queued > 0;

@@ -48,10 +48,19 @@ function listRow(crawl: Crawl): (string | number)[] {
   ].flat();
 }
 
+function describeLastRound({ lastRound }: Crawl): string[] {
+  if (!lastRound) return [];
+  const { round, added, modified, removed, usage } = lastRound;
+  const dollars = usage.estimatedDollars < 0.01 ? 'under a cent' : `about $${usage.estimatedDollars.toFixed(2)}`;
+  return [
+    `Round ${round} added ${added}, modified ${modified} and removed ${removed}. On Cloudflare that costs ${dollars}.`,
+  ];
+}
+
 function status(prefix: string | undefined, flags: SessionFlags): Promise<void> {
   return withSession(flags, async ({ client }) => {
     const crawl = await findCrawl(client, prefix);
     if (flags.json) printJson(crawl);
-    else print(...describeCrawl(crawl), ...describeShapes(await client.shapes(crawl.id)));
+    else print(...describeCrawl(crawl), ...describeLastRound(crawl), ...describeShapes(await client.shapes(crawl.id)));
   });
 }

@@ -1,5 +1,6 @@
 import { ownHeadersFor } from '../../../../core/crawl/logins.ts';
 import { hostnameOf, originOf } from '../../../../core/url/parts.ts';
+import { signRequest } from '../../../../core/url/signature.ts';
 import { intranetFor, whyAddressIsRefused, whyUnreachable } from '../../../platform/intranet.ts';
 import type { HostContext } from '../context.ts';
 import type { Job } from '../schedule/job.ts';
@@ -25,7 +26,13 @@ function routeOf(
 /** With no headers of the crawl's, and no cookies. */
 export function bareRequestFor(host: HostContext, job: Job, url: string): OutgoingRequest {
   const { userAgent, timeoutMs } = job.snapshot.options;
-  return { url, headers: { 'user-agent': userAgent }, timeoutMs, ...routeOf(host, job, url) };
+  const { signer } = host.settings;
+  return {
+    url,
+    headers: { 'user-agent': userAgent, ...(signer && signRequest(signer, url, Date.now())) },
+    timeoutMs,
+    ...routeOf(host, job, url),
+  };
 }
 
 export function requestFor(host: HostContext, job: Job, url: string, cookies = job.cookies): OutgoingRequest {
