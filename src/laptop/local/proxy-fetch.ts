@@ -7,7 +7,7 @@ const dispatchers = new Map<string, Dispatcher>();
 export async function fetchByProxy(address: string, init: RequestInit): Promise<Response> {
   const url = new URL(address);
   const proxy = isAlwaysDirect(url) ? undefined : readProxies()?.(url);
-  if (!proxy) return fetch(url, init);
+  if (!proxy) return fetch(address, init);
   // Loading undici would slow every command's start.
   const [{ Dispatcher1Wrapper }, { agentFor, describeProxyFailure }] = await Promise.all([
     import('undici'),
