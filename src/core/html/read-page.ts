@@ -31,6 +31,8 @@ export interface PageReading {
   linksTruncated: boolean;
   /** The main content without relative times, a block element each. Split on first use. */
   readonly blocks: string[];
+  /** The same, split only as far as they are read. */
+  eachBlock(): Iterable<string>;
   textChars: number;
   linkChars: number;
   /** Headings that link to other pages. */
@@ -66,14 +68,24 @@ export function readPage(
     nofollow: facts.nofollow,
     ...links.resolveAll(),
     get blocks() {
-      blocks ??= mainText ? clip(mainText, MAX_BLOCK_TEXT_CHARS).split('\n', MAX_BLOCKS).filter(Boolean) : [];
+      blocks ??= [...blocksOf(mainText)];
       return blocks;
     },
+    eachBlock: () => blocksOf(mainText),
     textChars: mainText.length,
     linkChars,
     teasers,
     fingerprint: mainText ? fingerprintOf(mainText) : null,
   };
+}
+
+function* blocksOf(mainText: string): Generator<string> {
+  const text = clip(mainText, MAX_BLOCK_TEXT_CHARS);
+  for (let [start, count] = [0, 0]; start < text.length && count < MAX_BLOCKS; count++) {
+    const end = text.indexOf('\n', start) + 1 || text.length + 1;
+    if (end - 1 > start) yield text.slice(start, end - 1);
+    start = end;
+  }
 }
 
 /** Where blocks divide is markup, so it does not count. */

@@ -27,7 +27,7 @@ export interface PageText {
   url: string;
   fingerprint: string;
   /** The title and the main content. Null if the body is not HTML. */
-  blocks: string[] | null;
+  blocks: Iterable<string> | null;
   /** How the main content is made up, if it is HTML. */
   makeUp?: MakeUp;
 }
@@ -39,12 +39,16 @@ export interface MakeUp {
   teasers: number;
 }
 
-function* partsOf(blocks: string[]): Generator<string[]> {
-  for (let start = 0, end = 0; start < blocks.length; start = end) {
-    for (let chars = 0; end < blocks.length && chars < PART_CHARS && end - start < PART_BLOCKS; end++)
-      chars += (blocks[end] as string).length;
-    yield blocks.slice(start, end);
+function* partsOf(blocks: Iterable<string>): Generator<string[]> {
+  let [part, chars] = [[] as string[], 0];
+  for (const block of blocks) {
+    part.push(block);
+    chars += block.length;
+    if (chars < PART_CHARS && part.length < PART_BLOCKS) continue;
+    yield part;
+    [part, chars] = [[], 0];
   }
+  if (part.length > 0) yield part;
 }
 
 const wordsIn = (tokens: Token[]): number[] => tokens.filter((token) => !isFigure(token));
@@ -70,7 +74,8 @@ function hasNewFigures(seen: SeenFilter, url: string, blocks: Token[][]): boolea
 
 /** Notes the page in `seen`, and answers whether any of it was new. */
 export function isNovel(seen: SeenFilter, { url, fingerprint, blocks }: PageText): boolean {
-  const isCopy = !seen.add(`page ${fingerprint} ${blocks?.[0]}`);
+  const [title] = blocks ?? [];
+  const isCopy = !seen.add(`page ${fingerprint} ${title}`);
   if (isCopy || !blocks) return !isCopy;
   const echoes = new Echoes(url);
   const whole: Token[][] = [];
@@ -110,7 +115,7 @@ export function isList({ key, makeUp }: Pick<PageText, 'makeUp'> & { key: string
 /** Whether it begins with more than other pages' text and a log of dates. It notes nothing in `seen`. */
 export function hasTextOfItsOwn(seen: SeenFilter, { url, blocks }: PageText): boolean {
   if (!blocks) return true;
-  const [part = []] = partsOf(blocks.slice(1));
+  const [part = []] = partsOf(Iterator.from(blocks).drop(1));
   const plain = part.map((block) => tokensOf(block.slice(0, MAX_BLOCK_CHARS)));
   let [own, all] = [0, 0];
   for (const [at, tokens] of mask(plain, new Echoes(url)).entries()) {

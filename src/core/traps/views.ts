@@ -95,12 +95,15 @@ export class Views {
   readonly #families: RecentMap<Family>;
   #pages: number;
   #tabbed: number;
+  /** On most sites nothing ever counts against a family, and no URL need be placed to be judged. */
+  #hasEvidence: boolean;
 
   constructor(seen: SeenFilter, saved?: SavedViews) {
     this.#seen = seen;
     this.#families = new RecentMap(FAMILIES_KEPT, saved?.families);
     this.#pages = saved?.pages ?? 0;
     this.#tabbed = saved?.tabbed ?? 0;
+    this.#hasEvidence = this.#families.values().some(({ evidence }) => evidence !== undefined);
   }
 
   /** For a page's first fetch, before its text is noted as seen. */
@@ -161,6 +164,7 @@ export class Views {
 
   /** The evidence that a URL's family is closed, or null if it should be fetched. */
   judge(key: string, obeysNoindex = true): string | null {
+    if (!this.#hasEvidence) return null;
     const place = this.#placeOf(key);
     const family = this.#families.get(place.name);
     if (!family?.evidence || !this.#isClosed(family, key, place)) return null;
@@ -242,6 +246,7 @@ export class Views {
 
   #noteSample({ name }: Place, evidence: Evidence, key: string): Family {
     const family = this.#use(name);
+    this.#hasEvidence = true;
     family.run++;
     family.evidence = evidence;
     family.example = key.slice(0, 200);

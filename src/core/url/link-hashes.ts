@@ -17,6 +17,8 @@ function hashOf(key: string): number {
 
 export class LinkHashes {
   readonly #hashes = new Set<number>();
+  /** Pages repeat their links, and a string that has been looked up once knows its own hash. */
+  readonly #links = new Set<string>();
   readonly #most: number;
   readonly #dedupe: DedupeOptions;
 
@@ -27,7 +29,11 @@ export class LinkHashes {
 
   add(links: string[]): void {
     if (this.#hashes.size > this.#most) return;
-    for (const link of links) this.#hashes.add(hashOf(dedupeKey(link, this.#dedupe)));
+    for (const link of links) {
+      if (this.#links.has(link)) continue;
+      if (this.#links.size < MAX_HASHES_A_BATCH) this.#links.add(link);
+      this.#hashes.add(hashOf(dedupeKey(link, this.#dedupe)));
+    }
   }
 
   /** In base64. Undefined if there are too many to keep. */

@@ -14,6 +14,8 @@ import { COMMON_DICTIONARY, newDictionary, readDictionaries } from './dictionari
 /** What a page's own hashes, title and description come to. More suggests that the dictionary fits badly. */
 const USUAL_BYTES = 330;
 const CHUNK_BYTES = 2048;
+/** Most of deflating a row is setting up its tables, and small ones do as well. */
+const MEMORY_LEVEL = 4;
 
 export type UrlRow = Omit<UrlRecord, 'page'> & { page: string; dictionary: number | null; details: string };
 
@@ -97,7 +99,11 @@ export class UrlEncoder {
     const { url, seed, stray, missedRound, staysRefused, ...rest } = page;
     const id = owner.compression?.dictionary ?? COMMON_DICTIONARY;
     const dictionary = this.#dictionaries.get(id);
-    const details = deflateRawSync(JSON.stringify(rest), { dictionary, chunkSize: CHUNK_BYTES });
+    const details = deflateRawSync(JSON.stringify(rest), {
+      dictionary,
+      chunkSize: CHUNK_BYTES,
+      memLevel: MEMORY_LEVEL,
+    });
     const queried = [
       {
         url,

@@ -29,7 +29,12 @@ function sampleOf(job: Job, task: Task, content: Content, reading: PageReading |
     key,
     url: task.url,
     fingerprint: content.fingerprint,
-    blocks: reading && [content.title ?? '', ...reading.blocks],
+    blocks: reading && {
+      *[Symbol.iterator]() {
+        yield content.title ?? '';
+        yield* reading.eachBlock();
+      },
+    },
     makeUp: reading ?? undefined,
     isNoindex: content.noindex === true && metaRobots === 'obey',
     canonical: canonical === key ? undefined : canonical,
