@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { isAtRest, QUICK_AUDITS } from '../faults/trial.ts';
 import { type App, redirect, startApp, until } from '../support/runtime.ts';
@@ -58,6 +59,11 @@ describe.concurrent('walls', () => {
   test.each([
     ['a sign-in page', signIn, 'site-changed'],
     ['a notice', () => html('Back soon', `<p>Ticket ${crypto.randomUUID()}</p>`), 'site-changed'],
+    [
+      'a notice with references of its own',
+      () => html('Maintenance', `<p>Request ${randomInt(1e5, 1e6)}, trace zq${randomInt(1e3)}wx.</p>`),
+      'site-changed',
+    ],
     [
       'a redirect',
       ({ path }) => (/^.login/.test(path) ? signIn({ path }) : redirect(`/login?next=${path}`, 302)),

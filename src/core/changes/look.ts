@@ -14,6 +14,8 @@ const LINK = /!?\[(?:\\.|[^[\]\\]){0,500}\]\((?:\\.|[^()\\\n]){0,8192}\)|https?:
 /** Times of day and ids, which a notice may make anew for each request. */
 const STAMP =
   /\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?\b|\b(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[\da-f][\da-f-]{7,80}\b|\b\d{10,13}\b/gi;
+/** A notice may also number its requests in a way of its own. On other pages such a word may be all the news. */
+const REFERENCE = /\b(?=[a-z]{0,40}\d)[a-z\d]{5,40}\b/gi;
 const WALL_WORDS =
   /\b(?:(?:sign|log)(?:ged|ed)?[ -]?(?:in|on)|password|session (?:has )?expired|access denied|maintenance|unavailable|be (?:right )?back|anmeld\w+|wartung\w*|connexion|iniciar sesión|mantenimiento)\b|登录|登入|维护|ログイン|メンテナンス/i;
 
@@ -42,17 +44,22 @@ export const hasWallWords = (text: string): boolean => WALL_WORDS.test(text);
 
 export const lookNamed = (name: string): Look => ({ whole: name, masked: name });
 
+const proseOf = (markdown: string): string => markdown.slice(0, CHARS_READ).replace(LINK, ' ').replace(STAMP, ' ');
+
 export function wordsOf(markdown: string): Token[] {
-  const words = tokensOf(markdown.slice(0, CHARS_READ).replace(LINK, ' ').replace(STAMP, ' '));
+  const words = tokensOf(proseOf(markdown));
   return markdown.length > CHARS_READ ? [...words, hash('sha1', markdown.slice(CHARS_READ))] : words;
 }
 
-export function sightOf(words: Token[], url: string, text: string): Sight {
+export function sightOf(all: Token[], url: string, title: string, markdown: string | null): Sight {
+  const isShort = all.length <= SHORT_WORDS;
+  const isNotice = isShort && hasWallWords(proseOf(`${title}\n${markdown ?? ''}`));
+  const words = isNotice && markdown && all.length > 0 ? tokensOf(proseOf(markdown).replace(REFERENCE, ' ')) : all;
   const echoes = new Echoes(url);
   const look = { whole: digestOf(words), masked: digestOf(words.filter((word) => !echoes.has(word))) };
-  if (words.length > SHORT_WORDS) return { look };
+  if (!isShort) return { look };
   const echoed = [...new Set(words.filter((word) => echoes.has(word)))];
-  return { look: { ...look, words, echoed }, hasWallWords: hasWallWords(text.slice(0, CHARS_READ).replace(LINK, ' ')) };
+  return { look: { ...look, words, echoed }, hasWallWords: isNotice };
 }
 
 /** One URL may share a word with the page by chance, as /page/2 does with "this page", so both lose the words of both. */

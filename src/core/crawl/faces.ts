@@ -55,6 +55,6 @@ export function showingOf({ url, known }: Item, outcome: Outcome): Showing | und
 export function describeFace({ kind, name }: Face): string {
   if (kind === 'refusal') return 'Its pages answer 401 or 403.';
   if (kind === 'redirect' || kind === 'refresh') return `Its pages send their readers to ${name}.`;
-  if (kind === 'blank') return 'Its pages have turned blank.';
+  if (kind === 'blank') return `Its pages have turned blank${name ? `, with the title "${name}"` : ''}.`;
   return `Its pages have turned into one and the same page${name ? `, "${name}"` : ''}.`;
 }

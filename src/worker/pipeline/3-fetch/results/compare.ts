@@ -87,7 +87,7 @@ export async function compare(
     };
     if (stored ? digest === stored.digest : !mayBeWall) return { read };
     const words = isBlank ? [] : markdown === null ? [digest] : wordsOf(markdown);
-    return { read, words, sight: sightOf(words, url, `${title}\n${markdown ?? ''}`) };
+    return { read, words, sight: sightOf(words, url, title, markdown) };
   });
   if (!stored || !sight) return { content: read, isModified: false, sight };
   const before = await readStored(host, stored, url, read, options);
