@@ -12,7 +12,7 @@ it('takes links that sign out or act for unsafe', () => {
   const { safe } =
     judged(`/logout /Logout.aspx /users/sign_out /Account/LogOff /log-out/ /auth/signout?next=/ /abmelden /déconnexion
     /cerrar-sesion /выйти /ログアウト /wiki/logout /?logout /index.php?page=logout /?q=user/logout /ucp.php?mode=logout /logout;jsessionid=1
-    /index.php?task=user.logout /wiki/Special:UserLogout /index.php?title=Spezial:Abmelden /docs/logout.php /j_spring_security_logout
+    /index.php?task=user.logout /wiki/Special:UserLogout /index.php?title=Spezial:Abmelden /docs/logout.php /j_spring_security_logout /session/end /sign/out
     /issues/7/delete /issues/7/close /Items/Delete/5 /delete?id=3 /account/delete /unsubscribe /wiki/Rota/delete /wiki/delete/Rota
     /delete_user.php /deleteComment?id=7 /docs/delete?id=7 /approve/12 /notifications/mark-all-read /list?remove=4 /?setlang=fi
     /index.php?title=A&action=watch /index.php?title=A&action=purge /x?action=markpatrolled /x?do=deletepost /x?op=set_status

@@ -44,6 +44,28 @@ describe.concurrent('a session', () => {
     },
   );
 
+  it('may be short, on a site with many sections and no sign-out link', async () => {
+    const links = [...'abcdefghijkl'].map((letter) => `/${letter}${letter}/1`);
+    const crawl = await crawlOf(guardedSite(app, { lasts: 3, links }), { sitemaps: false });
+    expect([await titlesOf(crawl), crawl.stopReason]).toEqual([['/', ...links], 'exhausted']);
+  });
+
+  it.for([1, 4])('outlives a link that signs out without saying so, with concurrency %i', async (concurrency) => {
+    const guard = guardedSite(app, { links: ['/doc/0', '/bye', ...DOCS] });
+    Object.defineProperty(guard.inside, '/bye', {
+      get() {
+        guard.sessions.clear();
+        return redirect('/login');
+      },
+    });
+    const crawl = await crawlOf(guard, { concurrency });
+    expect([await titlesOf(crawl), crawl.stopReason]).toEqual([ALL, 'exhausted']);
+  });
+
+  it('is not hidden by a stale cookie in headers', async () => {
+    expect(await titlesOf(await crawlOf(guardedSite(app), { headers: { Cookie: 'sid=stale' } }))).toEqual(ALL);
+  });
+
   it('is not opened again for pages that the account may not see', async () => {
     const closed = {
       '/doc/1': { status: 403 },
@@ -89,6 +111,17 @@ describe.concurrent('a wrong password', () => {
     });
     await app.completed(crawl.id);
     expect(await titlesOf(await again(crawl))).toEqual(ALL);
+  });
+
+  it('is sent three times at most if it changes in mid-round, and the site does not say so', async () => {
+    const guard = guardedSite(app, { lasts: 4, links: DOCS, refuse: () => page('Wrong') });
+    guard.signedOut = () => {
+      guard.password = 'new';
+      return redirect('/login');
+    };
+    const crawl = await again(await again(await crawlOf(guard)));
+    expect([crawl.stopReason, crawl.counts.redirected]).toEqual(['login-failed', 0]);
+    expect(guard.posts()).toBeLessThanOrEqual(1 + 3);
   });
 
   it('is not tried for each private page of a site that also has public ones', async () => {
@@ -178,6 +211,12 @@ describe.concurrent('an unsafe link', () => {
     await again(crawl);
     expect([guard.site.hits('/logout'), await titlesOf(crawl)]).toEqual([1, ALL]);
   });
+});
+
+it('sends the cookie in headers, and not one of the same name that the site has set', async () => {
+  const site = app.site({ '/': { headers: { 'set-cookie': ['sid=guest', 'seen=1'] }, body: page('Home', '/a') } });
+  await app.crawl({ seeds: [site.url()], headers: { Cookie: 'sid=7' } });
+  expect(site.requests.find(({ path }) => path === '/a').headers.cookie).toBe('sid=7; seen=1');
 });
 
 it("sends a seed's user and password to its origin alone, robots.txt included", async () => {

@@ -17,6 +17,8 @@ export interface Doubt {
   /** That look has proved to be its own. */
   isOwn?: boolean;
   isSetAside?: true;
+  /** A session has been opened to see whether this URL is what ends them. */
+  isProbed?: true;
 }
 
 export interface Suspect {
@@ -26,8 +28,11 @@ export interface Suspect {
   isOptional?: boolean;
 }
 
-/** `check` asks the witness with the session, and `compare` without it. `set-aside` tries other pages first. */
-export type Verdict = 'accept' | 'check' | 'compare' | 'sign-in' | 'set-aside' | 'give-up';
+/**
+ * `check` asks the witness with the session, `compare` without it, and `probe` as the first request of a new one.
+ * `set-aside` tries other pages first.
+ */
+export type Verdict = 'accept' | 'check' | 'compare' | 'probe' | 'sign-in' | 'set-aside' | 'give-up';
 
 /** It holds no secret, and lasts until `login` is edited. */
 export interface Evidence {
@@ -135,6 +140,11 @@ export function judgeWitness(
     if (looksWorse && session.hasWorked) {
       doubt.signIns++;
       return 'sign-in';
+    }
+    // Either signing in again did not help, or this URL signs out without saying so.
+    if (looksWorse && doubt.signIns > 0 && !doubt.isProbed) {
+      doubt.isProbed = true;
+      return 'probe';
     }
     // Even a new session does not get it, so what was served before says nothing of now.
     if (looksWorse && isGrave(evidence, look)) evidence.round.hasServed = false;

@@ -5,7 +5,7 @@ import { pathAndQueryOf, pathOf } from '../url/parts.ts';
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
 
 const SIGN_OUT =
-  anyOf(`(?:log|sign)(?:me)?(?:out|off) endsession destroysession killsession abmelden abmeldung ausloggen
+  anyOf(`(?:log|sign)(?:me)?(?:out|off) (?:end|destroy|kill)session sessions?(?:end|destroy|kill) abmelden abmeldung ausloggen
   (?:se)?deconne(?:xion|cter|ction) cerrarsesion desconectar salir sair encerrarsessao terminarsessao esci disconnetti
   uitloggen afmelden loggaut loggut logud kirjauduulos wyloguj(?:sie)? odhlasit(?:se)? odhlaseni kijelentkezes cikis(?:yap)?
   выход выити ログアウト 退出(?:登录)? 登出 注销 로그아웃`)
@@ -116,7 +116,9 @@ const bare = (step: string): string => squeeze(step.replace(SCRIPT, '').replace(
 
 function saysSignOut({ steps, params, actions }: Parts): boolean {
   const lastWords = actions.map((action) => action.replace(/.*[./]/, ''));
-  return [...steps, ...actions, ...lastWords, ...params.map(([name]) => name)].some((name) =>
+  // As in /session/end and /log/out.
+  const lastTwo = steps.slice(-2).join('');
+  return [...steps, lastTwo, ...actions, ...lastWords, ...params.map(([name]) => name)].some((name) =>
     IS_SIGN_OUT.test(bare(name)),
   );
 }

@@ -40,8 +40,9 @@ function isAged(ageMs: number, limitMs: number, now: number): boolean {
 
 const NEVER = Number.POSITIVE_INFINITY;
 
-/** Every page waits for robots.txt, and for a sign-in. */
-const goesAlone = ({ rules, isForSession }: Step): boolean => rules === null || isForSession;
+/** Every page waits for robots.txt, for a sign-in, and for the page that shows whether that has helped. */
+const goesAlone = ({ rules, isForSession, task }: Step): boolean =>
+  rules === null || isForSession || task.doubt !== undefined;
 
 /** The work of one alarm: requests in their turn, and batches closed in time. */
 export class FetchLoop {

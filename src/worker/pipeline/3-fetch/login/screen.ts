@@ -70,8 +70,9 @@ function lookOfBody(url: string, type: string | null, bytes: Uint8Array, door: D
 }
 
 function actOn(host: HostContext, job: Job, session: Session, task: Task, verdict: Verdict): void {
-  session.check = verdict === 'check' || verdict === 'compare' ? { task, asks: verdict } : undefined;
-  if (verdict === 'sign-in') session.isOpen = false;
+  const asks = verdict === 'probe' ? 'check' : verdict;
+  session.check = asks === 'check' || asks === 'compare' ? { task, asks } : undefined;
+  if (verdict === 'sign-in' || verdict === 'probe') session.isOpen = false;
   if (verdict === 'set-aside') job.frontier.putLast(task);
   if (verdict === 'give-up') {
     const symptom = SYMPTOMS[task.doubt?.look ?? 'refused'];
@@ -98,11 +99,10 @@ export function screen(
   if (look === null || (look === 'sign-in' && isSignInUrl(url))) return true;
   task.isOptional = isSitemap(task) || undefined;
   // Another request may have raised a doubt while this one was under way, or the login been edited.
-  const isSettled = job.session === session && session.isOpen && !session.check && !job.givenUp;
-  const verdict = isSettled
-    ? judgeAnswer(session.evidence, task, !mayBeWitness || whyUnsafe(url) ? null : url, look, Date.now())
-    : job.session === session && !isSuspicious(session.evidence, task, look)
-      ? 'accept'
+  const isSettled = session.isOpen && !session.check && !job.givenUp;
+  const verdict =
+    job.session === session && (isSettled || !isSuspicious(session.evidence, task, look))
+      ? judgeAnswer(session.evidence, task, !mayBeWitness || whyUnsafe(url) ? null : url, look, Date.now())
       : null;
   if (verdict === 'accept') return true;
   // It has had no answer of its own, so it costs no budget if it is never asked for again.

@@ -35,12 +35,22 @@ export function bareRequestFor(host: HostContext, job: Job, url: string): Outgoi
   };
 }
 
+/** Servers differ on which of two cookies of one name they read, so only the first is sent. */
+function joinCookies(first: string, second: string): string {
+  const nameOf = (pair: string): string => pair.replace(/=.*/s, '').trim();
+  const taken = new Set(first.split(';').map(nameOf));
+  return [first, ...second.split(/;\s*/).filter((pair) => pair !== '' && !taken.has(nameOf(pair)))].join('; ');
+}
+
 export function requestFor(host: HostContext, job: Job, url: string, cookies = job.cookies): OutgoingRequest {
   const outgoing = bareRequestFor(host, job, url);
   const { headers } = outgoing;
   const own = ownHeadersFor(job.snapshot, job.seedOrigins, originOf(url));
   if (own) for (const [name, value] of Object.entries(own)) headers[name.toLowerCase()] = value;
   const kept = cookies.headerFor(url);
-  if (kept) headers.cookie = headers.cookie ? `${headers.cookie}; ${kept}` : kept;
+  if (!kept) return outgoing;
+  // A sign-in's cookie is newer than the user's. Any other may be what the site gave a visitor whom it did not know.
+  if (!headers.cookie) headers.cookie = kept;
+  else headers.cookie = job.sessionAt(url) ? joinCookies(kept, headers.cookie) : joinCookies(headers.cookie, kept);
   return outgoing;
 }

@@ -59,11 +59,12 @@ export class Frontier {
     }
   }
 
-  /** Puts a task back at the head of its lane. */
+  /** Puts a task back at the head of its lane, but behind one that has looked signed out. */
   addFirst(task: Task): void {
     const lane = this.#lanes.get(task.shape);
-    if (lane && !task.failures) lane.tasks.push(task);
-    else this.add([task]);
+    if (!lane || task.failures) this.add([task]);
+    else if (lane.tasks.at(-1)?.doubt) lane.tasks.splice(-1, 0, task);
+    else lane.tasks.push(task);
   }
 
   /** Moves a waiting task behind all that are untried, as a retry is. */
@@ -115,6 +116,8 @@ export class Frontier {
     let leastServed = 0;
     for (const { tasks, served } of this.#lanes.values()) {
       const head = tasks.at(-1);
+      // Only the page that looked signed out can show that a new sign-in has helped.
+      if (head?.doubt) return head;
       if (!head || levelOf(head.tier) > level) continue;
       leastServed = levelOf(head.tier) < level ? served : Math.min(leastServed, served);
       level = levelOf(head.tier);
