@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { APPLICATIONS } from '../../src/core/extract/applications.ts';
 import { selectorProblemOf } from '../../src/core/extract/selectors.ts';
+import { readPage } from '../../src/core/html/read-page.ts';
 import { markdown, prose } from './read.ts';
 
 const read = (html) => markdown(html).replace(/\[([^\]]*)\]\([^)]*\)/g, '$1');
@@ -122,4 +123,19 @@ describe('WordPress', () => {
   test('a list of posts is the content of a front page', () => {
     expect(read(`<meta name="generator" content="WordPress 6.8"><main>${others}</main>`)).toContain('Another');
   });
+});
+
+test('a reveal.js deck has every slide, once', () => {
+  const html = `<body class="reveal-viewport"><div class="reveal"><div class="slides"><section class="present"><h1>Talk</h1></section>
+    <section hidden aria-hidden="true" class="stack future" style="display: none"><section hidden class="future"><p>Later</p></section></section>
+    </div><div class="aria-status" aria-live="polite">Talk.</div></div>`;
+  expect(lines(html)).toEqual(['# Talk', 'Later']);
+  expect(readPage(html, 'https://a.test/', 'utf-8', '').blocks).toContain('Later');
+});
+
+test("Swagger UI has the API's description, and the operations that lie in its buttons", () => {
+  const html = `<section class="swagger-ui swagger-container"><header class="topbar">Explore</header>
+    <h1 class="title">Ferry API<small><pre class="version">1</pre></small></h1><p>Books crossings.</p><main id="operations">
+    <button aria-expanded="false" class="opblock-summary-control"><span>GET</span><div>/boats</div><div>List the boats</div></button></main></section>`;
+  expect(lines(html)).toEqual(['# Ferry API', 'Books crossings.', 'GET', '/boats', 'List the boats']);
 });

@@ -8,6 +8,10 @@ export interface Application {
   lists?: string;
   /** Content that would be taken for furniture, by its name or for being links. */
   content?: string;
+  /** The box that holds all of the content. */
+  main?: string;
+  /** Content that is hidden until its turn, or lies in a button. */
+  shown?: string;
   /** A box whose bare text is the page's title. */
   title?: string;
   /** A table with a line of code in each row. */
@@ -74,4 +78,18 @@ const WORDPRESS: Application[] = [
 
 const DOKUWIKI: Application = { sign: /\bDokuWiki\b/, furniture: '.pageId, .docInfo, .secedit' };
 
-export const APPLICATIONS: Application[] = [MEDIAWIKI, ...GITEA, ...WORDPRESS, DOKUWIKI];
+const SWAGGER_UI: Application = {
+  sign: /\bswagger-container\b/,
+  furniture: '.topbar, .swagger-ui__skip-link, .version-stamp, .try-out, .auth-wrapper, .title .version',
+  main: '.swagger-container',
+  shown: '.opblock-summary-control',
+};
+
+const REVEAL: Application = {
+  sign: /\breveal-viewport\b/,
+  furniture: '.aria-status',
+  main: '.slides',
+  shown: '.past, .future',
+};
+
+export const APPLICATIONS: Application[] = [MEDIAWIKI, ...GITEA, ...WORDPRESS, DOKUWIKI, SWAGGER_UI, REVEAL];

@@ -136,7 +136,8 @@ class Reader implements TokenizerCallbacks {
     const attributes = this.#attributes ?? NO_ATTRIBUTES;
     if (attributes.itemtype) this.#noteType(attributes.itemtype);
     if (tag === 'template' && attributes.shadowrootmode) this.#document.hasShadowRoots = true;
-    if (tag === 'body' || attributes.role === 'main') this.#noteSign(attributes.class);
+    const isWidget = tag === 'section' && attributes.class?.startsWith('swagger-ui');
+    if (tag === 'body' || attributes.role === 'main' || isWidget) this.#noteSign(attributes.class);
     if (tag === 'meta') this.#noteMeta(attributes);
     else if (tag === 'base') this.#document.baseHref ??= attributes.href ?? null;
     else if (UNSHOWN_TEXT.has(tag) && !this.#tree.inForeignContent) this.#unshown = tag;

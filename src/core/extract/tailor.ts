@@ -15,7 +15,7 @@ import {
   textOf,
 } from './tree.ts';
 
-const KINDS = ['furniture', 'lists', 'content', 'title', 'listing'] as const;
+const KINDS = ['furniture', 'lists', 'content', 'main', 'shown', 'title', 'listing'] as const;
 type Kind = (typeof KINDS)[number];
 
 interface Rule {
@@ -43,6 +43,9 @@ export function tailor({ root, signs }: Document): void {
   const found = match(root, index);
   for (const [element, kind] of found) {
     if (kind === 'content') element.attributes = { ...element.attributes, class: undefined, kept: '' };
+    else if (kind === 'main') element.tag = 'main';
+    else if (kind === 'shown')
+      Object.assign(element, { tag: 'div', attributes: { id: element.attributes.id, kept: '' } });
     else if (kind === 'title') giveHeading(element);
     else if (kind === 'listing') makeCodeBlock(element);
   }

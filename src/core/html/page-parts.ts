@@ -15,6 +15,8 @@ export const MARKING_ATTRIBUTES = ATTRIBUTE.role | ATTRIBUTE.hidden | ATTRIBUTE.
 const CHROME_ROLE =
   /^\s*(?:navigation|banner|contentinfo|complementary|search|menu|menubar|toolbar|(?:alert)?dialog)\b/i;
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
+/** reveal.js hides every slide but one. */
+const OTHER_SLIDE = /(?:^|\s)(?:past|future)(?:\s|$)/;
 /** React streams late content in hidden boxes, which a script then moves into place. */
 const STREAMED_ID = /^[\w-]{0,40}S:[\da-f]+$/;
 const CONTENT_ID = /^(?:(?:main|page|site|primary|body)[-_]?)?content$|^main$/i;
@@ -39,7 +41,8 @@ export function partOf(scanner: TagScanner, insideContent: boolean): Part | null
   if (attributes & MARKING_ATTRIBUTES) {
     const role = scanner.value(ATTRIBUTE.role)?.trim().toLowerCase() ?? '';
     if (CHROME_ROLE.test(role)) return 'chrome';
-    if (isHidden(scanner)) return STREAMED_ID.test(scanner.value(ATTRIBUTE.id) ?? '') ? 'main' : 'suspect';
+    if (isHidden(scanner) && !OTHER_SLIDE.test(scanner.value(ATTRIBUTE.class) ?? ''))
+      return STREAMED_ID.test(scanner.value(ATTRIBUTE.id) ?? '') ? 'main' : 'suspect';
     if (role === 'main') return 'main';
     if (name === 'aside' && (role === 'note' || role === 'doc-footnote')) return null;
   }
