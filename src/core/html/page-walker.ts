@@ -22,6 +22,7 @@ import { TagScanner } from './tag-scanner.ts';
 
 const A = tagId('a');
 const BR = tagId('br');
+const DIV = tagId('div');
 const H1 = tagId('h1');
 const H2 = tagId('h2');
 const H3 = tagId('h3');
@@ -32,6 +33,10 @@ const FOREIGN_OBJECT = tagId('foreignobject');
 const NOSCRIPT = tagId('noscript');
 const TEMPLATE = tagId('template');
 
+const APP_ROOT = /^(?:root|app|__next|__nuxt)$/;
+const MAX_ROOT_CHARS = 8;
+const ENDS_AT_ONCE = /\s{0,200}<\/div/iy;
+
 /** The one pass over a page: tags go to the facts and the regions, text to the text buffer. */
 export class PageWalker {
   readonly #facts: PageFacts;
@@ -41,6 +46,7 @@ export class PageWalker {
   readonly #open: OpenElements;
   readonly #isXhtml: boolean;
   #linkStart = -1;
+  #hasEmptyRoot = false;
 
   constructor(html: string, facts: PageFacts) {
     this.#facts = facts;
@@ -52,7 +58,7 @@ export class PageWalker {
   }
 
   /** Fills in the facts, and returns the main content with a block a line. */
-  walk(): { text: string; linkChars: number; teasers: number } {
+  walk(): { text: string; linkChars: number; teasers: number; hasEmptyRoot: boolean } {
     const scanner = this.#scanner;
     const text = this.#text;
     const length = scanner.html.length;
@@ -73,7 +79,12 @@ export class PageWalker {
     }
     this.#open.closeAll();
     const regions = this.#regions;
-    return { text: regions.mainText(), linkChars: regions.mainLinkChars, teasers: regions.teasers };
+    return {
+      text: regions.mainText(),
+      linkChars: regions.mainLinkChars,
+      teasers: regions.teasers,
+      hasEmptyRoot: this.#hasEmptyRoot,
+    };
   }
 
   #start(tag: number): void {
@@ -85,6 +96,7 @@ export class PageWalker {
     else if (tag === A) this.#startLink();
     else if (tag === BR) this.#text.append(' ');
 
+    if (tag === DIV && scanner.attributes & ATTRIBUTE.id) this.#hasEmptyRoot ||= this.#isEmptyRoot();
     if (flags & VOID || tag === HTML || tag === BODY) return;
     if (scanner.selfClosing && (this.#isXhtml || tag === SVG || open.inSvg)) return;
     if (flags & RAW) this.#takeRawText(TAG_NAMES[tag] as string);
@@ -94,6 +106,12 @@ export class PageWalker {
       const part = mayHavePart && !this.#regions.isFull ? partOf(scanner, this.#regions.insideContent) : null;
       if (part || flags & (BLOCK | TABLE_PART) || open.has(tag) || tag === FOREIGN_OBJECT) open.open(tag, part);
     }
+  }
+
+  #isEmptyRoot(): boolean {
+    const scanner = this.#scanner;
+    ENDS_AT_ONCE.lastIndex = scanner.end;
+    return ENDS_AT_ONCE.test(scanner.html) && APP_ROOT.test(scanner.value(ATTRIBUTE.id, MAX_ROOT_CHARS) ?? '');
   }
 
   #startLink(): void {

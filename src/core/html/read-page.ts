@@ -37,6 +37,8 @@ export interface PageReading {
   linkChars: number;
   /** Headings that link to other pages. */
   teasers: number;
+  /** It has an element such as `<div id="root"></div>`, for an application to fill. */
+  hasEmptyRoot: boolean;
   /** Of the whole main content, even past the limits on `blocks`. Null when there is none. */
   fingerprint: string | null;
 }
@@ -52,7 +54,7 @@ export function readPage(
 ): PageReading {
   const links = new LinkList(pageUrl, encoding, isRendered);
   const facts = new PageFacts(links, agentToken);
-  const { text, linkChars, teasers } = new PageWalker(html, facts).walk();
+  const { text, linkChars, teasers, hasEmptyRoot } = new PageWalker(html, facts).walk();
   const mainText = withoutVolatileText(text);
   let blocks: string[] | undefined;
   return {
@@ -75,6 +77,7 @@ export function readPage(
     textChars: mainText.length,
     linkChars,
     teasers,
+    hasEmptyRoot,
     fingerprint: mainText ? fingerprintOf(mainText) : null,
   };
 }

@@ -1,4 +1,4 @@
-// Whether a page leaves its content to scripts. A page with some text of its own is passed over without a look.
+// Whether a page leaves its content to scripts. A page with some text of its own and no empty root is passed over without a look.
 
 import { ATTRIBUTE, TAG_NAMES } from './names.ts';
 import { type PageReading, readPage } from './read-page.ts';
@@ -24,6 +24,8 @@ const WIDGET_NAME =
   /modal|portal|overlay|dialog|popup|toast|tooltip|fb-|disqus|comment|chat|cookie|consent|search|map|banner|share|social|captcha|menu|nav|header|footer|sidebar|icon|spacer|clear|progress|(?:^|[-_])(?:ads?|toc|top|bg|year)(?:$|[-_\d])/i;
 const BOX_TAGS = new Set('div section article ul ol tbody'.split(' '));
 const MEDIA_TAGS = new Set('img video audio iframe frame embed object input textarea svg'.split(' '));
+/** Its script makes the content of this element from a file, or from the Markdown in a textarea. */
+const INCLUDES = /\s(?:data-(?:markdown|include)|(?:w3-)?include-html)[\s=>]/i;
 const WAITING =
   /^\W*(?:(?:app |page )?(?:is )?loading(?: [\w ,]{1,30})?(?=\W*(?:\.\.\.|…))|loading|please wait|one moment|initiali[sz]ing|wird geladen|laden|lädt|chargement(?: en cours)?|cargando|carregando|caricamento|загрузка|(?:正在)?加[载載]中?|読み込み中|로딩 ?중)[^\p{L}\p{N}]*$/iu;
 const ASKS_FOR_SCRIPTS =
@@ -53,6 +55,12 @@ const isPlaceholder = (text: string): boolean =>
 
 const nameAt = (html: string, at: number): string =>
   /[\w-]+/.exec(html.slice(at, at + NAME_CHARS))?.[0].toLowerCase() ?? '';
+
+/** A class is shared by many elements, so only a root's counts. */
+function boxNameOf(scanner: TagScanner): string | undefined {
+  const classes = scanner.value(ATTRIBUTE.class, NAME_CHARS)?.split(' ');
+  return scanner.value(ATTRIBUTE.id, NAME_CHARS) || classes?.find((name) => name !== 'main' && ROOT_NAME.test(name));
+}
 
 function survey(html: string): Survey {
   const found: Survey = { hasScript: false, writes: false, hasMedia: false, notices: [] };
@@ -87,9 +95,11 @@ function survey(html: string): Survey {
       found.hasMedia = true;
       // A root may show a spinner or a logo.
       empty = empty.filter(({ name }) => ROOT_NAME.test(name));
+    } else if (BOX_TAGS.has(tag) && INCLUDES.test(html.slice(at, Math.min(scanner.end, at + START_TAG_CHARS)))) {
+      found.root ??= 'include';
     } else if (empty.length < MOST_NESTED) {
       const isNamed = tag === 'main' || tag === 'redoc' || tag.includes('-');
-      const name = isNamed ? tag : BOX_TAGS.has(tag) && scanner.value(ATTRIBUTE.id, NAME_CHARS);
+      const name = isNamed ? tag : BOX_TAGS.has(tag) && boxNameOf(scanner);
       if (name && !WIDGET_NAME.test(name)) empty.push({ tag, name, depth: 1 });
     }
   }
@@ -105,7 +115,7 @@ function withoutNotices(html: string, notices: Survey['notices']): string {
 const isLabel = (block: string): boolean => /©|\(c\)|copyright/i.test(block) || !/[.!?。！？]/.test(block);
 
 export function signsOfScripts(html: string, url: string, reading: PageReading): Signs | undefined {
-  if (reading.textChars > FURNITURE_CHARS || !/<script/i.test(html)) return undefined;
+  if ((reading.textChars > FURNITURE_CHARS && !reading.hasEmptyRoot) || !/<script/i.test(html)) return undefined;
   const { hasScript, writes, hasMedia, root, box, notices } = survey(html);
   if (!hasScript || reading.forwardsTo) return undefined;
   const { blocks } = notices.length > 0 ? readPage(withoutNotices(html, notices), url, 'utf-8', '') : reading;
