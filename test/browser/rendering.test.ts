@@ -7,7 +7,7 @@ import { type App, gaps, page, startApp, until } from '../support/runtime.ts';
 
 let app: App;
 beforeAll(async () => {
-  app = await startApp({ browser: findBrowser() });
+  app = await startApp({ browser: findBrowser(), main: 'test/host/worker.ts' });
 });
 afterAll(() => app.stop());
 
@@ -66,7 +66,7 @@ describe('rounds', () => {
   });
 
   it("takes routes for pages, with one request for their shell, and follows a script's redirect", async () => {
-    const links = ['#/', '#/a', '#/a?id=top', '#!/b', '#/admin/x', '/away'];
+    const links = ['#/', '#/a', '#/a?id=top', '#/a?id=2', '#!/b', '#/admin/x', '/away'];
     const code = `root.innerHTML = ${JSON.stringify(view('Here is HASH.', links))}.replace('HASH', location.hash)`;
     const site = app.site({ '/': inline(code), '/away': inline('location = "/there"'), '/there': page('there') });
     const { id } = await app.crawl({ seeds: [site.url()], exclude: ['/#/admin/**'] });
@@ -75,6 +75,18 @@ describe('rounds', () => {
     expect(await textOf(id, site.url('/#/a?id=top'))).toContain('Here is #/a.');
     expect((await app.client.explain(id, site.url('/#/unmet'))).state).toBe('unknown');
     expect(site.hits('/')).toBe(1);
+  });
+
+  it("takes a seed's route for a page, through a redirect, with the scope of its shell", async () => {
+    const code = `root.innerHTML = ${JSON.stringify(view('Here is HASH.', ['#/other']))}.replace('HASH', location.hash)`;
+    const site = app.site({ '/docs': { status: 301, headers: { location: '/docs/' } }, '/docs/': inline(code) });
+    for (const path of ['/docs', '/docs/']) {
+      const { id } = await app.crawl({ seeds: [site.url(`${path}#/guide/start?id=top`)], scope: 'prefix' });
+      const fetched = (await app.pages(id, 'fetched')).map(({ url }) => url);
+      expect(fetched.sort()).toEqual([site.url('/docs/#/guide/start'), site.url('/docs/#/other')]);
+      expect(await textOf(id, site.url('/docs/#/guide/start'))).toContain('Here is #/guide/start.');
+      expect(await changesOfNextRound(id)).toEqual([]);
+    }
   });
 });
 
@@ -99,6 +111,34 @@ describe('requests', () => {
     expect(Math.min(...gaps(site))).toBeGreaterThanOrEqual(0);
     expect(site.requests.every(({ headers }) => headers['x-key'])).toBe(true);
     expect(cdn.requests.some(({ headers }) => headers['x-key'])).toBe(false);
+  });
+
+  it('stop at the caps on their number and their bytes', async () => {
+    const inTurn = (count) =>
+      inline(`(async () => { let got = 0;
+        for (let at = 0; at < ${count}; at++) await fetch(location.pathname + '/' + at).then((r) => r.text()).then(() => got++, () => {});
+        root.append('It got ' + got + '.'); })()`);
+    const large = 'x'.repeat(8 * 1024 * 1024);
+    const data = ({ path }) => (path.startsWith('/large') ? large : path.startsWith('/huge') ? large + large : 'x');
+    const site = app.site({ '/many': inTurn(305), '/large': inTurn(6), '/huge': inTurn(1), '*': data });
+    const expected = { '/many': [300, '300 requests'], '/large': [4, 'may load'], '/huge': [0, 'bytes long'] };
+    const { id } = await app.crawl({ seeds: Object.keys(expected).map((path) => site.url(path)), sitemaps: false });
+    for (const [path, [got, why]] of Object.entries(expected)) {
+      expect(await textOf(id, site.url(path))).toContain(`It got ${got}.`);
+      expect((await app.client.explain(id, site.url(path))).detail).toContain(why);
+    }
+    expect([site.hits('/many/300'), site.hits('/large/4')]).toEqual([0, 0]);
+  });
+
+  it('leave no script with another host once the crawl is deleted', async () => {
+    const cdn = app.site({ '/lib.js': script('root.append("library")') });
+    const site = app.site({ '/': `${inline('')}<script src="${cdn.url('/lib.js')}"></script>` });
+    const { id } = await app.crawl({ seeds: [site.url()] });
+    const kept = async () =>
+      (await app.request('POST', '/__host', [new URL(cdn.url()).hostname, 'count', 'resource'])).json();
+    expect(await kept()).toBe(1);
+    await app.client.deleteCrawl(id);
+    await until(async () => (await kept()) === 0);
   });
 
   it('do not deadlock between two hosts, or wait for a blocked one', async () => {

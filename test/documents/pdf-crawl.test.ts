@@ -46,6 +46,35 @@ test("a PDF's links are followed, its chunks open their page, and only other wor
   expect(JSON.parse(await content(id, url, 'chunks')).chunks).toMatchObject([{ url: `${url}#page=2` }]);
 });
 
+test('a PDF is a page like any: behind a redirect, under noindex, as a copy, erased, and once maxBytes is raised', async () => {
+  const saying = (words: string, info = '') => pdf([text(words, 72, 100)], { info });
+  const site = app.site({
+    '/go': { status: 302, headers: { location: '/a.pdf' } },
+    '/a.pdf': file(saying('The gazebo is booked.')),
+    '/copy/of/a.pdf': file(saying('The gazebo is booked.', '/Producer(Another)')),
+    '/hidden.pdf': file(saying('The ferry is late.'), { 'x-robots-tag': 'noindex' }),
+    '/long.pdf': ({ headers }) =>
+      headers['if-none-match']
+        ? { status: 304 }
+        : file(saying('The lighthouse is open.', `/Subject(${'x'.repeat(30_000)})`), { etag: '"1"' }),
+  });
+  const seeds = ['/go', '/copy/of/a.pdf', '/hidden.pdf', '/long.pdf'].map((path) => site.url(path));
+  const { id } = await app.crawl({ seeds, maxBytes: 20_000, search: true });
+  const found = async (words: string) => (await app.client.search(id, words)).map(({ url }) => url);
+  expect([(await found('gazebo')).length, await found('ferry'), await found('lighthouse')]).toEqual([1, [], []]);
+
+  await app.client.updateCrawl(id, { maxBytes: 100_000 });
+  await app.client.recrawl(id);
+  expect((await app.completed(id)).notes.join()).not.toContain('maxBytes');
+  expect(await found('lighthouse')).toEqual([site.url('/long.pdf')]);
+
+  await app.client.erase(id, site.url('/long.pdf'));
+  const exported = await (
+    await app.request('GET', `/v1/crawls/${id}/export?format=jsonl&indexable=true&content=markdown`)
+  ).text();
+  expect([await found('lighthouse'), exported.match(/gazebo|ferry|lighthouse/g)]).toEqual([[], ['gazebo']]);
+});
+
 test("Chinese, Japanese and Korean are read by Adobe's maps, justified or upright", async () => {
   const site = app.site({
     '/': file(

@@ -11,6 +11,10 @@ export class Host extends GuardedHost {
     return { tables: tables.map(({ name }) => name), alarm: await storage.getAlarm() };
   }
 
+  count(kind) {
+    return this.ctx.storage.sql.exec('SELECT 1 FROM documents WHERE kind = ?', kind).toArray().length;
+  }
+
   /** All that the first release stored in an object that was only probed. */
   leaveEmptyTable() {
     this.ctx.storage.sql.exec('CREATE TABLE documents (kind, name, part, version, body)');

@@ -21,6 +21,14 @@ describe.concurrent('with no browser', () => {
     expect(await app.client.explain(id, site.url('/short'))).toMatchObject({ noText: null, indexable: true });
   });
 
+  it("drops a seed's route where nothing is rendered", async () => {
+    const site = app.site({ '/plain': '<p>Plain words.</p>', '/app': shell() });
+    const fetchedOf = async (request) =>
+      (await app.pages((await app.crawl(request)).id, 'fetched')).map(({ url }) => url);
+    expect(await fetchedOf({ seeds: [site.url('/plain#/a'), site.url('/plain#!b')] })).toEqual([site.url('/plain')]);
+    expect(await fetchedOf({ seeds: [site.url('/app#/a')], render: 'never' })).toEqual([site.url('/app')]);
+  });
+
   it('takes a new release of the shell for neither a wall nor a change', async () => {
     const site = app.site({ '*': shell() });
     const { id } = await app.crawl({ seeds: paths.map((path) => site.url(path)), render: 'never' });

@@ -32,7 +32,12 @@ describe('telling a shell', () => {
     [undefined, '<div id="root"></div><script async src="https://www.googletagmanager.com/gtag/js"></script>'],
     [undefined, '<div id="root"></div><script type="application/ld+json">{}</script>'],
     [undefined, `<meta http-equiv="refresh" content="0; url=/new">${APP}`],
-    [undefined, `<p>${'A long article. '.repeat(200)}</p><div id="app"></div>${APP}`],
+    [undefined, `<p>${'A long article. '.repeat(200)}</p><div id="related"></div>${APP}`],
+    ['doubtful', `<div class="legal">${'Small print. '.repeat(200)}</div><div id="root">\n</div>${APP}`],
+    ['shell', `<div id="root"></div><footer>${'Small print. '.repeat(200)}</footer>${APP}`],
+    ['shell', `<nav><a href="/a">A</a></nav><div class="dark app"></div>${APP}`],
+    ['shell', `<section data-markdown><textarea data-template># A talk</textarea></section>${APP}`],
+    ['doubtful', `<section>Welcome to the talk.</section><section data-markdown="talk.md"></section>${APP}`],
   ])('%s: %s', (kind, html) => {
     expect(signsOfScripts(html, URL, readPage(html, URL, 'utf-8', ''))?.is).toBe(kind);
   });
@@ -54,7 +59,7 @@ describe('routes', () => {
   const hrefs = ['#/a', '#/a?id=top', '#/a#top', '#!/b', '#/', '#!', '#top', '#/?id=x', '/app#/c?id=7', '#/é x?q=1'];
 
   it('are links of a rendered page only, without their anchors', () => {
-    const paths = ['#/a', '#!/b', '', 'app#/c?id=7', '#/%C3%A9%20x?q=1'];
+    const paths = ['#/a', '#!/b', '', 'app#/c', '#/%C3%A9%20x?q=1'];
     expect(linksOf(hrefs, true)).toEqual(paths.map((path) => URL + path));
     expect(linksOf(hrefs, false)).toEqual([URL, `${URL}app`]);
   });
@@ -105,8 +110,7 @@ describe("a page's requests", () => {
     expect(vetRequest({ kind: 'data', url: URL, method: 'GET', headers }).send.headers).toEqual({ 'x-api-key': 'k' });
   });
 
-  it('answers a preflight and a bare persisted query itself', () => {
-    expect(vet('OPTIONS').answer.status).toBe(204);
+  it('answers a bare persisted query itself', () => {
     const { body } = post({ extensions: persisted('{ a }') }).answer;
     expect(Buffer.from(body).toString()).toContain('PersistedQueryNotFound');
   });

@@ -1,4 +1,5 @@
 import { MAX_URL_LENGTH, normalizeSeed } from '../url/normalize.ts';
+import { routeIn } from '../url/route.ts';
 import { RequestError } from './errors.ts';
 import { basicLoginOf, whyBasicLoginIsRefused } from './logins.ts';
 import { MAX_SEEDS } from './options.ts';
@@ -11,6 +12,8 @@ const SEED_CHARS_SHOWN = 300;
 export interface Seed {
   url: string;
   asWritten?: string;
+  /** Such as `#/guide`. */
+  route?: string;
   level: number;
   /** The Authorization header, if it was written with `user:password@`. */
   login?: string;
@@ -56,9 +59,10 @@ export function vetSeeds(
     const login = normalized.url === null ? undefined : basicLoginOf(url);
     const detail =
       normalized.url === null ? normalized.detail : (refuse(normalized.url) ?? whyBasicLoginIsRefused(login));
-    if (normalized.url !== null && detail === null)
-      seeds.push({ ...normalized, level: PRIORITIES.indexOf(priority), login });
-    else if (rejected.length < REJECTED_SHOWN) {
+    if (normalized.url !== null && detail === null) {
+      const route = (url.length <= MAX_URL_LENGTH && routeIn(url.trim())) || undefined;
+      seeds.push({ ...normalized, route, level: PRIORITIES.indexOf(priority), login });
+    } else if (rejected.length < REJECTED_SHOWN) {
       rejected.push({
         seed: shown(url),
         message: (line ? `line ${line}: ` : '') + detail,

@@ -20,14 +20,6 @@ function allowing({ origin = '*' }: Record<string, string>): Record<string, stri
   return { 'access-control-allow-origin': origin, 'access-control-allow-credentials': 'true' };
 }
 
-function preflight(headers: Record<string, string>): Resource {
-  const allowed = {
-    'access-control-allow-methods': 'GET, POST',
-    'access-control-allow-headers': headers['access-control-request-headers'] ?? '',
-  };
-  return { status: 204, headers: { ...allowing(headers), ...allowed }, body: new Uint8Array() };
-}
-
 /** Apollo's and urql's clients answer this by sending the query's text. */
 function askForText(headers: Record<string, string>): Resource {
   const errors = [{ message: 'PersistedQueryNotFound', extensions: { code: 'PERSISTED_QUERY_NOT_FOUND' } }];
@@ -49,7 +41,6 @@ export function vetRequest(asked: ResourceRequest): Vetted {
     given.filter(([name, value]) => !WITHHELD.test(name) && /^[\t\x20-\x7e]*$/.test(value)),
   );
   const method = asked.method.toUpperCase();
-  if (method === 'OPTIONS') return { answer: preflight(headers) };
   if (JSON.stringify(headers).length > MAX_HEADER_CHARS) return { refusal: 'Its headers are too long.' };
   const writes = [...new URL(url).searchParams].some(
     ([name, value]) =>

@@ -1,8 +1,7 @@
-// A route is a fragment such as `#/guide` or `#!guide`, which a script turns into a page. Only a rendered page's links keep one.
+// A route is a fragment such as `#/guide` or `#!guide`, which a script turns into a page. Only seeds and a rendered page's links keep one.
 
 const ROUTE = /#([/!][^#]*)/y;
-/** A number or a UUID names a record, and not a heading. */
-const ANCHOR_PARAMETER = /^(?:id|anchor)(?:$|=(?!(?:\d+|[\da-f]{8}-[\da-f-]{27})$))/i;
+const ANCHOR_PARAMETER = /^(?:id|anchor)(?:$|=)/i;
 const MAX_ROUTE_CHARS = 1000;
 
 /** A link's route, without any anchor within it. Empty if it has none, or if that is the page itself. */
@@ -29,6 +28,5 @@ export const routeOf = (url: string): string => url.slice(withoutRoute(url).leng
 export function withAnchor(url: string, anchor: string): string {
   const route = routeIn(url);
   if (!route) return `${withoutRoute(url)}#${anchor}`;
-  const anchored = `${url}${route.includes('?') ? '&' : '?'}id=${anchor}`;
-  return routeIn(anchored) === route ? anchored : url;
+  return `${url}${route.includes('?') ? '&' : '?'}id=${anchor}`;
 }

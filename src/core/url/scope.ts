@@ -1,5 +1,6 @@
 import { withoutPathSession } from './noise.ts';
 import { authorityOf, hostnameOf, originOf, pathOf, registrableDomainOf, siteOf } from './parts.ts';
+import { withoutRoute } from './route.ts';
 
 export type Scope = 'prefix' | 'host' | 'domain' | 'any';
 
@@ -19,7 +20,7 @@ export function areaOf(normalizedUrl: string, scope: Scope): string {
 }
 
 export function rootOf(normalizedUrl: string, scope: Scope, named: boolean): Root {
-  const path = scope === 'prefix' ? withoutPathSession(pathOf(normalizedUrl)) : '/';
+  const path = scope === 'prefix' ? withoutPathSession(pathOf(withoutRoute(normalizedUrl))) : '/';
   const folder = path.slice(0, path.lastIndexOf('/') + 1);
   return { area: areaOf(normalizedUrl, scope), url: originOf(normalizedUrl) + folder, named };
 }

@@ -13,7 +13,8 @@ const MAX_SEED_ORIGINS_A_SITE = 50;
 /** Seeds set the scope, and then join the crawl as any URL does. Admitting the same ones again changes nothing. */
 export async function admitSeeds(tx: CrawlTransaction, seeds: Seed[]): Promise<void> {
   const { crawl } = tx;
-  const urls = seeds.map(({ url }) => url);
+  const routeOf = ({ route = '' }: Seed): string => (crawl.options.render === 'never' ? '' : route);
+  const urls = seeds.map((seed) => seed.url + routeOf(seed));
   await Promise.all([tx.loadRoots(urls), tx.loadSites(urls.map(siteOf))]);
   for (const url of urls) {
     if (!tx.addRoot(rootOf(url, crawl.options.scope, true))) continue;
@@ -30,7 +31,12 @@ export async function admitSeeds(tx: CrawlTransaction, seeds: Seed[]): Promise<v
   crawl.basicLogins = basicLogins;
   await admit(
     tx,
-    seeds.map(({ url, asWritten = url, level }) => ({ url: asWritten, level, depth: 0, seed: true })),
+    seeds.map((seed) => ({
+      url: (seed.asWritten ?? seed.url) + routeOf(seed),
+      level: seed.level,
+      depth: 0,
+      seed: true,
+    })),
   );
   crawl.seedCount += crawl.tally.lastSeq - lastSeq;
   crawl.seeds = [...new Set([...crawl.seeds, ...urls.slice(0, SEEDS_SHOWN)])].slice(0, SEEDS_SHOWN);

@@ -17,7 +17,7 @@ export function signalHost(context: Context, id: string, crawl: CrawlRecord | nu
   );
 }
 
-export function signalLater({ env }: Context, crawl: string, objects: string[]): Promise<void> {
+export function signalLater({ env }: Pick<Context, 'env'>, crawl: string, objects: string[]): Promise<void> {
   return send(
     env.READY,
     slicesOf(new Set(objects), OBJECTS_A_MESSAGE).map((part) => ({ type: 'signal', crawl, objects: part })),

@@ -13,6 +13,7 @@ import { FetchLoop, LOOP_LIMITS } from './fetch-loop.ts';
 import { dropLoads, takeLoad } from './render/loads.ts';
 import { Renders } from './render/renders.ts';
 import { ResourceStore } from './render/resource-store.ts';
+import { tellSuppliers } from './render/suppliers.ts';
 import { reportIfIdle, resendBatches } from './results/close-batch.ts';
 import { RobotsCache } from './robots/cache.ts';
 import { applyRobotsOutcome, takeRobotsHop } from './robots/obtain.ts';
@@ -24,7 +25,7 @@ import { HostStorage } from './storage.ts';
 
 const AFTER_ERROR_MS = 1000;
 const OVERDUE_MS = 5000;
-/** A host that only serves other hosts' pages never hears that their crawl is over. It keeps robots.txt and scripts this long. */
+/** A host that only serves other hosts' pages never hears that their round is over. It keeps robots.txt and scripts this long. */
 const AFTER_LAST_LOAD_MS = 3_600_000;
 
 /** The truth about one host, across all crawls. It fetches only from its alarm, of which one runs at a time. */
@@ -117,6 +118,7 @@ export class Host extends DurableObject<Env> implements HostObject {
   }
 
   async forget(crawl: string): Promise<void> {
+    await tellSuppliers(this.#context, crawl);
     this.#context.jobs.forget(crawl);
     this.#context.pace.forget(crawl);
     await this.#wake(0);

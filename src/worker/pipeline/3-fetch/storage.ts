@@ -10,7 +10,7 @@ const CREATE_TABLE = `CREATE TABLE IF NOT EXISTS documents (
 
 type SqlRow = Record<string, SqlStorageValue>;
 
-export type Kind = 'pace' | 'job' | 'idle-job' | 'robots' | 'run' | 'lessons' | 'errand' | 'resource';
+export type Kind = 'pace' | 'job' | 'idle-job' | 'robots' | 'run' | 'lessons' | 'errand' | 'resource' | 'supplier';
 
 /**
  * A host object's SQLite, as JSON documents. Each write is one billed row, however much it holds.

@@ -8,6 +8,7 @@ import { readSites } from '../../../store/sites.ts';
 import { objectFor, refuseOutsider } from '../../2-dispatch/placement.ts';
 import type { HostContext } from '../context.ts';
 import type { Job } from '../schedule/job.ts';
+import { noteSupplier } from './suppliers.ts';
 
 const RECORD_FRESH_MS = 2000;
 const PLACE_FRESH_MS = 60_000;
@@ -58,7 +59,9 @@ export class CrawlView {
     if (site === this.#job.site) return { object: this.#job.object };
     const isByAddress = context.settings.hostKey === 'ip';
     const [known] = isByAddress ? await readSites(databaseOf(context, crawl, site), crawl.id, [site]) : [];
-    return { object: await objectFor(context, site, known?.object) };
+    const object = await objectFor(context, site, known?.object);
+    noteSupplier(this.#host, this.#job, object);
+    return { object };
   }
 
   #read(): Promise<CrawlRecord | null> {

@@ -75,13 +75,15 @@ function redirected(job: Job, task: Task, answer: Response, location: string, co
   const key = isSitemap(task) ? collapseSlashes(to) : dedupeKey(to, job.snapshot.options.dedupe);
   if (key === (isSitemap(task) ? task.url : withoutRoute(task.key ?? task.url)))
     return { movedTo: to, trail: next.trail };
+  // As in a browser. A linked route is not carried, or each would make its own copy of a sign-in page.
+  const route = task.seed && !location.includes('#') ? routeOf(task.url) : '';
   const detail = `It redirects to ${to}.`;
   return {
     outcome: {
       state: 'redirected',
       detail,
       response,
-      redirectTo: to,
+      redirectTo: to + route,
       trail: next.trail,
       revisit: next.revisit || undefined,
     },
@@ -138,9 +140,14 @@ async function receive(host: HostContext, job: Job, task: Task, received: Receiv
   const url = urlToRequest(task) + route;
   const examined = examine(url, headers, body, options);
   const { signs, reading, content } = examined;
+  const isWanted = reading !== null && !content.forwardsTo && (signs !== undefined || options.render === 'always');
+  if (route && task.seed && !isWanted && !task.known) {
+    const detail = 'Its page needs no browser, so it has no routes and is crawled without the fragment.';
+    return { outcome: { state: 'redirected', detail, response: received.response, redirectTo: withoutRoute(url) } };
+  }
   const isProven = route !== '' || (signs !== undefined && isRendered(task.known?.stored ?? {}));
   const page = { ...received, url, examined, signs, isProven };
-  if (reading && !content.forwardsTo && (signs || route || options.render === 'always')) {
+  if (isWanted || (route && reading && !content.forwardsTo)) {
     if (route) shareShell(host, job, page);
     return options.render === 'never'
       ? concludeRendering(host, job, task, page, { cause: 'never' })

@@ -100,7 +100,7 @@ export class Jobs {
       this.#busy.delete(job.name);
     }
     for (const [name, { snapshot }] of this.#loading) if (snapshot.crawl === crawl) this.#loading.delete(name);
-    for (const kind of ['job', 'idle-job', 'run', 'lessons', 'errand', 'resource'] as const) {
+    for (const kind of ['job', 'idle-job', 'run', 'lessons', 'errand', 'resource', 'supplier'] as const) {
       for (const name of this.#storage.names(kind, `${crawl} `)) this.#storage.delete(kind, name);
     }
   }
