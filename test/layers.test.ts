@@ -15,7 +15,7 @@ const WORKER = [
   ...under('worker', 'renderer transaction store platform'),
   ...under(
     'core',
-    'export seeds documents render crawl login changes extract search robots sitemap traps freshness html body url',
+    'apply export seeds documents render crawl login changes extract search robots sitemap traps freshness html body url',
   ),
 ];
 const OUTSIDE = [...under('laptop', 'cli deploy local'), 'dashboard', 'client'];

@@ -3,6 +3,8 @@ import { Connection } from './connection.ts';
 import { type Call, crawlPath, everyList, seedCall } from './requests.ts';
 import { chunksOf, jsonLinesOf } from './streams.ts';
 import type {
+  ApplyRequest,
+  ApplyResult,
   BrokenLink,
   Change,
   ChangeList,
@@ -54,6 +56,11 @@ export class Client extends Connection {
     { file, idempotencyKey }: Pick<Call, 'file' | 'idempotencyKey'> = {},
   ): Promise<Crawl> {
     return this.json('POST', '/v1/crawls', { ...seedCall(request, file), idempotencyKey });
+  }
+
+  /** Makes the named crawls agree with these settings, and says what it changed. */
+  apply(request: ApplyRequest, query: { dryRun?: boolean } = {}): Promise<ApplyResult> {
+    return this.json('POST', '/v1/apply', { json: request, query });
   }
 
   addSeeds(id: string, seeds: SeedInput[], file?: SeedFile): Promise<Crawl> {

@@ -2,6 +2,7 @@ import type { Links } from '../core/crawl/links.ts';
 import type { CreateRequest } from '../core/crawl/options.ts';
 import type { Change, Crawl, Page } from '../core/crawl/resources.ts';
 
+export type { ApplyRequest, ApplyResult, Difference } from '../core/apply/resources.ts';
 export type { ChainStep, Explanation } from '../core/crawl/explanation.ts';
 export type { CheckRequest, PatchRequest, SeedInput } from '../core/crawl/options.ts';
 export type {

@@ -40,7 +40,7 @@ const EXCEPTIONS: [RegExp, 'open' | 'any' | 'owner'][] = [
     /^GET \/(|healthz|openapi\.json|assets\/.*|every-route|\.well-known\/http-message-signatures-directory)$|^(GET|DELETE) \/mcp$/,
     'open',
   ],
-  [/^GET \/(v1\/(crawls|search|access)|metrics|v2\/crawl\/active)$|^POST \/(mcp|v1\/check)$/, 'any'],
+  [/^GET \/(v1\/(crawls|search|access)|metrics|v2\/crawl\/active)$|^POST \/(mcp|v1\/apply|v1\/check)$/, 'any'],
   [/ \/v1\/tokens/, 'owner'],
 ];
 

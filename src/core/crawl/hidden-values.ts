@@ -3,7 +3,7 @@
 import { invalid } from './errors.ts';
 import type { Options } from './options.ts';
 import { optionsSchema } from './options.ts';
-import { restoreSecrets } from './secrets.ts';
+import { HIDDEN, restoreSecrets } from './secrets.ts';
 
 const originOf = (option: unknown): string | undefined =>
   URL.parse((option as { url?: string } | null)?.url ?? '')?.origin;
@@ -18,9 +18,12 @@ function valueAt(options: Partial<Options>, path: string[]): unknown {
 }
 
 /** Throws if a hidden value has nothing to stand for, or would take a secret to an origin that it was not given for. */
-export function withStoredSecrets(given: Partial<Options>, stored: Partial<Options>): Partial<Options> {
-  return restoreSecrets(optionsSchema, given, (path) => {
-    const [field, option, secret] = [path.join('.'), path[0] as keyof Options, valueAt(stored, path)];
+export function withStoredSecrets(given: Partial<Options>, stored: Partial<Options> | null): Partial<Options> {
+  return restoreSecrets(optionsSchema, given, (path, value) => {
+    const [field, option, secret] = [path.join('.'), path[0] as keyof Options, valueAt(stored ?? {}, path)];
+    // An engine's error may be shown with `Bearer [hidden]` in it.
+    if (!stored || value !== HIDDEN)
+      invalid(`${field}: holds ${HIDDEN}, which is how a secret is shown. Give the value itself.`);
     if (typeof secret !== 'string')
       invalid(`${field}: is shown as hidden, and no value is stored. Give the value itself.`);
     if (option !== 'headers' && originOf(given[option]) !== originOf(stored[option]))

@@ -5,6 +5,7 @@ import { normalizeUrl } from '../url/normalize.ts';
 import { authorityOf, originOf } from '../url/parts.ts';
 import { invalid } from './errors.ts';
 import type { Options } from './options.ts';
+import { HIDDEN } from './secrets.ts';
 import type { Refusal } from './states.ts';
 
 /** They travel with every call to a host. */
@@ -27,8 +28,14 @@ export function basicLoginOf(seed: string): string | undefined {
   return `Basic ${Buffer.from(unescape(`${username}:${password}`), 'latin1').toString('base64')}`;
 }
 
-export const whyBasicLoginIsRefused = (header: string | undefined): string | null =>
-  header && header.length > MAX_BASIC_CHARS ? 'Its user name and password are too long.' : null;
+export function whyBasicLoginIsRefused(header: string | undefined): string | null {
+  if (!header) return null;
+  if (header.length > MAX_BASIC_CHARS) return 'Its user name and password are too long.';
+  const login = Buffer.from(header.slice('Basic '.length), 'base64').toString('latin1');
+  // A refused seed is shown with stars for its password, or for a user name that has none.
+  const isMasked = login.includes(HIDDEN) || login.endsWith(':***') || login === '***:';
+  return isMasked ? 'Its password is only what a hidden one is shown as. Give the password itself.' : null;
+}
 
 /** The logins with those of the seeds added. A later seed's replaces an earlier one's. */
 export function withBasicLogins(

@@ -227,7 +227,7 @@ export const seedSchema = z.union(
 export type SeedInput = z.input<typeof seedSchema>;
 
 export const seedsSchema = z.strictObject({ seeds: z.array(seedSchema).min(1, 'must hold at least one seed') });
-const MAX_URLS_A_COMMAND = 1000;
+export const MAX_URLS_A_COMMAND = 1000;
 export const refetchSchema = z.strictObject({ urls: z.array(z.string().min(1)).min(1).max(MAX_URLS_A_COMMAND) });
 export const dropSeedsSchema = z.strictObject({ seeds: z.array(seedSchema).min(1).max(MAX_URLS_A_COMMAND) });
 export const reopenShapeSchema = z.strictObject({

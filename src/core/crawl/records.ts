@@ -85,6 +85,14 @@ export interface Tally {
   lastChange: number;
 }
 
+/** What `apply` remembers of the file that it was last given. */
+export interface Applied {
+  /** Keys whose values came from variables, and are not to be printed when they change. */
+  hiddenKeys: string[];
+  /** By option, what shows that a token set its secrets. */
+  proofs: Record<string, string>;
+}
+
 export interface CrawlRecord {
   v: number;
   id: string;
@@ -102,6 +110,7 @@ export interface CrawlRecord {
   basicLogins?: BasicLogins;
   /** Each edit of `login` ends the session, and allows new tries. */
   loginEdits?: number;
+  applied?: Applied;
   joinedScope: string[];
   /** Seeds widened the scope after pages had been read, whose links to there were dropped. */
   hasLateSeeds?: true;

@@ -41,8 +41,15 @@ function mapSecrets(schema: z.core.$ZodType, value: unknown, replace: Replace, p
   return Object.fromEntries(entries.filter(([, each]) => each !== undefined));
 }
 
-export const restoreSecrets = (schema: z.ZodType, value: unknown, storedAt: (path: string[]) => string): unknown =>
-  mapSecrets(schema, value, (_mark, each, path) => (each === HIDDEN ? storedAt(path) : each));
+/** Replaces each secret that has `HIDDEN` in it. */
+export const restoreSecrets = (
+  schema: z.ZodType,
+  value: unknown,
+  storedAt: (path: string[], given: string) => string,
+): unknown =>
+  mapSecrets(schema, value, (_mark, each, path) =>
+    typeof each === 'string' && each.includes(HIDDEN) ? storedAt(path, each) : each,
+  );
 
 export const hideSecrets = (schema: z.ZodType, value: unknown): unknown =>
   mapSecrets(schema, value, ({ isOmitted }) => (isOmitted ? undefined : HIDDEN));

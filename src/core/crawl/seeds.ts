@@ -2,7 +2,7 @@ import { MAX_URL_LENGTH, normalizeSeed } from '../url/normalize.ts';
 import { routeIn } from '../url/route.ts';
 import { RequestError } from './errors.ts';
 import { basicLoginOf, whyBasicLoginIsRefused } from './logins.ts';
-import { MAX_SEEDS } from './options.ts';
+import { MAX_SEEDS, type Options } from './options.ts';
 import type { Rejected } from './resources.ts';
 import { PRIORITIES, type Priority } from './states.ts';
 
@@ -45,6 +45,23 @@ export function requireFewSeeds(count: number): void {
   );
 }
 
+/** A route is part of a seed only where a browser can follow it. */
+export const keptRouteOf = ({ route = '' }: Seed, { render }: Pick<Options, 'render'>): string =>
+  render === 'never' ? '' : route;
+
+/** The seed normalized, or why it cannot be crawled. */
+export function vetSeed(written: string | WrittenSeed, refuse: (url: string) => string | null): Seed | string {
+  const { url, priority = 'normal', fault }: WrittenSeed = typeof written === 'string' ? { url: written } : written;
+  const normalized = fault ? { url: null, detail: fault } : normalizeSeed(url);
+  if (normalized.url === null) return normalized.detail;
+  const login = basicLoginOf(url);
+  const route = (url.length <= MAX_URL_LENGTH && routeIn(url.trim())) || undefined;
+  return (
+    refuse(normalized.url) ??
+    whyBasicLoginIsRefused(login) ?? { ...normalized, route, level: PRIORITIES.indexOf(priority), login }
+  );
+}
+
 /** Normalizes the seeds. The bad ones are reported, and the rest run; with none left, the request is refused. */
 export function vetSeeds(
   written: (string | WrittenSeed)[],
@@ -54,18 +71,13 @@ export function vetSeeds(
   const seeds: Seed[] = [];
   const rejected: Rejected[] = [];
   for (const each of written) {
-    const { url, priority = 'normal', line, fault }: WrittenSeed = typeof each === 'string' ? { url: each } : each;
-    const normalized = fault ? { url: null, detail: fault } : normalizeSeed(url);
-    const login = normalized.url === null ? undefined : basicLoginOf(url);
-    const detail =
-      normalized.url === null ? normalized.detail : (refuse(normalized.url) ?? whyBasicLoginIsRefused(login));
-    if (normalized.url !== null && detail === null) {
-      const route = (url.length <= MAX_URL_LENGTH && routeIn(url.trim())) || undefined;
-      seeds.push({ ...normalized, route, level: PRIORITIES.indexOf(priority), login });
-    } else if (rejected.length < REJECTED_SHOWN) {
+    const { url, line }: WrittenSeed = typeof each === 'string' ? { url: each } : each;
+    const vetted = vetSeed(each, refuse);
+    if (typeof vetted !== 'string') seeds.push(vetted);
+    else if (rejected.length < REJECTED_SHOWN) {
       rejected.push({
         seed: shown(url),
-        message: (line ? `line ${line}: ` : '') + detail,
+        message: (line ? `line ${line}: ` : '') + vetted,
         line,
       });
     }

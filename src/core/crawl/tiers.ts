@@ -21,6 +21,7 @@ export const GROUP = {
 export const LEVELS = PRIORITIES.length;
 export const TIERS = Object.keys(GROUP).length * LEVELS;
 export const levelOf = (tier: number): number => tier % LEVELS;
+export const givenLevelOf = ({ page, tier }: UrlRecord): number => page.givenLevel ?? levelOf(tier);
 export const groupOf = (tier: number): number => Math.floor(tier / LEVELS);
 
 /** Of counts by tier: those of the groups up to `last`. */

@@ -44,6 +44,8 @@ export interface PageRecord {
   referrer?: string;
   /** A seed, or where one redirects to. */
   seed?: true;
+  /** The priority that a seed was given, if its tier has another. */
+  givenLevel?: number;
   /** Every link to it was on a barren page. */
   stray?: true;
   /** It had nothing that its site had not shown before. */

@@ -10,6 +10,15 @@ const unless =
     if (!(error instanceof ApiError && error.status === status)) throw error;
   };
 
+const MAY_BE_ID = /^[\w-]+$/;
+
+async function findExactly(client: Client, given: string): Promise<Crawl | undefined> {
+  if (given.trim() === '') return undefined;
+  const byId = MAY_BE_ID.test(given) && (await client.getCrawl(given).catch(unless(404)));
+  // A Worker of the first release knows no names, and refuses the question.
+  return byId || (await client.listCrawls({ name: given }).catch(unless(400)))?.crawls[0];
+}
+
 /** The crawl with this id, name or unique prefix; with none given, the latest. */
 export async function findCrawl(client: Client, prefix: string | undefined): Promise<Crawl> {
   if (prefix === undefined) {
@@ -19,12 +28,9 @@ export async function findCrawl(client: Client, prefix: string | undefined): Pro
   }
   // An unset shell variable must not match whichever crawl exists.
   if (prefix.trim() === '') throw new UsageError('that is not a crawl id or name: it is empty');
-  const mayBeId = /^[\w-]+$/.test(prefix);
-  const byId = mayBeId && (await client.getCrawl(prefix).catch(unless(404)));
-  // A Worker of the first release knows no names, and refuses the question.
-  const found = byId || (await client.listCrawls({ name: prefix }).catch(unless(400)))?.crawls[0];
+  const found = await findExactly(client, prefix);
   if (found) return found;
-  if (!mayBeId) throw new UsageError('that is not a crawl id, and no crawl has that name');
+  if (!MAY_BE_ID.test(prefix)) throw new UsageError('that is not a crawl id, and no crawl has that name');
   const matches: Crawl[] = [];
   for await (const crawl of client.crawls()) if (crawl.id.startsWith(prefix)) matches.push(crawl);
   const [match, other] = matches;
@@ -33,8 +39,22 @@ export async function findCrawl(client: Client, prefix: string | undefined): Pro
   return match;
 }
 
-/** Other commands put the crawl first, so both orders are taken. A name may hold a dot, but seldom the others. */
-export const urlAndCrawl = (first: string, second: string | undefined): [string, string | undefined] =>
-  second && !/[/:]/.test(first) && (/[/:]/.test(second) || (second.includes('.') && !first.includes('.')))
-    ? [second, first]
-    : [first, second];
+/**
+ * For `TEXT [CRAWL]`. Other commands put the crawl first, so both orders are taken: an id is the crawl wherever it is,
+ * and of two names the second. `isText` says when the second argument cannot be the start of an id.
+ */
+export async function textAndCrawl(
+  client: Client,
+  first: string,
+  second: string | undefined,
+  isText: (second: string) => boolean = () => false,
+): Promise<[string, Crawl]> {
+  if (second === undefined) return [first, await findCrawl(client, undefined)];
+  const [early, late] = await Promise.all([findExactly(client, first), findExactly(client, second)]);
+  if (early && (!late || early.id === first)) return [second, early];
+  if (late) return [first, late];
+  return isText(second) ? [second, await findCrawl(client, first)] : [first, await findCrawl(client, second)];
+}
+
+export const urlAndCrawl = (client: Client, first: string, second: string | undefined): Promise<[string, Crawl]> =>
+  textAndCrawl(client, first, second, (text) => !MAY_BE_ID.test(text) && MAY_BE_ID.test(first));

@@ -41,7 +41,7 @@ async function pauseIfDiskIsFull(session: Session, crawl: Crawl): Promise<void> 
   throw problem;
 }
 
-async function watch(session: Session, started: Crawl, signal: AbortSignal): Promise<Crawl> {
+export async function watch(session: Session, started: Crawl, signal: AbortSignal): Promise<Crawl> {
   const meter = new ProgressMeter();
   const view = openProgressView();
   let crawl = started;
@@ -84,11 +84,16 @@ async function awaitDestination({ client }: Session, ended: Crawl): Promise<Craw
   return { ...ended, destinationStatus: status, notes };
 }
 
+export async function awaitFollowers(session: Session, ended: Crawl): Promise<Crawl> {
+  const crawl = await awaitDestination(session, ended);
+  await awaitWebhook(session, crawl);
+  return crawl;
+}
+
 /** Writes the export if one was asked for, prints the summary, and sets the exit status. */
 export async function conclude(session: Session, ended: Crawl, target?: ExportTarget): Promise<void> {
   const { client, flags } = session;
-  const crawl = session.isEmbedded ? await awaitDestination(session, ended) : ended;
-  if (session.isEmbedded) await awaitWebhook(session, crawl);
+  const crawl = session.isEmbedded ? await awaitFollowers(session, ended) : ended;
   const isSpared = target && crawl.counts.fetched === 0 && existsSync(target.file);
   if (isSpared) warn(`Left ${target.file} as it was, since this crawl has no pages.`);
   else if (target) await saveExport(client, crawl.id, target);

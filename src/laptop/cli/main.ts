@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { ApiError } from '../../client/index.ts';
+import { addApplyCommand } from './commands/apply.ts';
 import { addChangesCommand } from './commands/changes.ts';
 import { addContentCommands } from './commands/content.ts';
 import { addControlCommands } from './commands/control.ts';
@@ -48,6 +49,7 @@ addExportCommand(program);
 addPageCommands(program);
 addShapeCommands(program);
 addEditCommand(program);
+addApplyCommand(program);
 addControlCommands(program);
 addTokenCommands(program);
 addSigningKeyCommand(program);

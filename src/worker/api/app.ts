@@ -3,6 +3,7 @@ import { ERROR_STATUS, type ErrorCode, RequestError } from '../../core/crawl/err
 import { VERSION } from '../../core/crawl/options.ts';
 import { log } from '../platform/log.ts';
 import { refusalOf } from '../store/failures.ts';
+import { addApplyRoute } from './apply.ts';
 import { addCrawlRoutes } from './crawls.ts';
 import { addDashboard } from './dashboard.ts';
 import { addHealthRoute } from './health.ts';
@@ -22,6 +23,7 @@ function errorResponse(code: ErrorCode, message: string): Response {
 export const app: App = new OpenAPIHono();
 
 addCrawlRoutes(app);
+addApplyRoute(app);
 addResultRoutes(app);
 addStatusRoutes(app);
 addTokenRoutes(app);

@@ -9,11 +9,11 @@ import { countValues, MAX_OPTION_VALUES, requireModestJson } from './json-limits
 const MIB = 1024 * 1024;
 const MAX_SEED_REQUEST_BYTES = 16 * MIB;
 const MAX_REQUEST_BYTES = 2 * MIB;
-const SEED_ROUTE = /^POST \/v1\/crawls(?:\/[^/]+\/seeds)?$/;
+const SEED_ROUTE = /^POST \/v1\/(?:apply|crawls(?:\/[^/]+\/seeds)?)$/;
 const ISSUES_SHOWN = 5;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
-function sentenceOf(issue: z.core.$ZodIssue): string {
+export function sentenceOf(issue: z.core.$ZodIssue): string {
   // A preset that is an object is told what is wrong inside it.
   const [inner] = (issue.code === 'invalid_union' && issue.path[0] === 'preset' && issue.errors[1]) || [];
   if (inner && !(inner.code === 'invalid_type' && inner.path.length === 0))
@@ -43,9 +43,13 @@ function withFewFaults(value: unknown): unknown {
   return firstWrong < 0 ? value : { ...options, seeds: seeds.slice(0, firstWrong + ISSUES_SHOWN) };
 }
 
-export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+export function parse<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  describe = sentenceOf,
+): z.output<Schema> {
   const result = schema.safeParse(withFewFaults(value));
-  return result.success ? result.data : invalid(result.error.issues.slice(0, ISSUES_SHOWN).map(sentenceOf).join('; '));
+  return result.success ? result.data : invalid(result.error.issues.slice(0, ISSUES_SHOWN).map(describe).join('; '));
 }
 
 export const limitBody: MiddlewareHandler = (c, next) => {

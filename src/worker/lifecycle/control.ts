@@ -10,6 +10,7 @@ import { newWebhookState } from '../../core/crawl/webhook.ts';
 import { admitSeeds } from '../pipeline/1-admit/seeds.ts';
 import { addWebhook } from '../store/webhooks.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
+import { adoptSettings, prioritize } from './apply.ts';
 import { startDestination } from './destination.ts';
 import { dispatchOrFinish } from './dispatch-or-finish.ts';
 import { dropSeeds } from './drop-seeds.ts';
@@ -21,10 +22,8 @@ import { refetch } from './refetch.ts';
 import { reopenShape } from './reopen-shape.ts';
 import { scheduleRound, startRound } from './rounds.ts';
 import { scan } from './scan.ts';
-import { askForGarbageCollection, reopen, requireStatus, run, stopClock } from './status.ts';
+import { askForGarbageCollection, LOADING_MS, reopen, requireStatus, run, stopClock } from './status.ts';
 
-/** If a request dies between two slices of its seeds, the crawl goes on after this long with those that it has. */
-export const LOADING_MS = 30_000;
 const COMMANDS_KEPT = 10;
 
 /** A crawl with a schedule is not over between its rounds. */
@@ -81,6 +80,8 @@ export async function applyCommand(tx: CrawlTransaction, command: Command, id: s
   crawl.commands = [...crawl.commands, id].slice(-COMMANDS_KEPT);
   if (command.type === 'edit' && command.patch.login) await requireSeedAtLogin(tx, command.patch.login);
   if (command.type === 'edit') editOptions(tx, withStoredSecrets(command.patch, crawl.options));
+  else if (command.type === 'apply') adoptSettings(tx, command);
+  else if (command.type === 'prioritize') await prioritize(tx, command.seeds);
   else if (command.type === 'refetch') await refetch(tx, command.urls);
   else if (command.type === 'drop-seeds') await dropSeeds(tx, command.urls);
   else if (command.type === 'reopen-shape') await reopenShape(tx, command.site, command.shape);

@@ -6,6 +6,9 @@ import { type CrawlRecord, leasedIn, waitingIn } from '../../core/crawl/records.
 import { keepLastRound } from '../../core/crawl/round-totals.ts';
 import { type CrawlStatus, WALLS } from '../../core/crawl/states.ts';
 
+/** If a request dies between two slices of its seeds, the crawl goes on after this long with those that it has. */
+export const LOADING_MS = 30_000;
+
 /** Packs that no row knows come only from crashes, and listing a bucket is dear, so they are sought now and then. */
 const ROUNDS_BETWEEN_LISTINGS = 20;
 const FIRST_RETRY_MS = 1000;

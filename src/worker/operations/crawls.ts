@@ -51,7 +51,7 @@ export async function command({ context }: Caller, { id }: CrawlRecord, what: Co
   return crawlIn(await callCoordinator(context, id, (coordinator) => coordinator.command(id, what, commandId)));
 }
 
-const ifVisible = ({ principal }: Caller, crawl: CrawlRecord | null): CrawlRecord | null =>
+export const ifVisible = ({ principal }: Caller, crawl: CrawlRecord | null): CrawlRecord | null =>
   crawl && crawl.status !== 'deleted' && maySee(principal, crawl.id) ? crawl : null;
 
 /** By its id or its name, among those that the caller may see. */

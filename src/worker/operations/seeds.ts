@@ -6,7 +6,7 @@ import { withStoredSecrets } from '../../core/crawl/hidden-values.ts';
 import { requireLoginAtSeed, withBasicLogins } from '../../core/crawl/logins.ts';
 import type { Options } from '../../core/crawl/options.ts';
 import { DEFAULT_OPTIONS } from '../../core/crawl/options.ts';
-import type { CrawlRecord } from '../../core/crawl/records.ts';
+import type { Applied, CrawlRecord } from '../../core/crawl/records.ts';
 import { newCrawl } from '../../core/crawl/records.ts';
 import type { Crawl } from '../../core/crawl/resources.ts';
 import type { Seed, WrittenSeed } from '../../core/crawl/seeds.ts';
@@ -15,7 +15,7 @@ import { slicesOf } from '../../core/crawl/slices.ts';
 import { requestHashOfVersion1 } from '../../core/crawl/upgrade.ts';
 import { originOf, siteOf } from '../../core/url/parts.ts';
 import { SEEDS_A_COMMIT, weightOfSeed } from '../coordinator/coordinator.ts';
-import { LOADING_MS } from '../lifecycle/control.ts';
+import { LOADING_MS } from '../lifecycle/status.ts';
 import { log } from '../platform/log.ts';
 import { callCoordinator } from '../platform/objects.ts';
 import { insertCrawl } from '../store/crawls.ts';
@@ -35,6 +35,7 @@ export interface CrawlRequest {
   /** The same options as the caller wrote them, with no default filled in. */
   given: object;
   seeds: (string | WrittenSeed)[];
+  applied?: Applied;
 }
 
 const newId = (): string =>
@@ -53,12 +54,17 @@ function hashOf({ given, seeds }: CrawlRequest): string {
   return hash.digest('hex');
 }
 
-/** Every seed is in D1 when this answers. */
-async function sendSeeds({ context }: Caller, crawl: CrawlRecord, seeds: Seed[]): Promise<CrawlRecord> {
+/** Every seed is in D1 when this answers. Unless they are all, dispatch waits for more. */
+export async function sendSeeds(
+  { context }: Caller,
+  crawl: CrawlRecord,
+  seeds: Seed[],
+  isAll = true,
+): Promise<CrawlRecord> {
   const slices = slicesOf(seeds, SEEDS_A_COMMIT, weightOfSeed);
   let latest = crawl;
   for (const slice of slices) {
-    const isLast = slice === slices.at(-1);
+    const isLast = isAll && slice === slices.at(-1);
     latest = crawlIn(
       await callCoordinator(context, crawl.id, (coordinator) => coordinator.addSeeds(crawl.id, slice, isLast)),
     );
@@ -79,7 +85,8 @@ async function draftOf({ context }: Caller, request: CrawlRequest): Promise<Craw
     );
   const now = Date.now();
   return {
-    ...newCrawl(newId(), { ...DEFAULT_OPTIONS, ...withStoredSecrets(request.options, {}) }, hashOf(request), now),
+    ...newCrawl(newId(), { ...DEFAULT_OPTIONS, ...withStoredSecrets(request.options, null) }, hashOf(request), now),
+    applied: request.applied,
     database: main.binding,
     searchDatabase: search ? search.binding : undefined,
     loadingUntil: now + LOADING_MS,

@@ -35,3 +35,8 @@ export async function readCrawlsOn(context: Context, ids: string[] | null, site:
   const rows = await inEveryDatabase<{ id: string; at: number }>(context, sql, ids, site);
   return rows.sort((a, b) => b.at - a.at).map(({ id }) => id);
 }
+
+export async function readNames(context: Context, ids: string[] | null): Promise<string[]> {
+  const sql = `SELECT c.record->>'$.options.name' AS label FROM crawls c WHERE ${IS_LIVE} AND label NOT NULL`;
+  return (await inEveryDatabase<{ label: string }>(context, sql, ids)).map(({ label }) => label).sort();
+}

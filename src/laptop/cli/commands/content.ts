@@ -2,7 +2,7 @@
 
 import { type Command, Option } from 'commander';
 import type { Client, ContentFormat } from '../../../client/index.ts';
-import { findCrawl, OPTIONAL_CRAWL_ARGUMENT, urlAndCrawl } from '../find-crawl.ts';
+import { OPTIONAL_CRAWL_ARGUMENT, urlAndCrawl } from '../find-crawl.ts';
 import { number } from '../parse.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
 import { print, printJson, printText, table, warn } from '../terminal.ts';
@@ -55,8 +55,10 @@ export function addContentCommands(program: Command): void {
       .argument('<url>', "the page's address")
       .argument('[crawl]', OPTIONAL_CRAWL_ARGUMENT)
       .action((first: string, second: string | undefined, flags: Flags) => {
-        const [url, prefix] = urlAndCrawl(first, second);
-        return withSession(flags, async ({ client }) => read(client, (await findCrawl(client, prefix)).id, url, flags));
+        return withSession(flags, async ({ client }) => {
+          const [url, { id }] = await urlAndCrawl(client, first, second);
+          await read(client, id, url, flags);
+        });
       });
 
   add('content', 'print a stored page', content)

@@ -33,10 +33,9 @@ export function addReportCommands(program: Command): void {
 }
 
 function why(first: string, second: string | undefined, flags: SessionFlags): Promise<void> {
-  const [url, prefix] = urlAndCrawl(first, second);
   return withSession(flags, async ({ client }) => {
-    const crawl = await findCrawl(client, prefix);
-    if (prefix === undefined) warn(`In the latest crawl, ${crawl.id} of ${describeSeeds(crawl)}:`);
+    const [url, crawl] = await urlAndCrawl(client, first, second);
+    if (second === undefined) warn(`In the latest crawl, ${crawl.id} of ${describeSeeds(crawl)}:`);
     const page = await client.explain(crawl.id, url);
     if (flags.json) printJson(page);
     else print(...describePage(page), ...describeChain(page.chain));

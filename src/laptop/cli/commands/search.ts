@@ -2,13 +2,11 @@ import type { Command } from 'commander';
 import type { SearchHit } from '../../../client/index.ts';
 import { piecesOf } from '../../../client/snippet.ts';
 import { UsageError } from '../exit.ts';
-import { findCrawl, OPTIONAL_CRAWL_ARGUMENT } from '../find-crawl.ts';
+import { OPTIONAL_CRAWL_ARGUMENT, textAndCrawl } from '../find-crawl.ts';
 import { follow } from '../follow.ts';
 import { numberBetween } from '../parse.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
 import { print, printJson, printMarked, warn } from '../terminal.ts';
-
-const CRAWL_ID = /^[a-z\d]{12}$/;
 
 interface SearchFlags extends SessionFlags {
   limit: number;
@@ -38,9 +36,7 @@ function runSearch(first: string, second: string | undefined, flags: SearchFlags
     if (flags.all && (second !== undefined || flags.index))
       throw new UsageError('--all takes no crawl and no --index. A query of several words needs quotes.');
     if (flags.all) return printHits(flags, await client.searchAll(first, { limit: flags.limit }));
-    // Other commands put the crawl first, so both orders are taken.
-    const named = second !== undefined && CRAWL_ID.test(first) && (await client.getCrawl(first).catch(() => null));
-    const [query, { id, options }] = named ? [second, named] : [first, await findCrawl(client, second).catch(orQuote)];
+    const [query, { id, options }] = await textAndCrawl(client, first, second).catch(orQuote);
     if (!options.search) {
       if (!flags.index) throw new Error(`crawl ${id} has no index. Add --index to build one, or crawl with --search.`);
       const crawl = await client.updateCrawl(id, { search: true });

@@ -4,7 +4,7 @@ import type { RedirectChain } from '../../../core/crawl/redirect-chain.ts';
 import type { SiteRecord } from '../../../core/crawl/site-records.ts';
 import { sum } from '../../../core/crawl/slices.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';
-import { inTurn, levelOf } from '../../../core/crawl/tiers.ts';
+import { givenLevelOf, inTurn, levelOf } from '../../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { REPROCESS, SITEMAP_KEY_PREFIX, SITEMAP_SHAPE } from '../../../core/crawl/url-records.ts';
 import { folderShapeOf, SITE_SHAPE, shapeOf } from '../../../core/traps/shape.ts';
@@ -155,6 +155,10 @@ function improve(tx: CrawlTransaction, row: UrlRecord, { depth, level, barren, c
   if (isVouchedFor) better.page.stray = undefined;
   if (isRaised) better.tier += level - levelOf(row.tier);
   if (becomesSeed && row.lease === null) better.tier = levelOf(better.tier);
+  if (better.page.seed) {
+    const given = isGiven && (becomesSeed || isRaised) ? level : givenLevelOf(row);
+    better.page.givenLevel = given === levelOf(better.tier) ? undefined : given;
+  }
   if (isNearer) {
     better.depth = depth;
     better.page.referrer = candidate.referrer;

@@ -1,6 +1,6 @@
 import { withBasicLogins } from '../../../core/crawl/logins.ts';
 import { maxPagesOf } from '../../../core/crawl/records.ts';
-import type { Seed } from '../../../core/crawl/seeds.ts';
+import { keptRouteOf, type Seed } from '../../../core/crawl/seeds.ts';
 import { sum } from '../../../core/crawl/slices.ts';
 import { originOf, siteOf } from '../../../core/url/parts.ts';
 import { rootOf } from '../../../core/url/scope.ts';
@@ -13,7 +13,7 @@ const MAX_SEED_ORIGINS_A_SITE = 50;
 /** Seeds set the scope, and then join the crawl as any URL does. Admitting the same ones again changes nothing. */
 export async function admitSeeds(tx: CrawlTransaction, seeds: Seed[]): Promise<void> {
   const { crawl } = tx;
-  const routeOf = ({ route = '' }: Seed): string => (crawl.options.render === 'never' ? '' : route);
+  const routeOf = (seed: Seed): string => keptRouteOf(seed, crawl.options);
   const urls = seeds.map((seed) => seed.url + routeOf(seed));
   await Promise.all([tx.loadRoots(urls), tx.loadSites(urls.map(siteOf))]);
   for (const url of urls) {
