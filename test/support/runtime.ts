@@ -14,7 +14,7 @@ export { until };
 export type App = Awaited<ReturnType<typeof startApp>>;
 export type AppOptions = Pick<
   RuntimeOptions,
-  'vars' | 'main' | 'tickSeconds' | 'serviceBindings' | 'moreDatabases' | 'browser'
+  'vars' | 'main' | 'tickSeconds' | 'serviceBindings' | 'moreDatabases' | 'browser' | 'host'
 > & {
   /** Fills the data folder and the web before the first start. */
   prepare?: (dataDir: string, web: { site: Web['add'] }) => void;
@@ -90,8 +90,9 @@ export async function startApp(options: AppOptions = {}) {
     },
 
     /** Kills workerd, as a crash would, and starts it again on the same data and port. */
-    async restart(): Promise<void> {
+    async restart(whileDown?: () => unknown): Promise<void> {
       await runtime.stop();
+      await whileDown?.();
       runtime = await start(Number(new URL(url).port));
     },
 

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { ApiError } from '../../client/index.ts';
 import { addApplyCommand } from './commands/apply.ts';
+import { addBackupCommands } from './commands/backup.ts';
 import { addChangesCommand } from './commands/changes.ts';
 import { addContentCommands } from './commands/content.ts';
 import { addControlCommands } from './commands/control.ts';
@@ -53,6 +54,7 @@ addApplyCommand(program);
 addControlCommands(program);
 addTokenCommands(program);
 addSigningKeyCommand(program);
+addBackupCommands(program);
 addInitCommand(program);
 addDeployCommand(program);
 

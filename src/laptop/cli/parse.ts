@@ -1,5 +1,6 @@
 // Parsers for flag values. The server checks the ranges of crawl options, so that they are stated once.
 import { readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { InvalidArgumentError } from 'commander';
 
@@ -19,6 +20,13 @@ export function numberBetween(least: number, most: number): (text: string) => nu
 export function port(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
   return numberBetween(0, 65_535)(text);
+}
+
+/** An empty one, as from a variable that is not set, would listen everywhere. */
+export function hostAddress(text: string): string {
+  const bare = text.trim().replace(/^\[(.*)\]$/, '$1');
+  if (isIP(bare) || (/^[\w.-]+$/.test(bare) && !/^(?:[\d.]+|0x.*)$/i.test(bare))) return bare;
+  throw new InvalidArgumentError('It must be an IP address or a host name, with no port.');
 }
 
 export function repeated(text: string, earlier: string[] = []): string[] {

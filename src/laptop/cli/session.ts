@@ -21,10 +21,16 @@ export interface SessionFlags {
   json?: boolean;
 }
 
+export function addDataFlag(command: Command): Command {
+  return command.option('--data <dir>', 'folder for local state', DEFAULT_DATA_DIR);
+}
+
 export function addRuntimeFlags(command: Command): Command {
-  return command
-    .option('--data <dir>', 'folder for local state', DEFAULT_DATA_DIR)
-    .option('--var <name=value>', 'set a variable of the local Worker; repeatable', pairs('='));
+  return addDataFlag(command).option(
+    '--var <name=value>',
+    'set a variable of the local Worker; repeatable',
+    pairs('='),
+  );
 }
 
 export function addSessionFlags(command: Command): Command {

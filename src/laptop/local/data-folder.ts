@@ -2,14 +2,19 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
+import type { HoldAddress } from './hold.ts';
 
 const SQLITE_BUSY = 5;
+/** Holds the Worker's variable RESTORED_AT. */
+export const RESTORED_AT_FILE = 'state/restored-at';
 
 /** How to reach the process that holds a folder. */
 export interface Owner {
   url: string;
   token: string;
   pid: number;
+  /** Where a backup asks it to hold still. */
+  hold?: HoldAddress;
 }
 
 export class FolderInUseError extends Error {}

@@ -4,13 +4,15 @@ import { type BrowserService, startBrowserService } from './browser-service.ts';
 import { bundleWorker } from './bundle.ts';
 import { PACKAGE_ROOT, readConfig, workerSettings } from './config.ts';
 import { cronTrigger, repeat } from './cron.ts';
-import { DataFolder } from './data-folder.ts';
+import { DataFolder, RESTORED_AT_FILE } from './data-folder.ts';
 import { findBrowser } from './find-browser.ts';
+import { type FrontDoor, openFrontDoor, portInUse } from './front-door.ts';
+import { serveHolds } from './hold.ts';
 import { type LogEntry, logTo, toLogEntry } from './log.ts';
 import { liveHostLimit } from './open-files.ts';
 import { readProxies } from './proxies.ts';
 import { type Gateway, startGateway } from './proxy-gateway.ts';
-import { createMiniflare } from './workerd.ts';
+import { createMiniflare, suspendWorkerd } from './workerd.ts';
 
 /** Nothing is billed locally, so results show sooner, short gaps need no alarm, and lost work is looked for sooner. */
 const LOCAL_VARS = { MAX_RUN_SECONDS: '1.5', MAX_SLEEP_SECONDS: '2', AUDIT_SECONDS: '5' };
@@ -18,6 +20,8 @@ const VAR_PREFIX = 'EDGECRAWL_VAR_';
 
 export interface RuntimeOptions {
   dataDir: string;
+  /** An address to listen on, where only the Worker is reachable. By default miniflare itself listens, on 127.0.0.1. */
+  host?: string;
   /** 0, the default, takes any free port. */
   port?: number;
   /** By default one is made and kept in `dataDir`. */
@@ -101,6 +105,7 @@ async function startIn(
       ...LOCAL_VARS,
       MAX_BROWSERS: '1',
       MAX_LIVE_HOSTS: String(liveHostLimit()),
+      RESTORED_AT: folder.read(RESTORED_AT_FILE) ?? '',
       ...varsFromEnvironment(),
       ...options.vars,
       EDGECRAWL_TOKEN: token,
@@ -109,11 +114,12 @@ async function startIn(
     serviceBindings: options.serviceBindings,
     // Otherwise every site is told that the request comes from a Worker on example.com.
     stripCfConnectingIp: false,
+    unsafeDirectSockets: options.host ? [{ host: '127.0.0.1', port: 0 }] : [],
   };
   const miniflare = createMiniflare(
     convertV4MiniflareOptions({
       host: '127.0.0.1',
-      port: options.port ?? 0,
+      port: options.host ? 0 : (options.port ?? 0),
       cf: false,
       logRequests: false,
       resourcePersistencePath: folder.stateDir,
@@ -122,7 +128,14 @@ async function startIn(
       workers: [worker, cron.worker, ...(relay ? [relay] : [])],
     }),
   );
-  const { origin: url } = await miniflare.ready.catch(async (error: unknown) => {
+  let door: FrontDoor | undefined;
+  const listen = async (): Promise<string> => {
+    const { origin } = await miniflare.ready;
+    const workerUrl = (): Promise<URL> => miniflare.unsafeGetDirectURL(config.name);
+    if (options.host) door = await openFrontDoor(options.host, options.port ?? 0, workerUrl);
+    return origin;
+  };
+  const url = await listen().catch(async (error: unknown) => {
     // Disposing rethrows the same failure once it has cleaned up.
     await miniflare.dispose().catch(() => undefined);
     throw error;
@@ -130,16 +143,21 @@ async function startIn(
 
   const tick = (): Promise<void> => cron.fire(miniflare);
   const stopTicking = repeat(options.tickSeconds ?? 60, () => tick().catch((error) => log('error', String(error))));
-  folder.announce({ url, token, pid: process.pid });
+  // Windows has no signal that stops a process.
+  const holds = process.platform === 'win32' ? undefined : await serveHolds(suspendWorkerd);
+  folder.announce({ url, token, pid: process.pid, hold: holds?.address });
   return {
-    url,
+    url: door?.url ?? url,
     token,
     logFile: folder.logFile,
     miniflare,
     tick,
     stop() {
       stopTicking();
-      stopping ??= miniflare.dispose().finally(release);
+      holds?.close();
+      stopping ??= Promise.all([door?.close(), miniflare.dispose()])
+        .then(() => undefined)
+        .finally(release);
       return stopping;
     },
   };
@@ -158,5 +176,5 @@ function varsFromEnvironment(): Record<string, string> {
 
 function explainStartFailure(error: unknown, port: number | undefined): unknown {
   if ((error as { code?: string }).code !== 'ERR_ADDRESS_IN_USE') return error;
-  return new Error(`port ${port} is in use. Stop what listens there, or choose another port with --port.`);
+  return portInUse(port);
 }

@@ -101,6 +101,7 @@ export interface Env {
   MAX_BROWSERS?: string;
   HOST_KEY?: string;
   DNS_URL?: string;
+  RESTORED_AT?: string;
   SIGNING_KEY?: string;
   PUBLIC_URL?: string;
   SIGNATURE_FORM?: string;
@@ -127,6 +128,8 @@ export interface Settings {
   /** The DNS over HTTPS resolver, for `ip`. */
   dnsUrl: string;
   changeRetentionMs: number;
+  /** When the data was last put back from a backup, or 0. */
+  restoredAt: number;
   signer: Signer | undefined;
 }
 
@@ -145,7 +148,11 @@ export function settingsOf(env: Env): Settings {
     );
   const dnsUrl = env.DNS_URL || 'https://cloudflare-dns.com/dns-query';
   if (!URL.canParse(dnsUrl)) throw new RequestError('unavailable', 'The variable DNS_URL must be a URL.');
+  const restoredAt = env.RESTORED_AT ? Date.parse(env.RESTORED_AT) : 0;
+  if (Number.isNaN(restoredAt))
+    throw new RequestError('unavailable', 'The variable RESTORED_AT must be a time, such as 2027-01-31T09:00:00Z.');
   return {
+    restoredAt,
     hostKey,
     dnsUrl,
     signer: signerOf(env),

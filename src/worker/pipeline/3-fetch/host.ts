@@ -42,7 +42,7 @@ export class Host extends DurableObject<Env> implements HostObject {
     const usage = noUsage();
     const storage = new HostStorage(state.storage, usage);
     const jobs = new Jobs(storage);
-    const pace = new Pace(storage, jobs.busy.length > 0, Date.now());
+    const pace = new Pace(storage, jobs.busy.length > 0, Date.now(), settingsOf(env).restoredAt);
     this.#context = {
       env,
       settings: settingsOf(env),

@@ -31,7 +31,16 @@ interface Next {
   completion?: number;
 }
 
-async function nextEvent(db: Database, crawl: CrawlRecord, { state, completion }: StoredWebhook): Promise<Next | null> {
+/** After a restore the same numbers go to other events, which a receiver must not take for repeats. */
+const idOf = (crawl: string, numbers: string, at: number, restoredAt: number): string =>
+  `msg_${crawl}_${numbers}${restoredAt > 0 && at >= restoredAt ? `_r${restoredAt}` : ''}`;
+
+async function nextEvent(
+  db: Database,
+  crawl: CrawlRecord,
+  { state, completion }: StoredWebhook,
+  restoredAt: number,
+): Promise<Next | null> {
   const sent = Math.max(state.sent, crawl.expiredChanges);
   if (completion && completion.afterChange <= sent) {
     const { number, at, afterChange: _, ...data } = completion;
@@ -41,7 +50,7 @@ async function nextEvent(db: Database, crawl: CrawlRecord, { state, completion }
       data: { crawl: crawl.id, ...data },
     };
     return {
-      event: { id: `msg_${crawl.id}_c${number}`, payload },
+      event: { id: idOf(crawl.id, `c${number}`, at, restoredAt), payload },
       state: { ...state, sent, sending: sent },
       completion: number,
     };
@@ -51,7 +60,8 @@ async function nextEvent(db: Database, crawl: CrawlRecord, { state, completion }
   if (sending <= sent) return null;
   const changes = (await readEvents(db, crawl.id, sent, sending - sent)).flatMap((each) => changesOf(each, 'type'));
   const payload = { type: 'pages.changed', timestamp: changes.at(-1)?.at ?? '', data: { crawl: crawl.id, changes } };
-  const event = changes.length > 0 ? { id: `msg_${crawl.id}_${sent}_${sending}`, payload } : null;
+  const id = idOf(crawl.id, `${sent}_${sending}`, Date.parse(payload.timestamp), restoredAt);
+  const event = changes.length > 0 ? { id, payload } : null;
   return { event, state: { ...state, sent, sending } };
 }
 
@@ -73,7 +83,7 @@ export async function notify(context: Context, id: string): Promise<void> {
   if (!stored || stored.state.isDisabled || Date.now() < stored.state.notBefore) return;
 
   let { revision, state } = stored;
-  const next = await nextEvent(db, crawl, stored);
+  const next = await nextEvent(db, crawl, stored, context.settings.restoredAt);
   let failure: WebhookFailure | null = null;
   if (next && !next.event) state = { ...next.state, sent: next.state.sending };
   if (next?.event) {

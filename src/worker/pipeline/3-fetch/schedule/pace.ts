@@ -27,11 +27,11 @@ export class Pace {
   #carefulRequests: number;
   #requestsSinceRestart = 0;
 
-  constructor(storage: HostStorage, hadWork: boolean, now: number) {
+  constructor(storage: HostStorage, hadWork: boolean, now: number, restoredAt = 0) {
     this.#storage = storage;
     this.#saved = storage.read<SavedPace>('pace', '') ?? blank(0);
-    // Without a saved time, a response may have ended just now.
-    this.#lastEnd = this.#saved.restingSince ?? now;
+    // Without a saved time, a response may have ended just now. A restore forgets the requests made since its backup.
+    this.#lastEnd = Math.max(this.#saved.restingSince ?? now, Math.min(restoredAt, now));
     if (hadWork && this.#saved.restingSince === undefined) {
       this.#saved.restarts++;
       this.rest();
