@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
@@ -18,6 +19,7 @@ const goBackTo = (file) =>
     rmSync(app.dataDir, { recursive: true });
     await restore(file, app.dataDir);
   });
+const wordsOf = (n) => createHash('sha512').update(`${n}`).digest('hex').replace(/\d/g, ' ');
 const bodyOf = async (id, url) =>
   (await app.request('GET', `/v1/crawls/${id}/content?${new URLSearchParams({ url })}`)).text();
 
@@ -25,7 +27,7 @@ test('a crawl that was running finishes whole, with its bodies, index and tokens
   const { dir, run } = workspace();
   const children = (n) => [2 * n, 2 * n + 1].filter((child) => child < 64).map((child) => `/${child}`);
   const routes = Object.fromEntries(
-    Array.from({ length: 63 }, (_, n) => [`/${n + 1}`, page(`quince ${n}`, ...children(n + 1))]),
+    Array.from({ length: 63 }, (_, n) => [`/${n + 1}`, page(`quince ${wordsOf(n)}`, ...children(n + 1))]),
   );
   const site = app.site(routes);
   const { token } = await app.client.createToken({ name: 'reader', access: 'read' });
@@ -39,7 +41,8 @@ test('a crawl that was running finishes whole, with its bodies, index and tokens
     stderr: expect.stringContaining('secrets'),
   });
   expect(readdirSync(app.dataDir).filter((name) => name.startsWith('draft'))).toEqual([]);
-  await app.completed(id);
+  const first = await app.completed(id);
+  expect(first.counts.fetched, JSON.stringify([first.counts, first.notes, first.reasons])).toBe(63);
   const { nextCursor: cursor } = await app.client.listChanges(id);
   const requests = site.paths().length;
 

@@ -7,7 +7,7 @@ import {
   request as requestTo,
   type ServerResponse,
 } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import { type AddressInfo, isIPv6, Socket } from 'node:net';
 import { pipeline } from 'node:stream';
 
 /** Headers about one connection, and miniflare's. Content-Length and Transfer-Encoding stay, since Node frames by them. */
@@ -19,6 +19,19 @@ export interface FrontDoor {
   /** Where this machine reaches it. */
   url: string;
   close(): Promise<void>;
+}
+
+type Done = (error?: Error | null) => void;
+
+/** The Worker may refuse a body and hang up while it is being sent. A failed write would discard the refusal unread. */
+class PatientSocket extends Socket {
+  override _write(chunk: Buffer, encoding: BufferEncoding, done: Done): void {
+    super._write(chunk, encoding, () => done());
+  }
+
+  override _writev(chunks: { chunk: Buffer; encoding: BufferEncoding }[], done: Done): void {
+    super._writev?.(chunks, () => done());
+  }
 }
 
 const passed = (headers: IncomingHttpHeaders): IncomingHttpHeaders =>
@@ -34,14 +47,15 @@ function pass(request: IncomingMessage, response: ServerResponse, worker: URL): 
   const absolute = /^https?:\/\//i.test(target) ? URL.parse(target) : null;
   const path = absolute ? absolute.pathname + absolute.search : target;
   if (!path.startsWith('/')) {
-    refuse(response, 400, 'invalid', 'The request must name a path.');
+    refuse(response, 400, 'invalid-request', 'The request must name a path.');
     return;
   }
   const named = absolute?.host ?? request.headers.host ?? '';
   // workerd makes a URL of it, in which a slash would begin the path.
   const host = PLAIN_HOST.test(named) && URL.canParse(`http://${named}`) ? named : 'localhost';
   // A connection for each request, so that no caller's bytes can run into another's.
-  const onward = requestTo(worker, { method, path, headers: { ...passed(request.headers), host }, agent: false });
+  const createConnection = (): Socket => new PatientSocket().setNoDelay().connect(Number(worker.port), worker.hostname);
+  const onward = requestTo(worker, { method, path, headers: { ...passed(request.headers), host }, createConnection });
   onward.on('response', (answer) => {
     const { 'transfer-encoding': _, ...headers } = passed(answer.headers);
     response.writeHead(answer.statusCode ?? 502, headers).flushHeaders();
@@ -49,7 +63,6 @@ function pass(request: IncomingMessage, response: ServerResponse, worker: URL): 
     pipeline(answer, response, () => undefined);
   });
   onward.on('error', () => refuse(response, 503, 'unavailable', 'The Worker did not answer. Try again.'));
-  // The Worker may answer before it has read the body.
   onward.on('close', () => request.unpipe(onward).resume());
   response.on('close', () => onward.destroy());
   request.pipe(onward);

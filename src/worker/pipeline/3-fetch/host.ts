@@ -42,10 +42,11 @@ export class Host extends DurableObject<Env> implements HostObject {
     const usage = noUsage();
     const storage = new HostStorage(state.storage, usage);
     const jobs = new Jobs(storage);
-    const pace = new Pace(storage, jobs.busy.length > 0, Date.now(), settingsOf(env).restoredAt);
+    const settings = settingsOf(env);
+    const pace = new Pace(storage, jobs.busy.length > 0, Date.now(), settings.restoredAt);
     this.#context = {
       env,
-      settings: settingsOf(env),
+      settings,
       storage,
       jobs,
       pace,
