@@ -14,6 +14,8 @@ const LARGE_BYTES = 256 * 1024;
 const SETTLED_MS = 2500;
 const PATIENCE_MS = 60_000;
 const PAGES_A_STEP = 4096;
+/** SQLite builds a `-shm` file again from the `-wal`. A `.kj-tmp` one is a blob that workerd is still writing. */
+const NOT_NEEDED = /-shm$|\/\.kj-tmp\./;
 const SQLITE_LOCKED_OUT = [5, 6, 15];
 
 const isBlob = (path: string): boolean => /^state\/r2\/.*\/blobs\//.test(path);
@@ -74,8 +76,7 @@ class Snapshot {
   }
 
   #copyChanged(isHarmless: (error: unknown) => boolean): void {
-    // SQLite builds a `-shm` file again from the `-wal`.
-    const isCopied = (path: string): boolean => !path.endsWith('-shm') && !this.#large.has(path.replace(/-wal$/, ''));
+    const isCopied = (path: string): boolean => !NOT_NEEDED.test(path) && !this.#large.has(path.replace(/-wal$/, ''));
     const paths = new Set(keptFiles(this.#from).filter(isCopied));
     for (const path of this.#copied.keys()) {
       if (paths.has(path)) continue;
@@ -148,6 +149,7 @@ export async function takeSnapshot(folder: DataFolder, to: string): Promise<void
   try {
     snapshot.prepare();
     for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(1000)) {
+      // The first pass may have been long.
       snapshot.prepare();
       try {
         await whileStill(folder, () => snapshot.capture());
