@@ -37,6 +37,8 @@ import type {
   PatchRequest,
   Principal,
   Reading,
+  Scraped,
+  ScrapeRequest,
   SearchHit,
   SeedFile,
   SeedInput,
@@ -61,6 +63,11 @@ export class Client extends Connection {
   /** Makes the named crawls agree with these settings, and says what it changed. */
   apply(request: ApplyRequest, query: { dryRun?: boolean } = {}): Promise<ApplyResult> {
     return this.json('POST', '/v1/apply', { json: request, query });
+  }
+
+  /** A page that is refused or fails is an answer too, with its `page.reason`. */
+  scrape(request: ScrapeRequest): Promise<Scraped> {
+    return this.json('POST', '/v1/scrape', { json: request });
   }
 
   addSeeds(id: string, seeds: SeedInput[], file?: SeedFile): Promise<Crawl> {

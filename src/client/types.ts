@@ -19,6 +19,7 @@ export type {
   SearchHit,
   Shape,
 } from '../core/crawl/resources.ts';
+export type { Scraped, ScrapeRequest } from '../core/crawl/scrape.ts';
 export type { NewToken, Principal, Token, TokenRequest } from '../core/crawl/tokens.ts';
 export type { Preset } from '../core/traps/presets/schema.ts';
 

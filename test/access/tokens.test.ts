@@ -158,13 +158,16 @@ test('MCP answers in parts, with sources', async () => {
   expect(parts[1]).toMatch(/Paragraph 899 of the rules for a sabbatical.$/);
   expect(await use('changes', { crawl: 'handbook' })).toContain(`added ${site.url('/leave')}`);
   expect(await use('why', { url: site.url('/gone'), crawl: open })).toMatch(/State: failed.*Advice: /s);
+  expect(await use('scrape', { url: site.url('/leave'), part: 3 })).toMatch(
+    /^Title: Leave\n.*Part 3 of 3.*Paragraph 899/s,
+  );
   expect(await use('start_crawl', { url: site.url('/gone'), name: 'by an agent' })).toContain('Started');
   expect(await use('list_crawls')).toContain('by an agent');
 });
 
 test.each(['read', 'read one', 'write one', 'write'])('every MCP tool keeps to the token: %s', async (kind) => {
   const { use, names } = await mcpAs(kind);
-  const writing = kind === 'write' ? ['start_crawl'] : [];
+  const writing = kind === 'write' ? ['scrape', 'start_crawl'] : [];
   expect(names).toEqual(['changes', 'list_crawls', 'read_page', 'search', 'why', ...writing].sort());
   if (kind !== 'write') expect(await use('start_crawl', { url: site.url() })).not.toContain('Started');
   if (!kind.endsWith('one')) return;

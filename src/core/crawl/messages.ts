@@ -4,6 +4,7 @@ import type { Sight } from '../changes/look.ts';
 import type { ContentSignals } from '../robots/rules.ts';
 import type { App } from '../traps/apps.ts';
 import type { Role } from '../traps/views.ts';
+import type { LinkRules } from './link-rules.ts';
 import type { BasicLogins } from './logins.ts';
 import type { Options } from './options.ts';
 import type { Derived, Described } from './readable.ts';
@@ -78,6 +79,7 @@ export interface Lease {
 
 /** A crawl as its hosts see it. It holds secrets, so it travels by RPC and never in a queue. */
 export interface CrawlSnapshot {
+  linkRules?: LinkRules;
   /** The version of the crawl's record. Absent in version 1. */
   v?: number;
   crawl: string;

@@ -1,12 +1,13 @@
 // The options that say how stored pages are read.
 import { z } from 'zod';
+import { DEFAULT_CHUNK_CHARS, MAX_CHUNK_CHARS, MIN_CHUNK_CHARS } from '../extract/chunk-sizes.ts';
 import { type Fields, MAX_SELECTOR_CHARS, selectorProblemOf } from '../extract/selectors.ts';
 
 const MAX_RULE_SELECTORS = 50;
 const MAX_FIELDS = 100;
 const MAX_NAME_CHARS = 100;
 
-const selector = z
+export const selector = z
   .string()
   .superRefine((css, context) => {
     const problem = selectorProblemOf(css);
@@ -57,6 +58,14 @@ export const fieldsSchema = named(holding(named(holding(named(leaf))))).refine(
   (fields) => countOf(fields) <= MAX_FIELDS,
   `must have at most ${MAX_FIELDS} fields, with the nested ones`,
 );
+
+export const maxCharsSchema = z.coerce
+  .number()
+  .int()
+  .min(MIN_CHUNK_CHARS)
+  .max(MAX_CHUNK_CHARS)
+  .default(DEFAULT_CHUNK_CHARS)
+  .describe('Of a chunk.');
 
 export const chunkSchema = z.object({
   id: z.string().describe('Changes only when the chunk does.'),

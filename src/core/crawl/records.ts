@@ -13,6 +13,7 @@ import { DEFAULT_MAX_PAGES, type Options, optionsSchema } from './options.ts';
 import { noRevisits, type Revisits } from './revisits.ts';
 import type { RoundTotals } from './round-totals.ts';
 import { newRoundTotals } from './round-totals.ts';
+import type { Purpose } from './scrape.ts';
 import { dropSecrets } from './secrets.ts';
 import { noTiers } from './site-records.ts';
 import { sum } from './slices.ts';
@@ -44,7 +45,7 @@ export type Scan =
   | { type: 'reopen'; after: UrlId | null; reasons: Reason[]; relink: boolean; sites?: string[] };
 
 export type MaintenanceStep =
-  'garbage' | 'round' | 'bodies' | 'scan' | 'reprocess' | 'review' | 'dispatch' | 'purge' | 'drop';
+  'garbage' | 'round' | 'bodies' | 'scan' | 'reprocess' | 'review' | 'dispatch' | 'expire' | 'purge' | 'drop';
 
 /** Background work that keeps failing. */
 export interface Problem {
@@ -93,7 +94,7 @@ export interface Applied {
   proofs: Record<string, string>;
 }
 
-export interface CrawlRecord {
+export interface CrawlRecord extends Purpose {
   v: number;
   id: string;
   /** The D1 bindings that hold its rows and its search index. Without them, DB and SEARCH. */
@@ -227,6 +228,7 @@ export function snapshotOf(crawl: CrawlRecord): CrawlSnapshot {
     options: dropSecrets(optionsSchema, options, 'sites'),
     basicLogins: crawl.basicLogins,
     loginEdits: crawl.loginEdits,
+    linkRules: crawl.linkRules && { ...crawl.linkRules, patterns: undefined },
   };
 }
 

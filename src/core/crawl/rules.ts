@@ -5,11 +5,12 @@ import { hostnameOf } from '../url/parts.ts';
 import { compilePatterns, firstMatching } from '../url/patterns.ts';
 import { isPrivateHost } from '../url/private-address.ts';
 import type { Roots } from '../url/scope.ts';
+import { compileLinkRules } from './link-rules.ts';
 import type { Options } from './options.ts';
 import { appsOf, type CrawlRecord } from './records.ts';
 import type { Refusal } from './states.ts';
 
-type Learned = Pick<CrawlRecord, 'apps' | 'trusted'>;
+type Learned = Pick<CrawlRecord, 'apps' | 'trusted' | 'linkRules'>;
 
 /** What a crawl's options and presets say of a URL. Admission, dispatch, /explain and /check all ask here. */
 export class UrlRules {
@@ -24,7 +25,9 @@ export class UrlRules {
     this.#options = options;
     this.#learned = learned;
     this.#trusted = firstMatching(learned.trusted);
-    this.#patterns = compilePatterns(options.include, options.exclude);
+    const byGlobs = compilePatterns(options.include, options.exclude);
+    const byRules = learned.linkRules && compileLinkRules(learned.linkRules);
+    this.#patterns = byRules ? (url) => byGlobs(url) ?? byRules(url) : byGlobs;
   }
 
   /** Refusals that need no row. */
@@ -84,7 +87,7 @@ export class UrlRules {
   }
 
   refuseDepth(depth: number): Refusal | null {
-    const { maxDepth } = this.#options;
+    const maxDepth = this.#learned.linkRules?.onlyLists ? 0 : this.#options.maxDepth;
     if (maxDepth === null || depth <= maxDepth) return null;
     return { reason: 'depth-limit', detail: `It is ${depth} links from a seed, and maxDepth is ${maxDepth}.` };
   }

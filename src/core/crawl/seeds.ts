@@ -66,6 +66,7 @@ export function vetSeed(written: string | WrittenSeed, refuse: (url: string) => 
 export function vetSeeds(
   written: (string | WrittenSeed)[],
   refuse: (url: string) => string | null = () => null,
+  field = 'seeds',
 ): { seeds: Seed[]; rejected: Rejected[] } {
   requireFewSeeds(written.length);
   const seeds: Seed[] = [];
@@ -85,5 +86,5 @@ export function vetSeeds(
   if (seeds.length > 0) return { seeds, rejected };
   const [first] = rejected;
   const cause = first ? `none can be crawled. ${JSON.stringify(first.seed)}: ${first.message}` : 'no seed was given.';
-  throw new RequestError('invalid-request', `seeds: ${cause}`);
+  throw new RequestError('invalid-request', `${field}: ${cause}`);
 }

@@ -6,7 +6,8 @@ import type { CrawlRecord } from '../crawl/records.ts';
 import { jsonBytes } from '../crawl/slices.ts';
 import type { UrlRecord } from '../crawl/url-records.ts';
 import { storedPageOf, urlOf } from '../crawl/url-records.ts';
-import { chunksOf, DEFAULT_CHUNK_CHARS } from '../extract/chunks.ts';
+import { DEFAULT_CHUNK_CHARS } from '../extract/chunk-sizes.ts';
+import { chunksOf } from '../extract/chunks.ts';
 import { fieldsOf } from '../extract/fields.ts';
 import { mainContent } from '../extract/main-content.ts';
 

@@ -3,6 +3,7 @@ import { isHtml } from '../body/media-type.ts';
 import { clip, tidy } from '../html/strings.ts';
 import { withAnchor } from '../url/route.ts';
 import { type Block, blocksOf } from './blocks.ts';
+import { DEFAULT_CHUNK_CHARS, MAX_CHUNK_CHARS, MIN_CHUNK_CHARS } from './chunk-sizes.ts';
 import { CUT_NOTICE, mainContent, type StoredPage } from './main-content.ts';
 import { LEAST_FILL, piecesOf, rankAt } from './pieces.ts';
 
@@ -13,9 +14,6 @@ export interface Chunk {
   markdown: string;
 }
 
-export const DEFAULT_CHUNK_CHARS = 2000;
-export const MIN_CHUNK_CHARS = 100;
-export const MAX_CHUNK_CHARS = 100_000;
 /** Each chunk repeats its address and headings, so a page of short sections would grow many times over. */
 export const MAX_CHUNKS = 20_000;
 const MAX_TOTAL_CHARS = 12_000_000;

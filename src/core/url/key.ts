@@ -9,9 +9,12 @@ export interface DedupeOptions {
   ignoreParams: string[];
 }
 
+/** In `ignoreParams`, it stands for them all. */
+export const EVERY_PARAM = '*';
 const MAY_HOLD_NOISE = /[?;(]/;
 
 function queryKey(query: string, ignoreParams: string[]): string {
+  if (ignoreParams.includes(EVERY_PARAM)) return '';
   const ignored = ignoreParams.map(comparableEscapes);
   const kept: { name: string; text: string }[] = [];
   for (const param of comparableEscapes(query).split('&')) {

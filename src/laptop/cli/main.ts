@@ -15,6 +15,7 @@ import { addInitCommand } from './commands/init.ts';
 import { addInspectCommands } from './commands/inspect.ts';
 import { addPageCommands } from './commands/pages.ts';
 import { addReportCommands } from './commands/reports.ts';
+import { addScrapeCommand } from './commands/scrape.ts';
 import { addSearchCommand } from './commands/search.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addShapeCommands } from './commands/shapes.ts';
@@ -39,6 +40,7 @@ const program = new Command('edgecrawl')
   });
 
 addCrawlCommand(program);
+addScrapeCommand(program);
 addDemoCommand(program);
 addServeCommand(program);
 addInspectCommands(program);

@@ -108,6 +108,25 @@ const FIXED: Binding[0][] = [
   'dedupe.ignoreTrailingSlash',
 ];
 
+/** What bears on one page. */
+const OF_A_PAGE: Binding[0][] = [
+  'allowPrivate',
+  'maxBytes',
+  'delayMs',
+  'maxCrawlDelayMs',
+  'robotsMatch',
+  'purposes',
+  'userAgent',
+  'headers',
+  'timeoutMs',
+  'retries',
+  'retryDelayMs',
+  'render',
+  'content.only',
+  'content.without',
+  'fields',
+];
+
 /** The names that `edit --clear` takes, and the edit that each makes. */
 export const CLEARED: Record<string, PatchRequest> = {
   name: { name: null },
@@ -128,10 +147,11 @@ export const CLEARED: Record<string, PatchRequest> = {
   destination: { destination: null },
 };
 
-export function addOptionFlags(command: Command, use: 'start' | 'edit' = 'start'): Command {
+export function addOptionFlags(command: Command, use: 'start' | 'edit' | 'scrape' = 'start'): Command {
   for (const [heading, bindings] of Object.entries(GROUPS)) {
     for (const [target, option] of bindings)
-      if (use === 'start' || !FIXED.includes(target)) command.addOption(option.helpGroup(heading));
+      if (use === 'scrape' ? OF_A_PAGE.includes(target) : use === 'start' || !FIXED.includes(target))
+        command.addOption(option.helpGroup(heading));
   }
   return command;
 }

@@ -6,18 +6,20 @@ import { refusalOf } from '../store/failures.ts';
 import { addApplyRoute } from './apply.ts';
 import { addCrawlRoutes } from './crawls.ts';
 import { addDashboard } from './dashboard.ts';
+import { addFirecrawlRoutes } from './firecrawl/routes.ts';
 import { addHealthRoute } from './health.ts';
 import { addKeyDirectory } from './key-directory.ts';
 import { addMcpRoutes } from './mcp/route.ts';
 import { addResultRoutes } from './results.ts';
 import type { App } from './route.ts';
-import { callerOf } from './route.ts';
+import { callerOf, isFirecrawlPath } from './route.ts';
 import { addStatusRoutes } from './status.ts';
 import { addTokenRoutes } from './tokens.ts';
 
-function errorResponse(code: ErrorCode, message: string): Response {
+function errorResponse(path: string, code: ErrorCode, message: string): Response {
   const headers = code === 'unauthorized' ? { 'www-authenticate': 'Bearer' } : undefined;
-  return Response.json({ error: { code, message } }, { status: ERROR_STATUS[code], headers });
+  const body = isFirecrawlPath(path) ? { success: false, code, error: message } : { error: { code, message } };
+  return Response.json(body, { status: ERROR_STATUS[code], headers });
 }
 
 export const app: App = new OpenAPIHono();
@@ -28,6 +30,7 @@ addResultRoutes(app);
 addStatusRoutes(app);
 addTokenRoutes(app);
 addMcpRoutes(app);
+addFirecrawlRoutes(app);
 addKeyDirectory(app);
 addHealthRoute(app);
 addDashboard(app);
@@ -39,6 +42,7 @@ app.notFound(async (c) => {
   // Without a token, every path of the API answers alike.
   if (/^\/v\d(?:\/|$)/.test(c.req.path)) await callerOf(c);
   return errorResponse(
+    c.req.path,
     'not-found',
     `There is no route ${c.req.method} ${c.req.path.slice(0, 200)}. /openapi.json lists them.`,
   );
@@ -47,6 +51,10 @@ app.onError((error, c) => {
   if (!(error instanceof RequestError))
     log('error', 'request-failed', { crawl: /^\/v1\/crawls\/(\w+)/.exec(c.req.path)?.[1], error });
   const refusal = refusalOf(error);
-  if (refusal) return errorResponse(refusal.code, refusal.message);
-  return errorResponse('internal', "The request failed, and may be made again. The Worker's log has the cause.");
+  if (refusal) return errorResponse(c.req.path, refusal.code, refusal.message);
+  return errorResponse(
+    c.req.path,
+    'internal',
+    "The request failed, and may be made again. The Worker's log has the cause.",
+  );
 });

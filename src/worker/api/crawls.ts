@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import type { Action } from '../../core/crawl/commands.ts';
-import { invalid } from '../../core/crawl/errors.ts';
 import {
   createSchema,
   dropSeedsSchema,
@@ -10,16 +9,16 @@ import {
   seedsSchema,
 } from '../../core/crawl/options.ts';
 import { crawlSchema } from '../../core/crawl/resources.ts';
+import { scrapedSchema, scrapeSchema } from '../../core/crawl/scrape.ts';
 import { act, crawlsQuerySchema, deleteCrawl, editCrawl, getCrawl, listCrawls } from '../operations/crawls.ts';
 import { erasePage, refetchPages, removeSeeds } from '../operations/page-commands.ts';
+import { scrape } from '../operations/scrape.ts';
 import { addSeeds, createCrawl } from '../operations/seeds.ts';
 import { reopenClosedShape } from '../operations/shapes.ts';
-import { parse, readJson } from './input.ts';
+import { idempotencyKeyOf, MAX_KEY_CHARS, parse, readJson } from './input.ts';
 import type { App } from './route.ts';
 import { route } from './route.ts';
 import { readSeedRequest, seedBodies } from './seed-request.ts';
-
-const MAX_KEY_CHARS = 255;
 
 const ACTIONS: Record<Exclude<Action, 'recrawl'>, string> = {
   pause: 'Stop making requests, and keep what is queued',
@@ -42,10 +41,21 @@ export function addCrawlRoutes(app: App): void {
       answer,
     },
     async ({ caller, request }) => {
-      const key = request.headers.get('idempotency-key') || null;
-      if (key && key.length > MAX_KEY_CHARS) invalid(`Idempotency-Key: longer than ${MAX_KEY_CHARS} characters`);
+      const key = idempotencyKeyOf(request, 'Idempotency-Key');
       return createCrawl(caller, await readSeedRequest(request, createSchema), key);
     },
+  );
+
+  route(
+    app,
+    {
+      method: 'post',
+      path: '/v1/scrape',
+      summary: 'Fetch one page, and keep nothing',
+      body: { 'application/json': scrapeSchema },
+      answer: scrapedSchema,
+    },
+    async ({ caller, request }) => scrape(caller, parse(scrapeSchema, await readJson(request))),
   );
 
   const list = z.object({ crawls: z.array(crawlSchema), nextCursor: z.string().nullable() });

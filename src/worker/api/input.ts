@@ -10,6 +10,7 @@ const MIB = 1024 * 1024;
 const MAX_SEED_REQUEST_BYTES = 16 * MIB;
 const MAX_REQUEST_BYTES = 2 * MIB;
 const SEED_ROUTE = /^POST \/v1\/(?:apply|crawls(?:\/[^/]+\/seeds)?)$/;
+export const MAX_KEY_CHARS = 255;
 const ISSUES_SHOWN = 5;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
@@ -72,4 +73,9 @@ export function parseJson(text: string, field: string): unknown {
 
 export async function readJson(request: Request): Promise<unknown> {
   return parseJson(decode(new Uint8Array(await request.arrayBuffer()), 'utf-8'), 'body');
+}
+
+export function idempotencyKeyOf(request: Request, header: string): string | null {
+  const key = request.headers.get(header) || null;
+  return key && key.length > MAX_KEY_CHARS ? invalid(`${header}: longer than ${MAX_KEY_CHARS} characters`) : key;
 }

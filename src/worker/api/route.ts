@@ -38,6 +38,9 @@ interface Route<Query extends z.ZodObject, Answer extends z.ZodType> {
   answer?: Answer | string[];
 }
 
+export const isFirecrawlPath = (path: string): boolean => /^\/v2(?:\/|$)/.test(path);
+const firecrawlError = z.object({ success: z.literal(false), code: z.string(), error: z.string() });
+
 function describe({
   method,
   path,
@@ -67,7 +70,10 @@ function describe({
     },
     responses: {
       [status ?? 200]: { description: 'Done', content },
-      default: { description: 'An error', content: contentOf([['application/json', errorSchema]]) },
+      default: {
+        description: 'An error',
+        content: contentOf([['application/json', isFirecrawlPath(path) ? firecrawlError : errorSchema]]),
+      },
     },
   };
 }

@@ -62,7 +62,7 @@ function recrawl(crawl: CrawlRecord, now: number): void {
   askForBodyAudit(crawl);
 }
 
-function markDeleted(crawl: CrawlRecord): void {
+export function markDeleted(crawl: CrawlRecord): void {
   crawl.status = 'deleted';
   crawl.epoch++;
   crawl.problems = {};
@@ -79,6 +79,8 @@ export async function applyCommand(tx: CrawlTransaction, command: Command, id: s
   if (crawl.status === 'deleted') noSuchCrawl(crawl.id);
   crawl.commands = [...crawl.commands, id].slice(-COMMANDS_KEPT);
   if (command.type === 'edit' && command.patch.login) await requireSeedAtLogin(tx, command.patch.login);
+  if (crawl.job && command.type === 'edit' && ('headers' in command.patch || 'login' in command.patch))
+    crawl.hasChangedLogin = true;
   if (command.type === 'edit') editOptions(tx, withStoredSecrets(command.patch, crawl.options));
   else if (command.type === 'apply') adoptSettings(tx, command);
   else if (command.type === 'prioritize') await prioritize(tx, command.seeds);

@@ -2,6 +2,7 @@
 
 import { isHtml } from '../../core/body/media-type.ts';
 import { digestOf } from '../../core/changes/digest.ts';
+import { readsLinksOn } from '../../core/crawl/link-rules.ts';
 import type { StoredBody } from '../../core/crawl/messages.ts';
 import { roleOf } from '../../core/crawl/roles.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
@@ -29,7 +30,7 @@ const BODY_BYTES_A_COMMIT = 6 * 1024 * 1024;
 function linksOf(tx: CrawlTransaction, row: UrlRecord, reading: PageReading | null): Candidate[] {
   const { redirectTo } = row.page;
   if (row.state === 'redirected' && redirectTo) return [followRedirect(tx, row, redirectTo)];
-  const links = linksOfStored(row, reading);
+  const links = readsLinksOn(tx.crawl.linkRules, urlOf(row)) ? linksOfStored(row, reading) : [];
   return links.map((url) => ({
     url,
     depth: row.depth + 1,

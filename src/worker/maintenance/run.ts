@@ -3,6 +3,7 @@
 import { messageOf } from '../../core/crawl/errors.ts';
 import type { CrawlRecord, MaintenanceStep } from '../../core/crawl/records.ts';
 import { waitingIn } from '../../core/crawl/records.ts';
+import { markDeleted } from '../lifecycle/control.ts';
 import { dispatchOrFinish } from '../lifecycle/dispatch-or-finish.ts';
 import { auditBodies } from '../lifecycle/lost-bodies.ts';
 import { startRoundIfDue } from '../lifecycle/rounds.ts';
@@ -39,6 +40,7 @@ const STEPS: Record<Exclude<MaintenanceStep, 'drop'>, Work> = {
   reprocess,
   review,
   dispatch: auditIfDue,
+  expire: ({ crawl }) => markDeleted(crawl),
   purge,
 };
 

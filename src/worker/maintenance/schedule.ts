@@ -23,7 +23,8 @@ function timesOf(crawl: CrawlRecord, { auditMs }: Settings): Times {
   if (waitingIn(tally) + sum(tally.leased) > 0) times.push(deadline);
   const isCollecting = crawl.tidy !== null && !problems.garbage;
   return {
-    garbage: isAtRest && crawl.tidy !== null && 0,
+    expire: crawl.expiresAt,
+    garbage: isAtRest && crawl.tidy !== null && crawl.expiresAt === undefined && 0,
     round: status === 'completed' && isAtRest && !isCollecting && crawl.nextRoundAt,
     bodies: crawl.bodyAudit.after !== null && 0,
     // Lookups need the new keys, so even a paused crawl gets them.

@@ -4,12 +4,13 @@ import { invalid, RequestError } from '../../core/crawl/errors.ts';
 import { hasText } from '../../core/crawl/indexable.ts';
 import type { PartOf } from '../../core/crawl/readable.ts';
 import { rawOf, readableOf } from '../../core/crawl/readable.ts';
+import { maxCharsSchema } from '../../core/crawl/reading-options.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { storedPageOf, urlOf } from '../../core/crawl/url-records.ts';
-import { chunksOf, DEFAULT_CHUNK_CHARS, MAX_CHUNK_CHARS, MIN_CHUNK_CHARS } from '../../core/extract/chunks.ts';
+import { chunksOf } from '../../core/extract/chunks.ts';
 import { fieldsOf } from '../../core/extract/fields.ts';
-import { mainContent } from '../../core/extract/main-content.ts';
+import { mainContent, type StoredPage } from '../../core/extract/main-content.ts';
 import { metadataOf } from '../../core/extract/metadata.ts';
 import { callCoordinator } from '../platform/objects.ts';
 import type { Context } from '../store/context.ts';
@@ -21,14 +22,6 @@ import { crawlFor } from './caller.ts';
 import { findPage, type Read, readVersion, versionSchema } from './versions.ts';
 
 const FORM_TYPES = { text: 'text/plain; charset=utf-8', markdown: 'text/markdown; charset=utf-8' };
-
-export const maxCharsSchema = z.coerce
-  .number()
-  .int()
-  .min(MIN_CHUNK_CHARS)
-  .max(MAX_CHUNK_CHARS)
-  .default(DEFAULT_CHUNK_CHARS)
-  .describe('Of a chunk.');
 
 export const contentQuerySchema = z.strictObject({
   url: z.string().min(1),
@@ -76,11 +69,24 @@ async function readPresent(context: Context, crawl: CrawlRecord, found: UrlRecor
   return { content: row.page.stored.content, body };
 }
 
-const asJson = (value: object): ContentAnswer => ({ body: JSON.stringify(value), mediaType: 'application/json' });
+const asJson = (value: unknown): ContentAnswer => ({ body: JSON.stringify(value), mediaType: 'application/json' });
 
 interface ContentAnswer {
   body: Uint8Array | string;
   mediaType: string;
+}
+
+/** A stored page in one of the forms that are read from it. */
+export function readingOf(
+  crawl: CrawlRecord,
+  row: UrlRecord,
+  page: StoredPage,
+  format: 'text' | 'markdown' | 'fields' | 'metadata' | 'chunks',
+  maxChars: number,
+): string | object | null {
+  if (format === 'fields') return fieldsOf(page, crawl.options.fields ?? {});
+  if (format === 'metadata') return metadataOf(page);
+  return format === 'chunks' ? chunksOf(page, maxChars, urlOf(row)) : (mainContent(page, format) ?? '');
 }
 
 export async function readContent(
@@ -103,10 +109,11 @@ export async function readContent(
     return { body, mediaType: isUsable ? typeHeader : type };
   }
   const page = storedPageOf(row, content, body, crawl.options.content);
-  if (format === 'fields') return asJson({ fields: fieldsOf(page, crawl.options.fields ?? {}) });
-  if (format === 'metadata') return asJson(metadataOf(page));
+  const reading = readingOf(crawl, row, page, format, maxChars);
+  if (format === 'fields') return asJson({ fields: reading });
+  if (format === 'metadata') return asJson(reading);
   const why = !version && row.page.stored?.content.noText ? ` ${row.page.detail ?? ''}`.trimEnd() : '';
   if (!hasText({ type })) invalid(`format: this page is ${type}, which has no text.${why} Ask for format=raw.`);
-  if (format === 'chunks') return asJson({ chunks: chunksOf(page, maxChars, urlOf(row)) });
-  return { body: mainContent(page, format) ?? '', mediaType: FORM_TYPES[format] };
+  if (format === 'chunks') return asJson({ chunks: reading });
+  return { body: reading as string, mediaType: FORM_TYPES[format] };
 }

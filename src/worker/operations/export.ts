@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { invalid } from '../../core/crawl/errors.ts';
 import { isIndexable } from '../../core/crawl/indexable.ts';
+import { maxCharsSchema } from '../../core/crawl/reading-options.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { Page } from '../../core/crawl/resources.ts';
 import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
@@ -11,7 +12,7 @@ import { databaseOf } from '../store/databases.ts';
 import { endOfPart, readPages } from '../store/pages.ts';
 import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
-import { maxCharsSchema, readBodies } from './content.ts';
+import { readBodies } from './content.ts';
 import { pageCursorSchema } from './pages.ts';
 import { decodeCursor, encodeCursor, limitSchema } from './paging.ts';
 import { presentPage } from './present-page.ts';

@@ -32,6 +32,7 @@ const PROBLEMS: Record<keyof CrawlRecord['problems'], string> = {
   reprocess: "Reading the stored pages' links again",
   review: 'Judging copies and refused pages',
   dispatch: 'Handing URLs to the hosts',
+  expire: 'Deleting the crawl',
   purge: 'Deleting the crawl',
   drop: 'Deleting the crawl',
 };

@@ -8,7 +8,8 @@ import type { Options } from '../../core/crawl/options.ts';
 import { DEFAULT_OPTIONS } from '../../core/crawl/options.ts';
 import type { Applied, CrawlRecord } from '../../core/crawl/records.ts';
 import { newCrawl } from '../../core/crawl/records.ts';
-import type { Crawl } from '../../core/crawl/resources.ts';
+import type { Crawl, Rejected } from '../../core/crawl/resources.ts';
+import type { Purpose } from '../../core/crawl/scrape.ts';
 import type { Seed, WrittenSeed } from '../../core/crawl/seeds.ts';
 import { vetSeeds } from '../../core/crawl/seeds.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
@@ -36,6 +37,9 @@ export interface CrawlRequest {
   given: object;
   seeds: (string | WrittenSeed)[];
   applied?: Applied;
+  /** What the caller calls the seeds, for errors. */
+  seedsField?: string;
+  purpose?: Purpose;
 }
 
 const newId = (): string =>
@@ -87,20 +91,21 @@ async function draftOf({ context }: Caller, request: CrawlRequest): Promise<Craw
   return {
     ...newCrawl(newId(), { ...DEFAULT_OPTIONS, ...withStoredSecrets(request.options, null) }, hashOf(request), now),
     applied: request.applied,
+    ...request.purpose,
     database: main.binding,
     searchDatabase: search ? search.binding : undefined,
     loadingUntil: now + LOADING_MS,
   };
 }
 
-export async function createCrawl(
+export async function openCrawl(
   caller: Caller,
   request: CrawlRequest,
   idempotencyKey: string | null,
-): Promise<Crawl> {
+): Promise<{ crawl: CrawlRecord; rejected: Rejected[] }> {
   authorize(caller.principal, 'write');
   requireReachable(caller, request.options);
-  const { seeds, rejected } = vetSeeds(request.seeds, reachOf(caller));
+  const { seeds, rejected } = vetSeeds(request.seeds, reachOf(caller), request.seedsField);
   const { login = null } = request.options;
   if (login)
     requireLoginAtSeed(
@@ -121,6 +126,15 @@ export async function createCrawl(
     log('info', 'crawl-created', { crawl: crawl.id, count: seeds.length });
     crawl = await sendSeeds(caller, crawl, seeds);
   }
+  return { crawl, rejected };
+}
+
+export async function createCrawl(
+  caller: Caller,
+  request: CrawlRequest,
+  idempotencyKey: string | null,
+): Promise<Crawl> {
+  const { crawl, rejected } = await openCrawl(caller, request, idempotencyKey);
   return { ...(await presentCrawl(caller.context, crawl)), rejected };
 }
 

@@ -5,7 +5,7 @@ import { statement } from './database.ts';
 import { bindingsOf, openDatabase } from './databases.ts';
 
 /** DB also has a row for each crawl of another database, which is never brought up to date. */
-const IS_LIVE = `c.status != 'deleted' AND coalesce(c.record->>'database', 'DB') = ?1
+const IS_LIVE = `c.status != 'deleted' AND c.record->>'expiresAt' IS NULL AND coalesce(c.record->>'database', 'DB') = ?1
   AND (?2 = 'null' OR c.id IN (SELECT value FROM json_each(?2)))`;
 
 async function inEveryDatabase<Row>(
@@ -39,4 +39,10 @@ export async function readCrawlsOn(context: Context, ids: string[] | null, site:
 export async function readNames(context: Context, ids: string[] | null): Promise<string[]> {
   const sql = `SELECT c.record->>'$.options.name' AS label FROM crawls c WHERE ${IS_LIVE} AND label NOT NULL`;
   return (await inEveryDatabase<{ label: string }>(context, sql, ids)).map(({ label }) => label).sort();
+}
+
+/** Each with its first seed. */
+export function readRunning(context: Context, ids: string[] | null): Promise<{ id: string; url: string }[]> {
+  const sql = `SELECT c.id, coalesce(c.record->>'$.seeds[0]', '') AS url FROM crawls c WHERE c.status = 'running' AND ${IS_LIVE}`;
+  return inEveryDatabase(context, sql, ids);
 }

@@ -118,7 +118,7 @@ export async function readCrawls(
   limit: number,
   ids: string[] | null = null,
 ): Promise<{ crawls: CrawlRecord[]; next: number | null }> {
-  const sql = `SELECT seq, record FROM crawls WHERE seq < ?1 AND status != 'deleted'
+  const sql = `SELECT seq, record FROM crawls WHERE seq < ?1 AND status != 'deleted' AND record->>'expiresAt' IS NULL
     AND (?3 = 'null' OR id IN (SELECT value FROM json_each(?3))) ORDER BY seq DESC LIMIT ?2`;
   const rows = await mainDatabase(context).rows<Row>(
     statement(sql, before ?? Number.MAX_SAFE_INTEGER, limit + 1, JSON.stringify(ids)),

@@ -3,6 +3,7 @@ import narrowRows from '../../../migrations/0002_narrow_rows.sql';
 import destinations from '../../../migrations/0003_destinations.sql';
 import walls from '../../../migrations/0004_walls.sql';
 import tokensAndNames from '../../../migrations/0005_tokens_and_names.sql';
+import sightings from '../../../migrations/0006_sightings.sql';
 import documents from '../../../migrations/search/0001_documents.sql';
 import spellings from '../../../migrations/search/0002_spellings.sql';
 import { Database, statement } from './database.ts';
@@ -15,6 +16,7 @@ const MIGRATIONS = {
     '0003_destinations.sql': destinations,
     '0004_walls.sql': walls,
     '0005_tokens_and_names.sql': tokensAndNames,
+    '0006_sightings.sql': sightings,
   },
   SEARCH: { '0001_documents.sql': documents, '0002_spellings.sql': spellings },
 };

@@ -1,14 +1,16 @@
 // Each tool is an operation of the API, with its answer put in words.
 import { z } from 'zod';
-import { RequestError } from '../../../core/crawl/errors.ts';
+import { invalid, RequestError } from '../../../core/crawl/errors.ts';
 import { createSchema, labelSchema } from '../../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../../core/crawl/records.ts';
+import { scrapeSchema } from '../../../core/crawl/scrape.ts';
 import type { Need } from '../../operations/access.ts';
 import type { Caller } from '../../operations/caller.ts';
 import { changesQuerySchema, listChanges } from '../../operations/changes.ts';
 import { contentQuerySchema, readContent } from '../../operations/content.ts';
 import { findCrawl, listCrawls } from '../../operations/crawls.ts';
 import { crawlWith, explain } from '../../operations/explain.ts';
+import { scrape } from '../../operations/scrape.ts';
 import { searchAll, searchCrawl } from '../../operations/search.ts';
 import { createCrawl } from '../../operations/seeds.ts';
 import { parse } from '../input.ts';
@@ -17,6 +19,8 @@ import { describeCrawl, describePart, labelOf, more, oneLine } from './wording.t
 const HITS = 10;
 const CRAWLS = 20;
 const CHANGES = 50;
+/** MCP clients give up after a minute. */
+const SCRAPE_SECONDS = 50;
 const AGENT_MAX_PAGES = 1000;
 
 export interface Tool {
@@ -125,6 +129,14 @@ async function why(caller: Caller, given: { url: string; crawl?: string }): Prom
     .join('\n');
 }
 
+async function scrapePage(caller: Caller, given: { url: string; part: number }): Promise<string> {
+  const { page, markdown } = await scrape(caller, parse(scrapeSchema, { url: given.url, maxSeconds: SCRAPE_SECONDS }));
+  if (!markdown && (page.reason ?? page.noText))
+    invalid(`${page.url} was not read (${page.reason ?? page.noText}). ${oneLine(page.detail ?? '', 2000)}`);
+  const source = [`Title: ${oneLine(page.title ?? '')}`, `URL: ${page.url}`, `Fetched ${page.fetchedAt}`];
+  return describePart(source, markdown ?? '', given.part);
+}
+
 const startInput = z.object({
   url,
   name: labelSchema.optional(),
@@ -175,6 +187,12 @@ export const TOOLS: Record<string, Tool> = {
     'Explain why a URL is or is not among the crawled pages, and what to do to get it.',
     z.object({ url, crawl: crawl.optional() }),
     why,
+  ),
+  scrape: tool(
+    'write',
+    'Fetch any page now, and read its main content as Markdown. Each part of a long page fetches it again.',
+    z.object({ url, part }),
+    scrapePage,
   ),
   start_crawl: tool(
     'write',

@@ -27,7 +27,10 @@ export async function admitSeeds(tx: CrawlTransaction, seeds: Seed[]): Promise<v
   const { lastSeq } = crawl.tally;
   const basicLogins = withBasicLogins(crawl.basicLogins, seeds);
   // Hosts learn of a new password as they do of an edit.
-  if (lastSeq > 0 && JSON.stringify(basicLogins) !== JSON.stringify(crawl.basicLogins)) crawl.epoch++;
+  if (lastSeq > 0 && JSON.stringify(basicLogins) !== JSON.stringify(crawl.basicLogins)) {
+    crawl.epoch++;
+    if (crawl.job) crawl.hasChangedLogin = true;
+  }
   crawl.basicLogins = basicLogins;
   await admit(
     tx,

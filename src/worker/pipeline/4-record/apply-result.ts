@@ -74,7 +74,8 @@ export function applyResult(
     return;
   }
   const wasRequested = given.at !== undefined;
-  if (!wasRequested) tx.charge(row, -1);
+  const isFree = tx.crawl.linkRules !== undefined && given.state === 'redirected' && !given.held;
+  if (!wasRequested || isFree) tx.charge(row, -1);
   if (given.isBodyLost) askForBodyAudit(tx.crawl);
   if (given.wall || given.held) {
     if (given.wall) leaveAlone(tx, row, given.wall, given.detail ?? '');

@@ -1,3 +1,4 @@
+import { depthOfListed } from '../../../core/crawl/link-rules.ts';
 import type { Result, ResultBatch } from '../../../core/crawl/messages.ts';
 import type { CrawlRecord } from '../../../core/crawl/records.ts';
 import { slicesOf, sum } from '../../../core/crawl/slices.ts';
@@ -60,7 +61,7 @@ function candidatesOf(
   { links = [], sitemaps = [], barren }: Result,
 ): Candidate[] {
   const [referrer, level] = [urlOf(row), levelOf(row.tier)];
-  const depth = isSitemap(row) ? 1 : row.depth + 1;
+  const depth = isSitemap(row) ? depthOfListed(tx.crawl.linkRules) : row.depth + 1;
   const candidates: Candidate[] = links.map((url) => ({ url, depth, level, referrer, barren }));
   if (sitemaps.length === 0) return candidates;
   const nesting = isSitemap(row) ? row.depth + 1 : 1;

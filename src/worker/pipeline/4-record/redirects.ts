@@ -1,4 +1,5 @@
 import { isIndexable } from '../../../core/crawl/indexable.ts';
+import { extendHome } from '../../../core/crawl/link-rules.ts';
 import type { Result } from '../../../core/crawl/messages.ts';
 import type { RedirectChain } from '../../../core/crawl/redirect-chain.ts';
 import { levelOf } from '../../../core/crawl/tiers.ts';
@@ -26,6 +27,7 @@ export function followRedirect(tx: CrawlTransaction, row: UrlRecord, url: string
   const from = { url, depth: row.depth, level: levelOf(row.tier), referrer: urlOf(row), trail };
   if (isSitemap(row)) return { ...from, sitemap: true };
   if (row.page.seed) joinScope(tx, url);
+  if (row.page.seed && tx.crawl.linkRules?.home) extendHome(tx.crawl.linkRules.home, url);
   return { ...from, seed: row.page.seed, barren: row.page.stray };
 }
 
@@ -50,7 +52,7 @@ export function closeCircle(tx: CrawlTransaction, row: UrlRecord, result: Result
   // What the target answered in an earlier round proves nothing now.
   if (pointsBack && (target.page.fetchedAt ?? 0) < tx.crawl.roundStartedAt) tx.requeue(target);
   else if (result.revisit || (pointsBack && trail?.cookieAt !== undefined)) {
-    tx.charge(target, -1);
+    if (!tx.crawl.linkRules) tx.charge(target, -1);
     tx.requeue({ ...target, page: { ...target.page, trail: trail && { ...trail, isGate: true } } });
     leaseAtOnce(tx, target.key);
   } else if (pointsBack) {

@@ -1,3 +1,4 @@
+import { depthOfListed, type LinkRules, readsLinksOn } from '../../../../core/crawl/link-rules.ts';
 import type { Outcome, Result } from '../../../../core/crawl/messages.ts';
 import { levelOf } from '../../../../core/crawl/tiers.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
@@ -32,17 +33,25 @@ export class OpenBatch {
   /** It holds one document, and nothing more joins it. */
   isDocument = false;
 
-  constructor(cacheKey: string, dedupe: DedupeOptions, now: number) {
+  readonly #linkRules: LinkRules | undefined;
+
+  constructor(cacheKey: string, dedupe: DedupeOptions, now: number, linkRules?: LinkRules) {
+    this.#linkRules = linkRules;
     this.linkHashes = new LinkHashes(MAX_HASHES_A_BATCH, dedupe);
     this.cacheKey = cacheKey;
     this.openedAt = now;
   }
 
   add(task: Task, outcome: Outcome, robotsHash: string | undefined, frame: Uint8Array | undefined, now: number): void {
-    const rank = rankOf(isSitemap(task) ? 1 : task.depth + 1, levelOf(task.tier), outcome.barren === true);
+    const rank = rankOf(
+      isSitemap(task) ? depthOfListed(this.#linkRules) : task.depth + 1,
+      levelOf(task.tier),
+      outcome.barren === true,
+    );
+    const leadsOn = isSitemap(task) || readsLinksOn(this.#linkRules, task.url);
+    const followed = leadsOn ? outcome.links : outcome.content?.forwardsTo && [outcome.content.forwardsTo];
     // A wall's links are not the page's. If this is no wall, they are read from its body later.
-    const links =
-      outcome.links && outcome.held !== 'all' ? unreported(this.cacheKey, this.links, outcome.links, rank) : [];
+    const links = followed && outcome.held !== 'all' ? unreported(this.cacheKey, this.links, followed, rank) : [];
     if (frame) this.linkHashes.add(outcome.links ?? []);
     const { key = task.url, lease, epoch, depth, at } = task;
     this.finished.push({

@@ -237,7 +237,9 @@ export class Job {
     const isDocument = frame !== undefined && outcome.content !== undefined && awaitsReading(outcome.content);
     let batch = this.batches.at(-1);
     if (!batch || isDocument || batch.isDocument || batch === this.#sealed || batch.cacheKey !== cacheKey) {
-      batch = Object.assign(new OpenBatch(cacheKey, this.snapshot.options.dedupe, now), { isDocument });
+      batch = Object.assign(new OpenBatch(cacheKey, this.snapshot.options.dedupe, now, this.snapshot.linkRules), {
+        isDocument,
+      });
       // A document leaves at once, and the pages around it stay together.
       this.batches[isDocument ? 'unshift' : 'push'](batch);
     }

@@ -1,3 +1,4 @@
+import { DEFAULT_DELAY_MS } from '../../../../core/crawl/options.ts';
 import type { HostStorage } from '../storage.ts';
 import type { Block, Health } from './health.ts';
 import type { Job } from './job.ts';
@@ -95,11 +96,12 @@ export class Pace {
     if (mustSave) this.#save();
   }
 
-  /** Of a deleted crawl's gap, only what the site itself asked for still binds. */
+  /** Of a deleted crawl's gap, only the default's worth and what the site itself asked for still bind. */
   forget(crawl: string): void {
     const { last } = this.#saved;
     if (last?.crawl !== crawl || last.gapMs === last.crawlDelayMs) return;
-    last.gapMs = last.crawlDelayMs;
+    // Each scrape is a crawl that is deleted at once, and the next must still wait its turn.
+    last.gapMs = Math.max(last.crawlDelayMs ?? 0, Math.min(last.gapMs, DEFAULT_DELAY_MS));
     this.#save();
   }
 
