@@ -11,6 +11,7 @@ export { MAX_LINKS_PER_PAGE } from './links.ts';
 const MAX_TITLE_CHARS = 500;
 const MAX_DESCRIPTION_CHARS = 1000;
 const MAX_LABEL_CHARS = 200;
+const END_CHARS = 2000;
 const MAX_BLOCKS = 10_000;
 const MAX_BLOCK_TEXT_CHARS = 1_000_000;
 
@@ -55,7 +56,7 @@ export function readPage(
   const links = new LinkList(pageUrl, encoding, isRendered);
   const facts = new PageFacts(links, agentToken);
   const { text, linkChars, teasers, hasEmptyRoot } = new PageWalker(html, facts).walk();
-  const mainText = withoutVolatileText(text);
+  const mainText = hasVolatileEnds(text) ? withoutVolatileText(text) : text;
   let blocks: string[] | undefined;
   return {
     title: tidy(facts.title, MAX_TITLE_CHARS),
@@ -80,6 +81,13 @@ export function readPage(
     hasEmptyRoot,
     fingerprint: mainText ? fingerprintOf(mainText) : null,
   };
+}
+
+/** A long page that shows times shows one near its start or its end. Missing another only keeps a copy from being suspected. */
+function hasVolatileEnds(text: string): boolean {
+  if (text.length <= 3 * END_CHARS) return true;
+  const ends = `${text.slice(0, END_CHARS)}\n${text.slice(-END_CHARS)}`;
+  return withoutVolatileText(ends) !== ends;
 }
 
 function* blocksOf(mainText: string): Generator<string> {

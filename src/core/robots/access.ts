@@ -60,6 +60,7 @@ export class AccessRules {
   }
 
   forbids(path: string, match: 'standard' | 'substring'): string | null {
+    if (this.#rules.length === 0) return null;
     let rule: Rule | undefined;
     // robots-parser also loses a final `?`.
     if (this.#parserPasses * path.length <= MAX_PARSER_STEPS && !path.endsWith('?')) {

@@ -50,13 +50,17 @@ export function parseRobots(text: string, origin: string, userAgent: string): Ro
   const access = new AccessRules(group.rules);
   const signalsForAll = preambleOf(lines).filter((line) => line.field === 'content-signal');
   const signalsAt = compileSignals(signalsForAll, group.signals);
+  /** A URL that waits for its turn is asked about again and again. */
+  let last: { url: string; match: string; line: string | null } | undefined;
   return {
     crawlDelayMs: crawlDelayMsOf(group.delays),
     sitemaps: sitemapsOf(lines, origin),
     forbids(normalizedUrl, match) {
+      if (last?.url === normalizedUrl && last.match === match) return last.line;
       const path = comparablePath(pathAndQueryOf(normalizedUrl));
       const line = path === '/robots.txt' ? null : access.forbids(path, match);
-      return line === null ? null : shorten(line);
+      last = { url: normalizedUrl, match, line: line === null ? null : shorten(line) };
+      return last.line;
     },
     signalsFor: (normalizedUrl) => signalsAt(comparablePath(pathAndQueryOf(normalizedUrl))),
   };

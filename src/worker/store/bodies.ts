@@ -7,6 +7,7 @@ import { throwStorageError } from './failures.ts';
 
 const PACK_FORMAT = 'p1';
 const FAST = { params: { [constants.ZSTD_c_compressionLevel]: 1 } };
+const MAX_CHUNK_BYTES = 1024 * 1024;
 /** Bodies this close together in a pack are read in one request. */
 const NEAR_BYTES = 512 * 1024;
 /** An invocation has six connections. */
@@ -19,8 +20,12 @@ export const newPackKey = (crawl: string): string => `${packPrefix(crawl)}${cryp
 /** For what is made of a pack, and must be found again from its key. */
 export const siblingKey = (pack: string, name: string): string => pack.replace(/\.\w+$/, `-${name}.${PACK_FORMAT}`);
 
+/** A page shrinks to under a quarter, and so needs one buffer and one call. */
 export function compress(body: Uint8Array): Uint8Array {
-  const frame = zstdCompressSync(body, FAST);
+  const frame = zstdCompressSync(body, {
+    ...FAST,
+    chunkSize: Math.min(Math.max(body.length >> 2, 1024), MAX_CHUNK_BYTES),
+  });
   // The frame may be a view of a much larger buffer, which it would keep alive.
   return frame.buffer.byteLength > frame.length * 2 ? new Uint8Array(frame) : frame;
 }
