@@ -1,10 +1,13 @@
 import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
 import { type Route, useRoute } from './state/route.ts';
-import { signOut, useSession } from './state/session.ts';
+import { returnTo } from './state/scroll.ts';
+import { dismissRefusal, signOut, useSession } from './state/session.ts';
 import { useTheme } from './state/theme.ts';
+import { mayDiscard } from './state/unsaved.ts';
+import { Confirm } from './ui/confirm.tsx';
 import { Icon, Logo } from './ui/icon.tsx';
-import { Failure, NotFound } from './ui/states.tsx';
+import { Failure, NotFound, Notice } from './ui/states.tsx';
 import { CrawlView } from './views/crawl/crawl.tsx';
 import { CrawlList } from './views/crawl-list.tsx';
 import { SignIn } from './views/sign-in.tsx';
@@ -31,9 +34,9 @@ export function App(): VNode {
     if (shown.current === route) return;
     shown.current = route;
     // The link that was followed has gone with its view, and the keyboard would be left nowhere.
-    if (document.activeElement !== document.body) return;
-    main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
+    const hasGone = document.activeElement === document.body;
+    if (hasGone) main.current?.focus({ preventScroll: true });
+    if (hasGone || route.top !== undefined) return returnTo(route.top ?? 0);
   }, [route]);
 
   return (
@@ -61,7 +64,12 @@ export function App(): VNode {
             <span class="unseen">{theme === 'dark' ? 'Light theme' : 'Dark theme'}</span>
           </button>
           {token && (
-            <button type="button" class="button quiet" onClick={() => signOut()} title="Sign out">
+            <button
+              type="button"
+              class="button quiet"
+              onClick={async () => (await mayDiscard()) && signOut()}
+              title="Sign out"
+            >
               <Icon name="leave" />
               <span class="unseen">Sign out</span>
             </button>
@@ -69,12 +77,18 @@ export function App(): VNode {
         </div>
       </header>
       <main ref={main} tabIndex={-1}>
+        {token && refusal && (
+          <Notice tone="warn" onDismiss={dismissRefusal}>
+            {refusal}
+          </Notice>
+        )}
         {token ? (
           <View key={[token, ...route.path.slice(0, 2)].join('/')} route={route} />
         ) : (
           <SignIn refusal={refusal} />
         )}
       </main>
+      <Confirm />
     </>
   );
 }

@@ -1,8 +1,11 @@
 import { render } from 'preact';
 import { App } from './app.tsx';
-import { takeTokenFromAddress } from './state/session.ts';
+import { ignoreSecondClicks } from './state/action.ts';
+import { startRouter } from './state/route.ts';
+import { startSession } from './state/session.ts';
 
-// Registered before the router's listener, so that no view ever sees the token.
-addEventListener('hashchange', takeTokenFromAddress);
-takeTokenFromAddress();
+// Before the router, so that no view ever sees a token in the address.
+startSession();
+startRouter();
+ignoreSecondClicks();
 render(<App />, document.getElementById('app') as HTMLElement);

@@ -67,7 +67,7 @@ test('a refusal names its cause and keeps the form', async () => {
   await tab.getByLabel('Recrawl', { exact: true }).selectOption('cron');
   await tab.getByLabel('Cron expression', { exact: true }).fill('often');
   await button(tab, 'Start the crawl').click();
-  await shows(tab.getByRole('alert'), 'cron');
+  await shows(tab.getByRole('alert'), 'Cron expression: ');
   expect(await tab.getByLabel('URLs').inputValue()).toBe(seed);
 });
 

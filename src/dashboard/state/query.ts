@@ -2,6 +2,8 @@ import { useEffect, useState } from 'preact/hooks';
 import { ApiError } from '../../client/index.ts';
 import { slowed } from './pace.ts';
 import { poll } from './poll.ts';
+import { askedAgain } from './route.ts';
+import { useStore } from './store.ts';
 
 const RETRY_MS = 4000;
 
@@ -27,6 +29,7 @@ const mayPass = (error: unknown): boolean => !(error instanceof ApiError) || err
 export function useQuery<Data>(key: string, load: () => Promise<Data>, pace: Pace<Data> = {}): Query<Data> {
   const [state, setState] = useState<{ key: string; data?: Data; error?: Error }>({ key });
   const [attempt, setAttempt] = useState(0);
+  const asked = useStore(askedAgain);
 
   useEffect(() => {
     let lastAnswer = '';
@@ -46,7 +49,7 @@ export function useQuery<Data>(key: string, load: () => Promise<Data>, pace: Pac
         return mayPass(error) ? slowed(RETRY_MS, idleAnswers++) : null;
       }
     });
-  }, [key, pace.revision, attempt]);
+  }, [key, pace.revision, attempt, asked]);
 
   const restart = (next: typeof state): void => {
     setState(next);

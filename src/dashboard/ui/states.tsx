@@ -61,11 +61,22 @@ export function Loading(): VNode {
   );
 }
 
-export function Notice({ tone, children }: { tone: 'info' | 'warn' | 'bad'; children: ComponentChildren }): VNode {
+interface NoticeProps {
+  tone: 'info' | 'warn' | 'bad';
+  onDismiss?(): void;
+  children: ComponentChildren;
+}
+
+export function Notice({ tone, onDismiss, children }: NoticeProps): VNode {
   return (
     <div class="notice" data-tone={tone} role={tone === 'bad' ? 'alert' : 'status'}>
       <Icon name={tone === 'info' ? 'info' : 'alert'} />
       <div>{children}</div>
+      {onDismiss && (
+        <button type="button" class="button quiet dismiss" onClick={onDismiss}>
+          Dismiss
+        </button>
+      )}
     </div>
   );
 }

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Crawl } from '../../../client/index.ts';
 import { useAction } from '../../state/action.ts';
+import { ask, type Question } from '../../state/question.ts';
 import { go } from '../../state/route.ts';
 import { api } from '../../state/session.ts';
-import { Confirm, type Question } from '../../ui/confirm.tsx';
+import { forgetUnsaved, savedBefore } from '../../state/unsaved.ts';
 import { Icon, type IconName } from '../../ui/icon.tsx';
 import { Refusal } from '../../ui/states.tsx';
 
@@ -15,15 +15,26 @@ interface ControlsProps {
   onRefusal(): void;
 }
 
+const CANCEL: Question = {
+  title: 'Cancel this crawl?',
+  text: 'It stops for good, along with any schedule. The pages that it has fetched are kept.',
+  verb: 'Cancel the crawl',
+};
+const DELETE: Question = {
+  title: 'Delete this crawl?',
+  text: 'Its pages, stored content, changes and search index are deleted. This cannot be undone.',
+  verb: 'Delete the crawl',
+};
+
 export function Controls({ crawl, onChange, onRefusal }: ControlsProps): VNode {
   const { id, status, options } = crawl;
   const { run, isBusy, error } = useAction();
-  const [question, setQuestion] = useState<Question | null>(null);
   // A crawl with a schedule is not over between its rounds.
   const isOver = status === 'cancelled' || (status === 'completed' && !options.recrawl);
 
   const act = (action: 'pause' | 'resume' | 'cancel' | 'recrawl') => () =>
     run(async () => {
+      if ((action === 'resume' || action === 'recrawl') && !(await savedBefore(action))) return;
       try {
         onChange(await api()[action](id));
       } catch (refusal) {
@@ -31,24 +42,13 @@ export function Controls({ crawl, onChange, onRefusal }: ControlsProps): VNode {
         throw refusal;
       }
     });
-  const askToCancel = (): void =>
-    setQuestion({
-      title: 'Cancel this crawl?',
-      text: 'It stops for good, along with any schedule. The pages that it has fetched are kept.',
-      verb: 'Cancel the crawl',
-      onYes: act('cancel'),
-    });
-  const askToDelete = (): void =>
-    setQuestion({
-      title: 'Delete this crawl?',
-      text: 'Its pages, stored content, changes and search index are deleted. This cannot be undone.',
-      verb: 'Delete the crawl',
-      onYes: () =>
-        run(() =>
-          api()
-            .deleteCrawl(id)
-            .then(() => go('#/')),
-        ),
+  const askToCancel = async (): Promise<unknown> => (await ask(CANCEL)) && act('cancel')();
+  const askToDelete = async (): Promise<unknown> =>
+    (await ask(DELETE)) &&
+    run(async () => {
+      await api().deleteCrawl(id);
+      forgetUnsaved();
+      go('#/');
     });
   const button = (label: string, icon: IconName, onClick: () => void): VNode => (
     <button type="button" class="button" aria-busy={isBusy} onClick={onClick}>
@@ -66,7 +66,6 @@ export function Controls({ crawl, onChange, onRefusal }: ControlsProps): VNode {
         {button('Delete', 'bin', askToDelete)}
       </div>
       <Refusal error={error} />
-      {question && <Confirm {...question} onClose={() => setQuestion(null)} />}
     </>
   );
 }

@@ -61,7 +61,7 @@ function Results({ crawl, q, cursor }: { crawl: Crawl; q: string; cursor: string
 function SearchOff({ crawl, onChange }: Omit<ViewProps, 'query'>): VNode {
   const { run, isBusy, error } = useAction();
   const canEdit = crawl.status !== 'cancelled';
-  const turnOn = (): Promise<void> => run(async () => onChange(await api().updateCrawl(crawl.id, { search: true })));
+  const turnOn = (): Promise<boolean> => run(async () => onChange(await api().updateCrawl(crawl.id, { search: true })));
   const button = (
     <button type="button" class="button primary" aria-busy={isBusy} onClick={turnOn}>
       Turn on search

@@ -1,16 +1,13 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { formatCount } from '../../../client/format.ts';
 import type { Crawl } from '../../../client/index.ts';
-import { useAction } from '../../state/action.ts';
-import { api } from '../../state/session.ts';
 import { readableUrl } from '../../text/urls.ts';
 import { SCOPES } from '../../text/words.ts';
 import { Form } from '../../ui/form.tsx';
 import { Card, Facts } from '../../ui/parts.tsx';
 import { Notice, Refusal } from '../../ui/states.tsx';
-import { type Draft, draftOf, editsBetween } from '../start/draft.ts';
 import { OptionFields } from '../start/option-fields.tsx';
+import { useEditor } from './editor.ts';
 import type { ViewProps } from './props.ts';
 
 const URLS_SHOWN = 10;
@@ -36,21 +33,11 @@ function Origins({ crawl: { options, seedCount, joinedScope, presets } }: { craw
 }
 
 export function Settings({ crawl, onChange }: ViewProps): VNode {
-  const [saved, setSaved] = useState(() => draftOf(crawl.options));
-  const [draft, setDraft] = useState<Draft>(saved);
-  const [hasSaved, setHasSaved] = useState(false);
-  const { run, isBusy, error } = useAction();
+  const { draft, setDraft, save, isBusy, isSaved, error } = useEditor(crawl, onChange);
   const isCancelled = crawl.status === 'cancelled';
-
-  async function save(): Promise<void> {
-    onChange(await api().updateCrawl(crawl.id, editsBetween(saved, draft)));
-    setSaved(draft);
-    setHasSaved(true);
-  }
-
   return (
     <div class="split start">
-      <Form onSubmit={() => run(save)}>
+      <Form onSubmit={save}>
         <fieldset class="stack" disabled={isCancelled}>
           {isCancelled && <Notice tone="info">A cancelled crawl cannot be changed.</Notice>}
           <OptionFields draft={draft} onChange={setDraft} />
@@ -60,9 +47,7 @@ export function Settings({ crawl, onChange }: ViewProps): VNode {
               Save
             </button>
             <span class="muted" role="status">
-              {hasSaved && draft === saved
-                ? 'Saved.'
-                : 'A wider limit or pattern starts the crawl again where it stopped.'}
+              {isSaved ? 'Saved.' : 'A wider limit or pattern starts the crawl again where it stopped.'}
             </span>
           </div>
         </fieldset>

@@ -19,7 +19,7 @@ export type Draft = typeof EMPTY_DRAFT;
 
 const numberOf = (text: string, scale = 1): number | null => (text === '' ? null : Number(text) * scale);
 const textOf = (value: number | null, scale = 1): string => (value === null ? '' : String(value / scale));
-const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
+export const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
 
 function recrawlOf({ schedule, cron }: Draft): Options['recrawl'] {
   if (schedule === 'never') return null;

@@ -4,11 +4,13 @@ import type { Crawl, SeedFile } from '../../../client/index.ts';
 import { useAction } from '../../state/action.ts';
 import { crawlAddress, go, useTitle } from '../../state/route.ts';
 import { api } from '../../state/session.ts';
+import { forgetUnsaved, useUnsaved } from '../../state/unsaved.ts';
 import { SCOPES } from '../../text/words.ts';
 import { Field, Form, Options } from '../../ui/form.tsx';
 import { Card } from '../../ui/parts.tsx';
 import { Refusal } from '../../ui/states.tsx';
 import { EMPTY_DRAFT, editsBetween } from './draft.ts';
+import { inFormWords } from './labels.ts';
 import { OptionFields } from './option-fields.tsx';
 import { rejectedSeeds } from './rejected.tsx';
 import { SeedInput, type Seeds } from './seed-input.tsx';
@@ -27,12 +29,14 @@ export function StartCrawl(): VNode {
   const { run, isBusy, error } = useAction();
   // Sending the same form again, after an answer was lost, must not start a second crawl.
   const idempotencyKey = useMemo(() => crypto.getRandomValues(new Uint32Array(4)).join('-'), [seeds, scope, draft]);
+  useUnsaved(seeds.text.trim() !== '' || seeds.file !== null || JSON.stringify(draft) !== JSON.stringify(EMPTY_DRAFT));
   useTitle('New crawl');
 
   async function start(): Promise<void> {
     const request = { scope, ...editsBetween(EMPTY_DRAFT, draft) };
     const { id, rejected } = await api().createCrawl(request, { file: seedFileOf(seeds), idempotencyKey });
     rejectedSeeds.set(id, rejected);
+    forgetUnsaved();
     go(crawlAddress(id));
   }
 
@@ -53,7 +57,7 @@ export function StartCrawl(): VNode {
       </Card>
       <OptionFields draft={draft} onChange={setDraft} />
       <div class="submit stack">
-        <Refusal error={error} />
+        <Refusal error={inFormWords(error)} />
         <div class="buttons">
           <button type="submit" class="button primary" aria-busy={isBusy}>
             Start the crawl
