@@ -4,9 +4,9 @@ import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { jsonLinesOf } from '../../src/client/streams.ts';
-import { gzipMember, inChunks } from '../../src/core/export/chunks.ts';
 import { csvHeader, csvRow } from '../../src/core/export/csv.ts';
 import { jsonLineWith } from '../../src/core/export/jsonl.ts';
+import { gzipMember, inChunks } from '../../src/core/export/wire.ts';
 import { markdownFileOf } from '../../src/laptop/cli/export-folder.ts';
 
 const SEEDED = { seed: 7, numRuns: 300 };

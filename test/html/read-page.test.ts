@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { MAX_LINKS_PER_PAGE, readPage } from '../../src/core/html/read-page.ts';
+import { MAX_LINKS_PER_PAGE } from '../../src/core/html/links.ts';
+import { readPage } from '../../src/core/html/read-page.ts';
 
 const read = (html, url = 'http://site.test/a/b', encoding = 'utf-8') => readPage(html, url, encoding, 'edgecrawl');
 const paths = (...args) => read(...args).links.map((url) => url.replace('http://site.test', ''));

@@ -1,6 +1,7 @@
-import { Buffer, isAscii, isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import sniffEncoding from 'html-encoding-sniffer';
+import { asBuffer } from './buffer.ts';
 import { isHtml, mediaTypeOf } from './media-type.ts';
 
 /** Browsers prescan 1,024 bytes, but start again when their parser meets a later meta tag. */
@@ -29,7 +30,7 @@ export function decodeText(bytes: Uint8Array, contentType: string | null): { tex
 
 export function decode(bytes: Uint8Array, encoding: string): string {
   // On workerd, Buffer decodes several times faster than TextDecoder, and in far less memory.
-  if (encoding === 'utf-8') return view(bytes).toString('utf8', getBOMEncoding(bytes) ? 3 : 0);
+  if (encoding === 'utf-8') return asBuffer(bytes).toString('utf8', getBOMEncoding(bytes) ? 3 : 0);
   return new TextDecoder(encoding).decode(bytes);
 }
 
@@ -42,14 +43,10 @@ export function pieceDecoder(encoding: string): (piece: Uint8Array) => string {
 /** Valid UTF-8, but for a last character that `maxBytes` may have cut. */
 function isUtf8UpToCut(bytes: Uint8Array): boolean {
   if (isUtf8(bytes)) return true;
-  const tail = view(bytes).toString('latin1', Math.max(0, bytes.length - 3));
+  const tail = asBuffer(bytes).toString('latin1', Math.max(0, bytes.length - 3));
   const cut = /(?:[\xC2-\xDF]|[\xE0-\xEF][\x80-\xBF]?|[\xF0-\xF4][\x80-\xBF]{0,2})$/.exec(tail)?.[0].length;
   if (!cut) return false;
   const whole = bytes.subarray(0, -cut);
   // One high byte after pure ASCII is more likely "café" in windows-1252.
   return isUtf8(whole) && (cut > 1 || !isAscii(whole));
-}
-
-function view(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }

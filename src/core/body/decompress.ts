@@ -1,6 +1,7 @@
-import { Buffer } from 'node:buffer';
+import type { Buffer } from 'node:buffer';
 import type { Transform } from 'node:stream';
 import zlib from 'node:zlib';
+import { asBuffer } from './buffer.ts';
 import { ByteSource } from './byte-source.ts';
 import { sniffMediaType } from './media-type.ts';
 import { UndecodableError } from './undecodable.ts';
@@ -83,7 +84,7 @@ function createBrotliEngine(options: zlib.BrotliOptions): zlib.BrotliDecompress 
   return engine;
 }
 
-const isGzip = (head: Uint8Array): boolean => head[0] === 0x1f && head[1] === 0x8b;
+export const isGzip = (head: Uint8Array): boolean => head[0] === 0x1f && head[1] === 0x8b;
 const isZlib = ([first = 0, second = 0]: Uint8Array): boolean =>
   (first & 0x8f) === 8 && (first * 256 + second) % 31 === 0;
 
@@ -148,7 +149,7 @@ async function* gunzip(source: ByteSource): Chunks {
 async function skipGzipHeader(source: ByteSource): Promise<void> {
   for (let wanted = 10; wanted <= MAX_GZIP_HEADER_BYTES; wanted *= 2) {
     const head = await source.peek(wanted);
-    const length = gzipHeaderLength(Buffer.from(head.buffer, head.byteOffset, head.length));
+    const length = gzipHeaderLength(asBuffer(head));
     if (length <= head.length) return source.skip(length);
   }
   throw new UndecodableError('The gzip body is corrupt: its header never ends.');

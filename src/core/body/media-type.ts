@@ -1,4 +1,4 @@
-import { Buffer } from 'node:buffer';
+import { asBuffer } from './buffer.ts';
 
 /** How much of a body the MIME Sniffing Standard looks at. */
 const SNIFF_BYTES = 1445;
@@ -47,7 +47,7 @@ export function mediaTypeOf(contentTypeHeader: string | null, bytes: Uint8Array)
 }
 
 export function sniffMediaType(bytes: Uint8Array): string {
-  const head = Buffer.from(bytes.buffer, bytes.byteOffset, Math.min(bytes.length, SNIFF_BYTES)).toString('latin1');
+  const head = asBuffer(bytes).toString('latin1', 0, SNIFF_BYTES);
   if (HTML_START.test(head)) return 'text/html';
   if (XML_START.test(head)) return /<(?:!doctype )?html[\s>]/i.test(head) ? 'application/xhtml+xml' : 'text/xml';
   const signed = SIGNATURES.find(([prefix]) => head.startsWith(prefix));

@@ -12,7 +12,7 @@ const FOLDERS = /(?<=\]\()https?:\/\/[^\s?#()]{0,4096}\/(?=[^\s/?#()])|https:\/\
 /** Below this, the title is much of what a page says. */
 const SHORT_CHARS = 100;
 
-export interface Digest {
+interface Digest {
   digest: string;
   /** It is of a kind that has text, and has none; or it has no bytes. */
   isBlank: boolean;

@@ -42,6 +42,7 @@ export interface Sight {
 
 export const hasWallWords = (text: string): boolean => WALL_WORDS.test(text);
 
+/** For an answer with no words to compare, such as a redirect. */
 export const lookNamed = (name: string): Look => ({ whole: name, masked: name });
 
 const proseOf = (markdown: string): string => markdown.slice(0, CHARS_READ).replace(LINK, ' ').replace(STAMP, ' ');
@@ -71,6 +72,7 @@ export function isSameLook(a: Look, b: Look): boolean {
   return own(a.words) === own(b.words);
 }
 
+/** What became of the words of one version in the next. */
 export function turnOf(before: Token[], after: Token[]): Pick<Sight, 'loss' | 'extent' | 'hasShrunk'> {
   const left = new Map<Token, number>();
   for (const word of after) left.set(word, (left.get(word) ?? 0) + 1);

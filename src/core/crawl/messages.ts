@@ -1,7 +1,7 @@
 // Everything that travels between the stages. Old and new code overlap during a deploy, so add fields; never change one.
 
 import type { Sight } from '../changes/look.ts';
-import type { ContentSignals } from '../robots/rules.ts';
+import type { ContentSignals } from '../robots/signals.ts';
 import type { App } from '../traps/apps.ts';
 import type { Role } from '../traps/views.ts';
 import type { LinkRules } from './link-rules.ts';

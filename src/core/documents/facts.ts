@@ -10,7 +10,7 @@ import type { DocumentReading } from './reading.ts';
 
 const MAX_NAME_CHARS = 200;
 
-export interface DocumentFacts {
+interface DocumentFacts {
   content: Content;
   links: string[];
   html?: Uint8Array;

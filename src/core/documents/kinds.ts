@@ -1,8 +1,9 @@
 // Which bodies are documents. Servers name their types carelessly, so the bytes decide.
 
-import { Buffer } from 'node:buffer';
+import { asBuffer } from '../body/buffer.ts';
 import { isHtml, isText, sniffMediaType } from '../body/media-type.ts';
 import type { Content } from '../crawl/messages.ts';
+import { decodeEscapes } from '../url/escapes.ts';
 import { pathOf } from '../url/parts.ts';
 import { COMPOUND_FILE, type OfficeKind, officeKindOf } from './office/detect.ts';
 
@@ -17,7 +18,7 @@ export const DOCUMENT_TYPES = {
   xlsx: `${OFFICE}.spreadsheetml.sheet`,
   md: 'text/markdown',
 } as const;
-export type DocumentKind = keyof typeof DOCUMENT_TYPES;
+type DocumentKind = keyof typeof DOCUMENT_TYPES;
 
 const KINDS = Object.keys(DOCUMENT_TYPES) as DocumentKind[];
 /** With the variants that have macros, and templates and shows. */
@@ -43,12 +44,12 @@ export const mayBeDocument = (type: string): boolean =>
 export function fileNameOf(url: string, disposition: string | null | undefined): string {
   const [, escaped, plain] = /filename\*=utf-8'[^']*'([^;]+)|filename="?([^";]+)/i.exec(disposition ?? '') ?? [];
   const written = escaped ?? plain ?? pathOf(url).split('/').at(-1) ?? '';
-  return new URLSearchParams(`=${written.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? '';
+  return decodeEscapes(written);
 }
 
 /** The type of a document or of plain text by its bytes, and otherwise the one that was given. */
 export function typeByBytes(declared: string, bytes: Uint8Array, fileName: () => string): string {
-  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const file = asBuffer(bytes);
   const start = file.toString('latin1', 0, 5);
   if (start === '%PDF-') return DOCUMENT_TYPES.pdf;
   const isPacked = start.startsWith(ZIP) || start.startsWith(COMPOUND_FILE);

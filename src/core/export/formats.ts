@@ -1,22 +1,18 @@
 // What each export is made of, and how much of it fits in one invocation.
 
 import { isHtml, isText } from '../body/media-type.ts';
-import type { Options } from '../crawl/options.ts';
-import { VERSION } from '../crawl/options.ts';
-import type { PartOf } from '../crawl/readable.ts';
-import { rawOf } from '../crawl/readable.ts';
+import { type Options, VERSION } from '../crawl/options.ts';
+import { type PartOf, rawOf } from '../crawl/readable.ts';
 import type { CrawlRecord } from '../crawl/records.ts';
 import type { Page } from '../crawl/resources.ts';
-import type { UrlRecord } from '../crawl/url-records.ts';
-import { storedPageOf, urlOf } from '../crawl/url-records.ts';
+import { storedPageOf, type UrlRecord, urlOf } from '../crawl/url-records.ts';
 import { chunksOf } from '../extract/chunks.ts';
 import { fieldsOf } from '../extract/fields.ts';
-import type { StoredPage } from '../extract/main-content.ts';
-import { type ContentForm, mainContent } from '../extract/main-content.ts';
-import { gzipMember, type Piece } from './chunks.ts';
+import { type ContentForm, mainContent, type StoredPage } from '../extract/main-content.ts';
 import { csvHeader, csvRow } from './csv.ts';
 import { jsonLine, jsonLineWith } from './jsonl.ts';
 import { responsesOf, warcinfoOf } from './warc.ts';
+import { gzipMember, type Piece } from './wire.ts';
 
 const MIB = 1024 * 1024;
 
@@ -37,7 +33,7 @@ export interface Format {
   write: (row: UrlRecord, body: Uint8Array | null) => Pieces;
 }
 
-export type ExportForm = ContentForm | 'fields' | 'chunks';
+type ExportForm = ContentForm | 'fields' | 'chunks';
 
 const pageOf = (row: UrlRecord, body: Uint8Array | null, { content }: Options): StoredPage | undefined =>
   body && row.page.stored ? storedPageOf(row, row.page.stored.content, body, content) : undefined;

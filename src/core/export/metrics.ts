@@ -70,7 +70,7 @@ function family(name: string, help: string, samples: [Labels, Value][]): string 
     : `# HELP edgecrawl_${name} ${help}\n# TYPE edgecrawl_${name} ${type}\n${lines.join('')}`;
 }
 
-export interface Installation {
+interface Installation {
   version: string;
   /** By binding. */
   databaseBytes: [string, number][];

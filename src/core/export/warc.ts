@@ -3,10 +3,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
 import { sum } from '../crawl/slices.ts';
-import type { UrlRecord } from '../crawl/url-records.ts';
-import { urlOf } from '../crawl/url-records.ts';
+import { type UrlRecord, urlOf } from '../crawl/url-records.ts';
 
-export type WarcRecord = Uint8Array[];
+type WarcRecord = Uint8Array[];
 type Fields = Record<string, string | number | undefined>;
 
 interface Capture {

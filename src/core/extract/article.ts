@@ -2,7 +2,7 @@ import { isHeaded, isSection } from './evidence.ts';
 import { NAMED, type NameReader } from './names.ts';
 import { isArticleBody, isDeclaredChrome, isHidden, isMain } from './roles.ts';
 import { offsetOf, Scale, type Weight } from './scale.ts';
-import { type Document, type Element, find, isElement, lettersOf, outermost, withAncestors } from './tree.ts';
+import { type Document, type Element, find, isElement, isWithin, lettersOf, outermost, withAncestors } from './tree.ts';
 
 /** With less prose than this, a page is not read as an article, whatever it says. */
 const MIN_ARTICLE_PROSE = 150;
@@ -42,7 +42,7 @@ export function findArticle(document: Document, mains: Element[], names: NameRea
   const { core } = scale;
   if (!core || core.prose < MIN_ARTICLE_PROSE) return null;
 
-  const inMain = [...withAncestors([core])].some(isMain);
+  const inMain = isWithin(core, isMain);
   const isChapter = (element: Element, box: Element): boolean => {
     if (!(isSameKind(element, box) ? isHeaded(element) : inMain && isSection(element))) return false;
     // Another `h1` begins another story.

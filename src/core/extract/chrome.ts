@@ -29,6 +29,7 @@ import {
   find,
   gapFor,
   HEADINGS,
+  innermost,
   isElement,
   lettersOf,
   outermost,
@@ -131,8 +132,7 @@ export function removeSiteHeader({ root, title }: Document, names: NameReader): 
 export function removeOuterLinks(root: Element): void {
   if (root.prose < SUBSTANTIAL_PROSE || root.prose < 0.4 * root.size) return;
   const holdsProse = (element: Element): boolean => element.prose >= 0.85 * root.prose;
-  let box = root;
-  for (let inner = find(box, holdsProse); inner; inner = find(box, holdsProse)) box = inner;
+  let box = innermost(root, holdsProse);
   // One long paragraph, list or listing belongs with what stands beside it.
   while (box.parent && !['div', 'td', 'article', 'form'].includes(box.tag)) box = box.parent;
   const around = withAncestors([box]);

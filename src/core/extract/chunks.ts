@@ -7,7 +7,7 @@ import { DEFAULT_CHUNK_CHARS, MAX_CHUNK_CHARS, MIN_CHUNK_CHARS } from './chunk-s
 import { CUT_NOTICE, mainContent, type StoredPage } from './main-content.ts';
 import { LEAST_FILL, piecesOf, rankAt } from './pieces.ts';
 
-export interface Chunk {
+interface Chunk {
   id: string;
   url: string;
   headings: string[];

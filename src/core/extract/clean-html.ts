@@ -1,15 +1,16 @@
 // A page as HTML without its head, scripts and styles, and with its addresses made absolute.
+
 import { escapeAttribute, escapeText } from 'entities/escape';
 import { type StoredPage, sourceOf } from './main-content.ts';
 import { Finder, OutOfSteps } from './selectors.ts';
-import { type Element, isElement, type Node, outermost, setOf } from './tree.ts';
+import { type Element, isElement, type Node, outermost, setOf, VOID } from './tree.ts';
 import { UrlResolver } from './urls.ts';
 import { parseWhole } from './whole-page.ts';
+import { addressOf } from './widgets/images.ts';
 
 const UNSEEN = setOf('script style noscript template meta link base title');
 const FURNITURE = setOf('nav header footer aside');
 const CONTENT = setOf('main article');
-const VOID = setOf('area br col embed hr img input source track wbr');
 const NAME = /^[a-z][\w:.-]*$/;
 
 function selected(selectors: string[] = [], html: Element): Set<Element> {
@@ -53,5 +54,5 @@ export function imagesOf(page: StoredPage): string[] {
   const { body, baseHref } = parseWhole(sourceOf(page));
   const urls = new UrlResolver(page.url, baseHref);
   const images = outermost(body, ({ tag }) => tag === 'img');
-  return [...new Set(images.flatMap(({ attributes }) => urls.image(attributes['data-src'] ?? attributes.src) ?? []))];
+  return [...new Set(images.flatMap((image) => urls.image(addressOf(image)) ?? []))];
 }

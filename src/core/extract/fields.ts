@@ -6,8 +6,8 @@ import { BLOCKS, type Element, isElement, setOf } from './tree.ts';
 import { UrlResolver } from './urls.ts';
 import { parseWhole } from './whole-page.ts';
 
-export const MAX_VALUE_CHARS = 100_000;
-export const MAX_MATCHES = 10_000;
+const MAX_VALUE_CHARS = 100_000;
+const MAX_MATCHES = 10_000;
 export const MAX_FIELDS_CHARS = 1_000_000;
 /** What a value costs in JSON, beyond its text and its name. */
 const VALUE_OVERHEAD_CHARS = 8;

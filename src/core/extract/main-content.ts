@@ -8,7 +8,6 @@ import { applyRule, type ContentRule, parseRuled, takeWhole } from './rule.ts';
 import { selectContent } from './select.ts';
 import { UrlResolver } from './urls.ts';
 
-export type { ContentRule };
 export type ContentForm = 'text' | 'markdown';
 /** 'index' is all that the Markdown holds, as plain text, with the descriptions of its images. */
 export type ReadingForm = ContentForm | 'index';

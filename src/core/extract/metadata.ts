@@ -5,7 +5,7 @@ import { type StoredPage, sourceOf } from './main-content.ts';
 import { type Element, outermost, textOf } from './tree.ts';
 import { parseWhole } from './whole-page.ts';
 
-export interface Metadata {
+interface Metadata {
   meta: Record<string, string>;
   jsonLd: Record<string, unknown>[];
 }
@@ -14,8 +14,8 @@ const MAX_META_NAMES = 1000;
 const MAX_NAME_CHARS = 200;
 const MAX_META_CHARS = 500_000;
 /** Parsed JSON can take twenty times the memory of its text. */
-export const MAX_JSON_CHARS = 1_000_000;
-export const MAX_JSON_DEPTH = 32;
+const MAX_JSON_CHARS = 1_000_000;
+const MAX_JSON_DEPTH = 32;
 const MAX_JSON_BLOCKS = 1000;
 const JSON_LD = /^\s*application\/ld\+json\s*(?:;|$)/i;
 const ESCAPES = /["\\/bfnrtu]/;

@@ -3,8 +3,8 @@ import { escapeLineStart, fenceFor, markdownLine, plainLine, type Run, type Styl
 import type { ReadingForm } from './main-content.ts';
 import { MAX_OUTPUT_CHARS, Output } from './output.ts';
 import { Paragraph } from './paragraph.ts';
-import { marksAround } from './scripts.ts';
 import { isFieldRow, styleWithin } from './styles.ts';
+import { marksAround } from './sup-sub.ts';
 import { type Grid, gridOf, markdownTable, withoutBlanks } from './table.ts';
 import { BLOCKS, type Element, HEADINGS, isElement, LISTS, type Node } from './tree.ts';
 import type { UrlResolver } from './urls.ts';

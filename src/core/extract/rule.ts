@@ -14,6 +14,7 @@ import {
   outermost,
   prune,
   setOf,
+  TABLE_SECTIONS,
 } from './tree.ts';
 import { parseWhole } from './whole-page.ts';
 import { rewriteWidgets } from './widgets/rewrite.ts';
@@ -31,7 +32,6 @@ interface Matches {
 
 /** The words in these are dropped, unless they are asked for. */
 const SILENT = setOf('template noscript button select datalist object video audio canvas svg');
-const TABLE_SECTIONS = setOf('thead tbody tfoot');
 
 /** Like `parse`, with the attribute `ruled` on each element that the rule names. */
 export function parseRuled(source: string, rule: ContentRule): Document {

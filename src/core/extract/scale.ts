@@ -33,7 +33,7 @@ export class Scale {
   }
 
   /** `start` is the amount of text before the element. */
-  weigh(element: Element, trust = 1, start = 0): Weight {
+  weigh(element: Element, trust: number, start: number): Weight {
     let end = start;
     const weight = { total: element.prose, near: element.prose, clutter: element.size - element.prose };
     for (const child of element.children) {

@@ -5,7 +5,17 @@ import { measure } from './measure.ts';
 import { NAMED, NameReader } from './names.ts';
 import { hasContentId, isHidden, isMain } from './roles.ts';
 import { tailor } from './tailor.ts';
-import { type Document, type Element, find, lettersOf, outermost, prune, withAncestors } from './tree.ts';
+import {
+  type Document,
+  type Element,
+  find,
+  innermost,
+  isWithin,
+  lettersOf,
+  outermost,
+  prune,
+  withAncestors,
+} from './tree.ts';
 import { trimArticle } from './trim.ts';
 import { rewriteWidgets } from './widgets/rewrite.ts';
 
@@ -59,14 +69,12 @@ function headlineOutside(document: Document, mains: Element[]): Element[] {
   if (headline?.tag !== 'h1' || headline.linkSize > 0) return [];
   // A title ends with the site's name.
   if (!lettersOf(document.title).startsWith(lettersOf(headline))) return [];
-  return [...withAncestors([headline])].some(isHidden) ? [] : [headline];
+  return isWithin(headline, isHidden) ? [] : [headline];
 }
 
 /** An id is weak evidence, so it counts only where most of the text is. The innermost is the most exact. */
 function contentBox(root: Element): Element {
   const holdsMost = (element: Element): boolean =>
     hasContentId(element) && 2 * element.size > root.size && element.prose >= 0.8 * root.prose;
-  let box = root;
-  for (let inner = find(box, holdsMost); inner; inner = find(box, holdsMost)) box = inner;
-  return box;
+  return innermost(root, holdsMost);
 }

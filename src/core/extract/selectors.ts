@@ -6,7 +6,7 @@ import { createElement, type Element, isElement, NO_ATTRIBUTES, type Node } from
 
 export const MAX_SELECTOR_CHARS = 500;
 /** For one reading of one page. */
-export const MAX_STEPS = 20_000_000;
+const MAX_STEPS = 20_000_000;
 /** Brackets cost time but no steps. */
 const MAX_NESTING = 4;
 const CHARS_PER_STEP = 16;

@@ -37,7 +37,7 @@ const indexes = new Map<string, Index>();
 export function tailor({ root, signs }: Document): void {
   const shown = APPLICATIONS.map(({ sign }) => sign.test(signs));
   if (!shown.includes(true)) return;
-  const index = indexes.get(shown.join()) ?? indexOf(APPLICATIONS.filter((_, i) => shown[i]));
+  const index = indexes.get(shown.join()) ?? buildIndex(APPLICATIONS.filter((_, i) => shown[i]));
   indexes.set(shown.join(), index);
 
   const found = match(root, index);
@@ -66,7 +66,7 @@ function clear(box: Element, found: Map<Element, Kind>): void {
 
 const isRemoved = (kind: Kind | undefined): boolean => kind === 'furniture' || kind === 'lists';
 
-function indexOf(applications: Application[]): Index {
+function buildIndex(applications: Application[]): Index {
   const rules: Index['rules'] = new Map();
   for (const kind of KINDS) {
     for (const tokens of applications.flatMap((application) => parse(application[kind] ?? ''))) {

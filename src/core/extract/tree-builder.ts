@@ -1,4 +1,14 @@
-import { type Attributes, BLOCKS, createElement, type Element, HEADINGS, NO_ATTRIBUTES, setOf } from './tree.ts';
+import {
+  type Attributes,
+  BLOCKS,
+  createElement,
+  type Element,
+  HEADINGS,
+  NO_ATTRIBUTES,
+  setOf,
+  TABLE_SECTIONS,
+  VOID,
+} from './tree.ts';
 
 /** Past the first depth only tags that shape text still nest; past the second, none. Their text is kept. */
 const WRAPPER_DEPTH = 96;
@@ -7,8 +17,6 @@ const SHAPES_TEXT = setOf('p a li ul ol pre code table tr td th h1 h2 h3 h4 h5 h
 /** Text joined across a comment or a stray tag takes this much of an element's memory. */
 const JOINED_TEXT_WEIGHT = 0.25;
 const MAX_TAGS_REMEMBERED = 500;
-const VOID = setOf('area base basefont br col embed frame hr img input keygen link meta param source track wbr');
-const TABLE_SECTIONS = setOf('thead tbody tfoot');
 const TABLE_PARTS = setOf('caption thead tbody tfoot tr td th');
 /** Their end tags close whatever is open inside them, where `</b>` would leave a paragraph open. */
 const ENCLOSING = setOf('a button svg math template select noscript object video audio canvas label');

@@ -39,6 +39,8 @@ export const setOf = (words: string): ReadonlySet<string> => new Set(words.split
 
 export const HEADINGS = setOf('h1 h2 h3 h4 h5 h6');
 export const LISTS = setOf('ul ol menu dir');
+export const TABLE_SECTIONS = setOf('thead tbody tfoot');
+export const VOID = setOf('area base basefont br col embed frame hr img input keygen link meta param source track wbr');
 export const BLOCKS = setOf(`address article aside blockquote caption center dd details dialog dir div dl dt fieldset
   figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre search section
   summary table tbody td tfoot th thead tr ul`);
@@ -83,6 +85,16 @@ export function find(root: Element, matches: (element: Element) => boolean): Ele
   }
   return null;
 }
+
+/** The last of the first matches that lie one within another; `root` if none does. */
+export function innermost(root: Element, matches: (element: Element) => boolean): Element {
+  const inner = find(root, matches);
+  return inner ? innermost(inner, matches) : root;
+}
+
+/** Whether the element, or one that holds it, matches. */
+export const isWithin = (element: Element | null, matches: (element: Element) => boolean): boolean =>
+  element !== null && (matches(element) || isWithin(element.parent, matches));
 
 /** Removes the descendants that match. */
 export function prune(root: Element, matches: (element: Element) => boolean): void {

@@ -10,6 +10,7 @@ import {
   HEADINGS,
   isBlank,
   isElement,
+  isWithin,
   lettersOf,
   outermost,
   prune,
@@ -34,7 +35,7 @@ export function trimArticle({ body, core, headline }: Article, names: NameReader
   const headed = withAncestors(outermost(body, ({ tag }) => HEADINGS.has(tag)));
   const half = body.prose / 2;
 
-  const inMain = [...spared].some(isMain);
+  const inMain = isWithin(core, isMain);
   const isOwnSection = (element: Element): boolean => {
     const bits = names.bitsOf(element);
     if (bits & NOT_OWN) return false;

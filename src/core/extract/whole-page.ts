@@ -13,7 +13,7 @@ const IN_HEAD = setOf('base link meta script style title');
 const RAW_TEXT = setOf('script style iframe noembed noframes xmp plaintext');
 const NEEDS_SECTION = setOf('tr td th');
 
-export interface WholePage {
+interface WholePage {
   html: Element;
   body: Element;
   baseHref: string | null;

@@ -1,8 +1,7 @@
 // Gives percentEncodeAfterEncoding the multi-byte encoders, whose tables are built on first use.
-import { normalizeLink } from '../url/normalize.ts';
 import '@exodus/bytes/encoding.js';
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
-import { hasOverlongHost, MAX_URL_LENGTH, normalizeUrl } from '../url/normalize.ts';
+import { hasOverlongHost, MAX_URL_LENGTH, normalizeLink, normalizeUrl } from '../url/normalize.ts';
 import { routeIn } from '../url/route.ts';
 import { detach } from './strings.ts';
 
@@ -27,7 +26,7 @@ export class LinkList {
   readonly #encoding: string;
   readonly #keepsRoutes: boolean;
 
-  constructor(pageUrl: string, encoding: string, keepsRoutes = false) {
+  constructor(pageUrl: string, encoding: string, keepsRoutes: boolean) {
     this.#keepsRoutes = keepsRoutes;
     this.#pageUrl = pageUrl;
     this.#encoding = encoding.toLowerCase();
@@ -55,7 +54,7 @@ export class LinkList {
       let url = cache?.get(href);
       if (url === undefined) {
         const own = detach(href);
-        url = this.#normalize(own, base);
+        url = normalizeLink(this.#encodeQuery(own), base);
         if (url && url.length + route.length <= MAX_URL_LENGTH) url += route;
         if (cache && cachedChars < MAX_CACHED_CHARS && !NON_ASCII.test(own)) {
           cache.set(own, url);
@@ -74,10 +73,6 @@ export class LinkList {
     const href = this.baseHref;
     const base = href === null || hasOverlongHost(href) ? null : URL.parse(this.#encodeQuery(href), this.#pageUrl);
     return base && base.protocol !== 'data:' && base.protocol !== 'javascript:' ? base.href : this.#pageUrl;
-  }
-
-  #normalize(href: string, base: string): string | null {
-    return normalizeLink(this.#encodeQuery(href), base);
   }
 
   /** Browsers send a path in UTF-8, but a query in the encoding of the page. */

@@ -6,8 +6,6 @@ import { PageWalker } from './page-walker.ts';
 import { clip, tidy } from './strings.ts';
 import { withoutVolatileText } from './volatile-text.ts';
 
-export { MAX_LINKS_PER_PAGE } from './links.ts';
-
 const MAX_TITLE_CHARS = 500;
 const MAX_DESCRIPTION_CHARS = 1000;
 const MAX_LABEL_CHARS = 200;
@@ -44,8 +42,10 @@ export interface PageReading {
   fingerprint: string | null;
 }
 
-/** The fast pass, for links, traps and likely copies. What a page says is for `extract/` to decide.
- * `encoding` is the one that `decodeText` reported. */
+/**
+ * The fast pass, for links, traps and likely copies. What a page says is for `extract/` to decide.
+ * `encoding` is the one that `decodeText` reported.
+ */
 export function readPage(
   html: string,
   pageUrl: string,

@@ -24,7 +24,7 @@ const endsName = (c: number): boolean => c <= CLOSE && (c === CLOSE || c === SLA
 const isLetter = (c: number): boolean => (c | 0x20) >= 0x61 && (c | 0x20) <= 0x7a;
 
 /** `other` is a comment, a doctype or a tag that the page's end cut short; `text` is a `<` that opens nothing. */
-export type Markup = 'start' | 'end' | 'other' | 'text';
+type Markup = 'start' | 'end' | 'other' | 'text';
 
 /**
  * Reads tags by the HTML Standard's tokenizer rules, and makes no string until one is asked for.

@@ -2,7 +2,7 @@ import { agentTokenOf } from './agent.ts';
 import type { Line } from './lines.ts';
 
 /** Everything in a robots.txt that addresses one crawler. */
-export interface Group {
+interface Group {
   rules: Line[];
   delays: Line[];
   signals: Line[];

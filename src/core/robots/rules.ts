@@ -6,8 +6,6 @@ import { type Line, readLines } from './lines.ts';
 import { comparablePath } from './path-pattern.ts';
 import { type ContentSignals, compileSignals } from './signals.ts';
 
-export type { ContentSignals, Purpose } from './signals.ts';
-
 /** What one origin's robots.txt tells one crawler. Only the path and query of a URL are read. */
 export interface RobotsRules {
   crawlDelayMs: number | null;

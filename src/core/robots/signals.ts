@@ -2,7 +2,7 @@ import type { Line } from './lines.ts';
 import { compilePathPattern, matchesAt, type PathPattern } from './path-pattern.ts';
 import { isTooCostly, PatternIndex } from './pattern-index.ts';
 
-export type Purpose = 'search' | 'ai-input' | 'ai-train';
+type Purpose = 'search' | 'ai-input' | 'ai-train';
 export type ContentSignals = Partial<Record<Purpose, boolean>>;
 
 interface Signal {

@@ -5,7 +5,7 @@ import { type Layout, layoutOf } from './layout.ts';
 import { Lines } from './lines.ts';
 import { type Row, rowsOf } from './rows.ts';
 
-export interface SeedFileHints {
+interface SeedFileHints {
   /** The file came as CSV or TSV. Its content counts for more. */
   isTable?: boolean;
   /** The header, for its charset. */

@@ -2,7 +2,7 @@ import { detach } from '../html/strings.ts';
 import { MAX_URL_LENGTH, normalizeLink } from '../url/normalize.ts';
 
 export const MAX_SITEMAP_ENTRIES = 50_000;
-export const MAX_SITEMAP_URL_BYTES = 8 * 1024 * 1024;
+const MAX_SITEMAP_URL_BYTES = 8 * 1024 * 1024;
 /** Of all the addresses that were resolved, kept or not. */
 const MAX_RESOLVED_CHARS = 2 * MAX_SITEMAP_URL_BYTES;
 /** What resolving an address costs, however short it is. */

@@ -1,6 +1,6 @@
 import { ByteSource } from '../body/byte-source.ts';
 import { decode, encodingOf, pieceDecoder } from '../body/charset.ts';
-import { decompress } from '../body/decompress.ts';
+import { decompress, isGzip } from '../body/decompress.ts';
 import { UndecodableError } from '../body/undecodable.ts';
 import { Entries, type Format, type SitemapType } from './entries.ts';
 import { startsAsText, TextFormat } from './text-format.ts';
@@ -34,8 +34,7 @@ class Unpacked {
   async open(chunks: AsyncIterable<Uint8Array>): Promise<ByteSource> {
     let source = this.#addLayer(chunks);
     while (this.#layers.length <= MAX_GZIP_LAYERS) {
-      const magic = await source.peek(2);
-      if (magic[0] !== 0x1f || magic[1] !== 0x8b) break;
+      if (!isGzip(await source.peek(2))) break;
       source = this.#addLayer(decompress(source.rest(), 'gzip'));
     }
     return source;

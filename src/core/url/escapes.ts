@@ -17,3 +17,8 @@ export function normalizeEscapes(text: string): string {
 export function comparableEscapes(text: string): string {
   return normalizeEscapes(text).replaceAll("'", '%27');
 }
+
+/** As `decodeURIComponent`, but a malformed escape is no error. */
+export function decodeEscapes(text: string): string {
+  return new URLSearchParams(`=${text.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? '';
+}

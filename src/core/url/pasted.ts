@@ -13,7 +13,7 @@ const OPENERS: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
 const MAX_CLOSING_CHARS = 8;
 const MAX_HOMES = 10;
 
-export interface Pasted {
+interface Pasted {
   /** What it is taken for, if the crawl knows none of `readings`. */
   likeliest: Normalized;
   /** The most literal first. The URLs of one reading differ in a scheme or a host that was not given. */

@@ -1,5 +1,7 @@
 // Tells Office files from others in the same containers. It runs in a host's object, so it unpacks next to nothing.
+
 import { Buffer } from 'node:buffer';
+import { asBuffer } from '../../body/buffer.ts';
 import type { NoText } from '../../crawl/states.ts';
 import { Zip } from './zip.ts';
 
@@ -64,7 +66,7 @@ export function officeKindOf(file: Buffer, named: OfficeKind | undefined): Offic
 
 /** Why an Office file in the old container has no text, by the names of its streams. */
 export function refusalOf(bytes: Uint8Array): Refusal | undefined {
-  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const file = asBuffer(bytes);
   if (file.toString('latin1', 0, COMPOUND_FILE.length) !== COMPOUND_FILE) return undefined;
   for (let at = 0; at + STREAM_ENTRY_BYTES <= file.length; at += STREAM_ENTRY_BYTES) {
     const length = file.readUInt16LE(at + STREAM_NAME_BYTES);

@@ -44,7 +44,7 @@ interface List {
   restarts: (number | undefined)[];
 }
 
-export interface Mark {
+interface Mark {
   level: number;
   /** None for a bullet. */
   number?: number;

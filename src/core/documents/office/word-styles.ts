@@ -19,7 +19,7 @@ export interface RunFormat extends Look {
   isHidden?: boolean;
 }
 
-export interface ParagraphFormat {
+interface ParagraphFormat {
   role?: Role;
   /** From 0. */
   outline?: number;

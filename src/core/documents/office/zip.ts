@@ -1,7 +1,10 @@
 // A zip file, read by the directory at its end. The sizes that it claims for unpacked entries are never believed.
-import { Buffer } from 'node:buffer';
+
+import type { Buffer } from 'node:buffer';
 import { crc32 } from 'node:zlib';
 import { Inflate } from 'fflate';
+import { asBuffer } from '../../body/buffer.ts';
+import { decodeEscapes } from '../../url/escapes.ts';
 import { LimitReached, MAX_PARTS } from './limits.ts';
 
 const END = 'PK\x05\x06';
@@ -28,7 +31,7 @@ interface Entry {
 /** Names of parts ignore case, and may be escaped. */
 function keyOf(name: string): string {
   const path = name.replaceAll('\\', '/').replace(/^\//, '');
-  return new URLSearchParams(`=${path.replace(/[+&]/g, encodeURIComponent)}`).get('')?.toLowerCase() ?? '';
+  return decodeEscapes(path).toLowerCase();
 }
 
 export class Zip {
@@ -37,7 +40,7 @@ export class Zip {
 
   /** Throws if it has no directory, or too long a one. */
   constructor(bytes: Uint8Array) {
-    const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    const file = asBuffer(bytes);
     this.#file = file;
     let at = this.#directoryStart();
     for (let count = 1; file.readUInt32LE(at) === DIRECTORY_ENTRY; count++) {

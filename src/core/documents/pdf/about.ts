@@ -1,7 +1,7 @@
 // What a file says of itself: its title, language and outline. Any of it may be broken, and then the pages still count.
 import type { PDFDocumentProxy } from 'unpdf/pdfjs';
 import type { Bookmark } from './headings.ts';
-import { cleanText } from './scripts.ts';
+import { cleanText } from './writing-systems.ts';
 
 const MAX_BOOKMARKS = 5000;
 const MAX_TITLE_CHARS = 500;

@@ -1,5 +1,7 @@
 // The order in which a page is read: down each column in turn, and across whatever spans them.
+
 import type { Run } from './runs.ts';
+import { commonest, greatest, least } from './statistics.ts';
 
 /** In ems, as are the widths below. */
 const GUTTER = 0.8;
@@ -13,18 +15,6 @@ const MAX_DEPTH = 5;
 export interface Piece extends Pick<Run, 'left' | 'right' | 'y' | 'size'> {
   runs: Run[];
   order: number;
-}
-
-export const least = <Item>(items: Item[], value: (item: Item) => number): number =>
-  items.reduce((found, item) => Math.min(found, value(item)), Number.POSITIVE_INFINITY);
-export const greatest = <Item>(items: Item[], value: (item: Item) => number): number =>
-  -least(items, (item) => -value(item));
-
-/** The values by their total weight, the heaviest first. */
-export function commonest<Item>(items: Item[], value: (item: Item) => number, weight = (_: Item) => 1): number[] {
-  const totals = new Map<number, number>();
-  for (const item of items) totals.set(value(item), (totals.get(value(item)) ?? 0) + weight(item));
-  return [...totals].sort((a, b) => b[1] - a[1]).map(([found]) => found);
 }
 
 export function piecesOf(runs: Run[]): Piece[] {

@@ -6,7 +6,7 @@ const MOST_DROPPED = 0.006;
 const FEWEST_PAGES = 3;
 const PAGE_NUMBER = /^(?:page |[-–—] ?)?(\d{1,4}|[ivxl]{1,7})(?: ?(?:\/|of) ?\d{1,4}| ?[-–—])?$/i;
 
-export interface Furniture {
+interface Furniture {
   dropped: Set<Line>;
   /** These stay, but break no paragraph and are no headings. */
   kept: Set<Line>;

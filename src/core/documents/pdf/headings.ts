@@ -1,6 +1,7 @@
 // Which lines are headings: those that the outline names, and those in large type.
-import { commonest } from './columns.ts';
+
 import type { Line } from './lines.ts';
+import { commonest } from './statistics.ts';
 
 const LARGE = 1.15;
 const FEW_SIZES = 4;

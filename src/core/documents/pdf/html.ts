@@ -1,10 +1,10 @@
 // A document's lines as headings, paragraphs, lists, code and tables.
 import { escapeAttribute, escapeText } from 'entities/escape';
-import { commonest, least } from './columns.ts';
 import { furnitureOf } from './furniture.ts';
 import { type Bookmark, type Heading, headingsOf } from './headings.ts';
 import { type Line, type Span, textOf } from './lines.ts';
 import { markerOf, Paragraphs } from './paragraphs.ts';
+import { charsIn, commonest, least } from './statistics.ts';
 import { type Table, tableAt } from './tables.ts';
 
 /** Past this share, monospace is the document's ordinary type, as in the text layer of a scan. */
@@ -16,8 +16,6 @@ const TITLE_PAGES = 2;
 export const linkTo = (href: string, html = ''): string => `<a href="${escapeAttribute(href)}">${html}</a>`;
 const inline = (spans: Span[]): string =>
   spans.map(({ text, href }) => (href ? linkTo(href, escapeText(text)) : escapeText(text))).join('');
-const charsIn = (lines: Line[]): number => lines.reduce((sum, { text }) => sum + text.length, 0);
-
 function codeOf(lines: Line[]): string {
   const [first] = (lines[0] as Line).cells;
   const width = first ? (first.right - first.left) / textOf(first.spans).length || 1 : 1;

@@ -1,7 +1,9 @@
 // A page's runs as lines in reading order. A right-to-left page is mirrored, so later rules know one direction.
-import { commonest, greatest, least, type Piece, piecesOf, regionsOf, rowsOf } from './columns.ts';
+
+import { type Piece, piecesOf, regionsOf, rowsOf } from './columns.ts';
 import type { Run } from './runs.ts';
-import { hasRightToLeft, isRightToLeft, joinAccent, mendTurned, SQUARE, takesSpace } from './scripts.ts';
+import { commonest, greatest, least } from './statistics.ts';
+import { hasRightToLeft, isRightToLeft, joinAccent, mendTurned, SQUARE, takesSpace } from './writing-systems.ts';
 
 /** In ems. */
 const SPACE = 0.1;
@@ -38,7 +40,7 @@ export interface Line {
   region: Region;
 }
 
-export interface Region {
+interface Region {
   page: number;
   /** Where a full line ends. */
   right: number;
@@ -93,7 +95,7 @@ function spansOf(runs: Run[], isMono: boolean): Span[] {
     const isRaised = Math.abs(run.y - before.y) > run.size / 4 && /\d$/.test(before.text) && /^\d/.test(run.text);
     const isApart = (gap > SPACE || isRaised) && takesSpace(before.text, run.text);
     const spaces = isApart ? ' '.repeat(isMono ? Math.max(1, Math.round(gap / 0.6)) : 1) : '';
-    append(spans, { text: accented?.[1] ?? run.text, href: run.href }, spaces);
+    append(spans, { text: accented ?? run.text, href: run.href }, spaces);
   }
   if (!isMono) for (const span of spans) span.text = span.text.replace(LEADER, ' … ');
   return spans;

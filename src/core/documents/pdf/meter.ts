@@ -10,7 +10,7 @@ export const MAX_STREAM_BYTES = 16 * MIB;
 export const MAX_RATIO = 100;
 /** The streams of one page are all held at once. */
 const MAX_STEP_BYTES = 32 * MIB;
-export const MAX_UNPACKED_BYTES = 512 * MIB;
+const MAX_UNPACKED_BYTES = 512 * MIB;
 export const MAX_PARSED_BYTES = 96 * MIB;
 /** Beginning a drawing takes as long as parsing this much, and drawings may call each other without end. */
 const BYTES_A_DRAWING = 500;

@@ -1,7 +1,8 @@
 // Where a paragraph ends, and how its lines join.
-import { commonest } from './columns.ts';
+
 import { append, BULLET, type Cell, type Line, type Span } from './lines.ts';
-import { SQUARE, takesSpace } from './scripts.ts';
+import { commonest } from './statistics.ts';
+import { SQUARE, takesSpace } from './writing-systems.ts';
 
 const NUMBER = /^(\d{1,3})[.)] (?=\S)/;
 const LABEL = /^(?:\(?(?:[a-z]|[ivx]{1,4}|\d{1,3})\)|[a-z]\.|\[\d{1,3}\]) /;
@@ -10,7 +11,7 @@ const BROKEN_WORD = /(\p{L}+)[-‐\u00ad]$/u;
 /** No word is longer, so a pattern for a line's end need see no more. */
 const TAIL_CHARS = 60;
 
-export interface Marker {
+interface Marker {
   chars: number;
   number?: number;
 }

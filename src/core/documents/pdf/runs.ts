@@ -1,8 +1,10 @@
 // A page's text as runs: stretches of one font on one baseline, with their links and the values of form fields.
-import type { PDFPageProxy, TextItem, TextStyle } from 'unpdf/pdfjs';
-import { cleanText, countUnmapped, hasRightToLeft, SQUARE, withBullet } from './scripts.ts';
 
-export const MAX_PAGE_RUNS = 50_000;
+import type { PDFPageProxy, TextItem, TextStyle } from 'unpdf/pdfjs';
+import { charsIn } from './statistics.ts';
+import { cleanText, countUnmapped, hasRightToLeft, SQUARE, withBullet } from './writing-systems.ts';
+
+const MAX_PAGE_RUNS = 50_000;
 const MAX_PAGE_CHARS = 500_000;
 const MAX_PAGE_LINKS = 1000;
 /** No line is longer. */
@@ -23,7 +25,7 @@ export interface Run {
   href?: string;
 }
 
-export interface PageText {
+interface PageText {
   /** One list for each direction in which text runs, the fullest first. */
   directions: Run[][];
   /** Those that lie on no words. */
@@ -183,8 +185,6 @@ function attach(runs: Run[], href: string, { left, right, top, bottom }: ReturnT
   }
   return isOnWords;
 }
-
-const charsIn = (runs: Run[]): number => runs.reduce((sum, { text }) => sum + text.length, 0);
 
 export async function readPageText(page: PDFPageProxy): Promise<PageText> {
   const drawn = await drawnOn(page);

@@ -1,6 +1,6 @@
 // A folded section is content that a click shows, and what is clicked is its title.
 import { isMain, isNamedFolded, isSwitchedOff } from '../roles.ts';
-import { BLOCKS, type Element, find, HEADINGS, isElement, setOf, withAncestors } from '../tree.ts';
+import { BLOCKS, type Element, find, HEADINGS, isElement, isWithin, setOf } from '../tree.ts';
 import type { Lookup } from './lookup.ts';
 
 const OPENER_CLASS = /accordion|collaps|faq|question|spoiler|disclosure/i;
@@ -46,8 +46,7 @@ function panelAfter(opener: Element, lookup: Lookup): Element | undefined {
 /** In the content, and not named as a menu: downloads, or further reading. */
 function isListOfLinks(panel: Element): boolean {
   const { tag, attributes } = panel;
-  if (tag === 'nav' || MENU.test(`${attributes.class} ${attributes.id}`) || ![...withAncestors([panel])].some(isMain))
-    return false;
+  if (tag === 'nav' || MENU.test(`${attributes.class} ${attributes.id}`) || !isWithin(panel, isMain)) return false;
   return find(panel, (link) => link.tag === 'a' && /^[^#]/.test(link.attributes.href ?? '')) !== null;
 }
 

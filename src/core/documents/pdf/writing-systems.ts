@@ -42,10 +42,10 @@ const FACING_AWAY = /(?<=^|\s)[)\]»](?=[\p{L}\p{N}])|(?<=[\p{L}\p{M}\p{N}.])[([
 export const mendTurned = (text: string): string =>
   text.replace(FACING_AWAY, (bracket) => MIRRORED[bracket] ?? bracket).replace(/ (\p{Mn}+) ?/gu, '$1 ');
 
-/** TeX draws an accent, steps back, and draws its letter. Gives both texts with the two as one. */
-export function joinAccent(before: string, after: string): [string, string] | undefined {
+/** TeX draws an accent, steps back, and draws its letter. Gives `after` with the accent that `before` ends in. */
+export function joinAccent(before: string, after: string): string | undefined {
   const [accent] = ACCENT.exec(before.slice(-1)) ?? [];
   if (!accent || !/^\p{L}/u.test(after)) return undefined;
   const mark = COMBINING[accent] ?? accent.normalize('NFKD').trim();
-  return [before.slice(0, -1), `${after.slice(0, 1).replace('ı', 'i')}${mark}`.normalize() + after.slice(1)];
+  return `${after.slice(0, 1).replace('ı', 'i')}${mark}`.normalize() + after.slice(1);
 }
