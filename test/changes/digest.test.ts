@@ -111,3 +111,10 @@ test.each([
 ])('"not found" is %s of "%s"', (expected, title, ...text) => {
   expect(isNotFoundPage(title, text.join('\n').length, () => text)).toBe(expected);
 });
+
+test('with * in ignoreParams, no parameter of a link is a change', () => {
+  const of = (href, ignored) => digestOf(stored(inMain(`<p>See <a href="${href}">this</a>.</p>`)), '', ignored).digest;
+  expect(of('/a?x=1', ['*'])).toBe(of('/a?y=2', ['*']));
+  expect(of('/a?x=1', ['*'])).not.toBe(of('/b?x=1', ['*']));
+  expect(of('/a?x=1', [])).not.toBe(of('/a?y=2', []));
+});

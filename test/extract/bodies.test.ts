@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { imagesOf } from '../../src/core/extract/clean-html.ts';
 import { CUT_NOTICE, MAX_HTML_BYTES, mainContent } from '../../src/core/extract/main-content.ts';
 import { MAX_OUTPUT_CHARS } from '../../src/core/extract/output.ts';
 import { MAX_ELEMENTS } from '../../src/core/extract/parse.ts';
@@ -88,4 +89,9 @@ describe('hostile pages', { timeout: 60_000 }, () => {
     });
     await fc.assert(property, { seed: 7, numRuns: Number(process.env.RUNS ?? 500) });
   });
+});
+
+test('the list of images has those with an empty data-src, or with only a srcset', () => {
+  const body = Buffer.from('<img data-src="" src="a.png"><img srcset="b.png 1x, c.png 2x"><img data-src="d.png">');
+  expect(imagesOf({ url, type: 'text/html', body })).toEqual([`${url}a.png`, `${url}c.png`, `${url}d.png`]);
 });

@@ -2,6 +2,7 @@
 
 import { Buffer } from 'node:buffer';
 import { withoutVolatileText } from '../html/volatile-text.ts';
+import { EVERY_PARAM } from '../url/key.ts';
 import { isNoiseParam, withoutPathSession } from '../url/noise.ts';
 
 const LINK = /https?:\/\/(?:\\.|[^\s"<>()\\]){1,8192}/g;
@@ -32,7 +33,7 @@ function isNoise(name: string, value: string, isSigned: boolean): boolean {
 function withoutTokens(link: string, ignoreParams: string[]): string {
   const plain = link.replace(/\\(.)/g, '$1').replace(/%28/g, '(').replace(/%29/g, ')');
   const [, path = '', query = '', fragment = ''] = /^([^?#]*)(?:\?([^#]*))?(.*)/.exec(plain) ?? [];
-  const params = query.split('&').map((text) => {
+  const params = (ignoreParams.includes(EVERY_PARAM) ? '' : query).split('&').map((text) => {
     const [name = '', value = ''] = text.split('=', 2);
     return { text, name, value };
   });
