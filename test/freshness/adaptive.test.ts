@@ -8,7 +8,8 @@ import { DAY, pageSeconds, readHistory } from '../../bench/replay/history.ts';
 import { adaptiveEvery, fixedWait, nutch } from '../../bench/replay/policies.ts';
 import { replay } from '../../bench/replay/replay.ts';
 import { syntheticHistory } from '../../bench/replay/synthetic.ts';
-import { boundsOf, changesPerDay, leavePlan, newPlan, planVisit } from '../../src/core/freshness/adaptive.ts';
+import { boundsOf, changesPerDay, newPlan, planVisit } from '../../src/core/freshness/adaptive.ts';
+import { leavePlan } from '../../src/core/freshness/budget.ts';
 import { conformanceRows, conformanceTitle, hasConformance } from '../support/conformance.ts';
 
 /** One page visited whenever it is due: the seconds planned after each visit, and its last state. */

@@ -50,7 +50,7 @@ export function withDefaults(given: Partial<Options>, stored = DEFAULT_OPTIONS):
   return { ...DEFAULT_OPTIONS, userAgent, ...given };
 }
 
-export interface Discretion {
+interface Discretion {
   /** Keys whose values came from variables, now or before. */
   hiddenKeys: string[];
   /** Whether the caller may learn that the secrets of this option are as it gave them. */

@@ -61,9 +61,9 @@ export function compareSeeds(held: RankedUrl[], wanted: Map<string, FileSeed>, d
   return { ...plan, added: [...missing.values()] };
 }
 
-const asWritten = ({ url, level }: RankedUrl): unknown =>
+const asInFile = ({ url, level }: RankedUrl): unknown =>
   PRIORITIES[level] === 'normal' ? url : { url, priority: PRIORITIES[level] };
-const listOf = (seeds: RankedUrl[]): unknown[] => seeds.slice(0, SEEDS_LISTED).map(asWritten);
+const listOf = (seeds: RankedUrl[]): unknown[] => seeds.slice(0, SEEDS_LISTED).map(asInFile);
 
 /** A crawl does not know which of its seeds came from variables. If any did, those that it holds are only counted. */
 export function describeSeedPlan({ added, dropped, moved }: SeedPlan, hasVariables: boolean): Difference[] {

@@ -1,11 +1,10 @@
 // Options that were read from the API can be sent back as they are: a hidden value stands for the stored one.
 
 import { invalid } from './errors.ts';
-import type { Options } from './options.ts';
-import { optionsSchema } from './options.ts';
+import { type Options, optionsSchema } from './options.ts';
 import { HIDDEN, restoreSecrets } from './secrets.ts';
 
-const originOf = (option: unknown): string | undefined =>
+const originOfUrlIn = (option: unknown): string | undefined =>
   URL.parse((option as { url?: string } | null)?.url ?? '')?.origin;
 
 /** Header names are the same in any case. */
@@ -26,7 +25,7 @@ export function withStoredSecrets(given: Partial<Options>, stored: Partial<Optio
       invalid(`${field}: holds ${HIDDEN}, which is how a secret is shown. Give the value itself.`);
     if (typeof secret !== 'string')
       invalid(`${field}: is shown as hidden, and no value is stored. Give the value itself.`);
-    if (option !== 'headers' && originOf(given[option]) !== originOf(stored[option]))
+    if (option !== 'headers' && originOfUrlIn(given[option]) !== originOfUrlIn(stored[option]))
       invalid(`${field}: a hidden value does not move to another origin. Give the value itself.`);
     return secret;
   }) as Partial<Options>;

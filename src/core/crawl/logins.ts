@@ -9,13 +9,13 @@ import { HIDDEN } from './secrets.ts';
 import type { Refusal } from './states.ts';
 
 /** They travel with every call to a host. */
-export const MAX_BASIC_LOGINS = 100;
+const MAX_BASIC_LOGINS = 100;
 const MAX_BASIC_CHARS = 1000;
 
 /** The Authorization header for each origin whose seed had `user:password@`. */
 export type BasicLogins = Record<string, string>;
 
-export interface Logins {
+interface Logins {
   options: Pick<Options, 'headers' | 'login'>;
   basicLogins?: BasicLogins;
 }

@@ -249,7 +249,7 @@ export interface DocumentBatch extends Pick<ResultBatch, 'crawl' | 'site' | 'obj
   stored?: Comparable;
 }
 
-export interface HostAddress {
+interface HostAddress {
   site: string;
   object: string;
 }

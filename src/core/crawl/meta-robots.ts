@@ -1,8 +1,7 @@
 // A row says whether its noindex and nofollow count, so that an edit of `metaRobots` is a change of rows like any other.
 
 import type { Options } from './options.ts';
-import type { UrlRecord } from './url-records.ts';
-import { REPROCESS } from './url-records.ts';
+import { REPROCESS, type UrlRecord } from './url-records.ts';
 
 /** The same row, if it already agrees with the option. */
 export function underMetaRobots(row: UrlRecord, { metaRobots }: Options): UrlRecord {

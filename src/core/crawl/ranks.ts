@@ -4,8 +4,7 @@
 import type { CrawlRecord, Cutoff } from './records.ts';
 import { sum } from './slices.ts';
 import { GROUP, groupFor, isKnown, LEVELS, levelOf } from './tiers.ts';
-import type { UrlRecord } from './url-records.ts';
-import { isSitemap } from './url-records.ts';
+import { isSitemap, type UrlRecord } from './url-records.ts';
 
 /** Rounds further back than this count as equally old, and greater depths as equally deep. */
 export const AGES = 1000;

@@ -2,17 +2,16 @@
 
 import type { AdaptiveSettings, Plan } from '../freshness/adaptive.ts';
 import { INDEX_VERSION } from '../search/indexed-text.ts';
-import type { App, Installation } from '../traps/apps.ts';
-import { installationsOf } from '../traps/apps.ts';
+import { type App, type Installation, installationsOf } from '../traps/apps.ts';
 import { dedupeKey } from '../url/key.ts';
 import { siteOf } from '../url/parts.ts';
 import type { PackedReading } from './history.ts';
 import type { BasicLogins } from './logins.ts';
 import type { CrawlSnapshot } from './messages.ts';
 import { DEFAULT_MAX_PAGES, type Options, optionsSchema } from './options.ts';
+import type { RankCounts } from './ranks.ts';
 import { noRevisits, type Revisits } from './revisits.ts';
-import type { RoundTotals } from './round-totals.ts';
-import { newRoundTotals } from './round-totals.ts';
+import { newRoundTotals, type RoundTotals } from './round-totals.ts';
 import type { Purpose } from './scrape.ts';
 import { dropSecrets } from './secrets.ts';
 import { noTiers } from './site-records.ts';
@@ -40,7 +39,7 @@ export type Scan =
   /** Rows that it has not reached are keyed by the `former` list of ignored parameters. */
   | { type: 'rekey'; after: UrlId | null; former: string[] }
   | { type: 'index'; after: UrlId | null }
-  | { type: 'count'; after: UrlId | null; wanted: number; ranks: [rank: number, count: number][] }
+  | { type: 'count'; after: UrlId | null; wanted: number; ranks: RankCounts }
   | { type: 'round'; after: UrlId | null; cutoffs?: Cutoff[] }
   | { type: 'reopen'; after: UrlId | null; reasons: Reason[]; relink: boolean; sites?: string[] };
 

@@ -1,6 +1,6 @@
 import { MAX_URL_LENGTH, normalizeSeed } from '../url/normalize.ts';
 import { routeIn } from '../url/route.ts';
-import { RequestError } from './errors.ts';
+import { invalid, RequestError } from './errors.ts';
 import { basicLoginOf, whyBasicLoginIsRefused } from './logins.ts';
 import { MAX_SEEDS, type Options } from './options.ts';
 import type { Rejected } from './resources.ts';
@@ -86,5 +86,5 @@ export function vetSeeds(
   if (seeds.length > 0) return { seeds, rejected };
   const [first] = rejected;
   const cause = first ? `none can be crawled. ${JSON.stringify(first.seed)}: ${first.message}` : 'no seed was given.';
-  throw new RequestError('invalid-request', `${field}: ${cause}`);
+  return invalid(`${field}: ${cause}`);
 }

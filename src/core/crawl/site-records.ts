@@ -57,7 +57,7 @@ export function newSite(site: string, round: number): SiteRecord {
   return { site, object: null, seedOrigins: [], floor: 0, nextLease: 0, round, shapes: {} };
 }
 
-export interface SiteSummary {
+interface SiteSummary {
   waiting: number;
   leased: number;
   /** The best tier with open pages, and the least budget that a shape with open pages has taken. */

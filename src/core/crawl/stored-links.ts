@@ -5,8 +5,7 @@ import { refreshTarget } from '../html/refresh.ts';
 import { agentTokenOf } from '../robots/agent.ts';
 import { normalizeUrl } from '../url/normalize.ts';
 import { isRendered, readableOf } from './readable.ts';
-import type { UrlRecord } from './url-records.ts';
-import { baseOf } from './url-records.ts';
+import { baseOf, type UrlRecord } from './url-records.ts';
 
 /** The fast pass over a stored page's readable part, if it is HTML. */
 export function readStored(row: UrlRecord, body: Uint8Array | null, userAgent: string): PageReading | null {

@@ -5,8 +5,7 @@ import type { Visits } from '../freshness/adaptive.ts';
 import type { ContentSignals } from '../robots/signals.ts';
 import type { Role } from '../traps/views.ts';
 import type { Content, Exchange, Result, StoredBody } from './messages.ts';
-import type { Described, Part } from './readable.ts';
-import { readableOf } from './readable.ts';
+import { type Described, type Part, readableOf } from './readable.ts';
 import type { RedirectChain } from './redirect-chain.ts';
 import type { PageState, Reason } from './states.ts';
 

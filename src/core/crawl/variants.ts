@@ -2,8 +2,7 @@
 
 import { asErased } from './erased.ts';
 import { isIndexable } from './indexable.ts';
-import type { UrlRecord } from './url-records.ts';
-import { urlOf } from './url-records.ts';
+import { type UrlRecord, urlOf } from './url-records.ts';
 
 /** Lower is better. Content is never given up for a URL that may have none. */
 function claimOf({ key, state, page }: UrlRecord, wanted: string): number {

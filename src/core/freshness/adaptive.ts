@@ -13,8 +13,6 @@ import {
   rounded,
 } from './change-rate.ts';
 
-export { leavePlan } from './budget.ts';
-
 /** A few numbers for the whole crawl, stored as JSON. */
 export interface Plan extends Budget {
   experience: Experience;

@@ -1,6 +1,6 @@
 import { Cron } from 'croner';
 
-export type FixedSchedule = { everySeconds: number } | { cron: string };
+type FixedSchedule = { everySeconds: number } | { cron: string };
 
 function nextTick(expression: string, after: number): number | null {
   return new Cron(expression, { mode: '5-part', utcOffset: 0 }).nextRun(new Date(after))?.getTime() ?? null;

@@ -11,7 +11,7 @@ const MAX_SIGN_INS_A_PAGE = 2;
 const FRESH_MS = 60_000;
 
 /** What is noted of a URL whose answer looked signed out. */
-export interface Doubt {
+interface Doubt {
   look: Look;
   signIns: number;
   /** That look has proved to be its own. */

@@ -9,7 +9,7 @@ import { isSignInUrl, isSignOutUrl } from './unsafe-links.ts';
  * From the least signed in to the most. `absent` is a 404 or a passing redirect, `public` a page that offers to sign in,
  * and `signed-in` one that offers to sign out. `file` is a body that cannot tell, or a 304.
  */
-export const LOOKS = ['sign-in', 'refused', 'absent', 'public', 'file', 'plain', 'signed-in'] as const;
+const LOOKS = ['sign-in', 'refused', 'absent', 'public', 'file', 'plain', 'signed-in'] as const;
 export type Look = (typeof LOOKS)[number];
 
 export const isWorse = (look: Look, than: Look): boolean => LOOKS.indexOf(look) < LOOKS.indexOf(than);

@@ -14,7 +14,7 @@ const WITHHELD =
 const NOT_SHOWN =
   /^(?:content-(?:encoding|length)|transfer-encoding|connection|keep-alive|alt-svc|(?:www|proxy)-authenticate|nel|report-to|reporting-endpoints|clear-site-data|strict-transport-security|refresh|expires)$/;
 
-export type Vetted = { send: ResourceRequest } | { answer: Resource } | { refusal: string };
+type Vetted = { send: ResourceRequest } | { answer: Resource } | { refusal: string };
 
 function allowing({ origin = '*' }: Record<string, string>): Record<string, string> {
   return { 'access-control-allow-origin': origin, 'access-control-allow-credentials': 'true' };

@@ -1,5 +1,6 @@
 // Applies a preset to the URLs under its application.
-import { type PresetChoice, presetsOf, whole } from './presets/index.ts';
+import { unescape as decode } from 'node:querystring';
+import { type PresetChoice, presetsOf, wholePattern } from './presets/index.ts';
 import type { Preset, Rule } from './presets/schema.ts';
 
 /** An application that a crawl has met. */
@@ -47,14 +48,14 @@ function fits(
   own: string,
   given: URLSearchParams,
 ): boolean {
-  if (!whole(preset, path).test(own) || !Object.keys(required).every((name) => given.has(name))) return false;
+  if (!wholePattern(preset, path).test(own) || !Object.keys(required).every((name) => given.has(name))) return false;
   return [...given].every(([name, value]) => {
     const source = Object.hasOwn(required, name)
       ? required[name]
       : Object.hasOwn(optional, name)
         ? optional[name]
         : undefined;
-    return source === undefined ? anyQuery : whole(preset, source).test(value);
+    return source === undefined ? anyQuery : wholePattern(preset, source).test(value);
   });
 }
 
@@ -71,7 +72,7 @@ export function kindOf(installation: Installation, key: string): Rule['is'] | un
   const base = baseFor(app, key);
   if (!base) return undefined;
   const [path = '', query] = key.slice(base.length).split(/\?(.*)/s);
-  const own = new URLSearchParams(`=${path.replace(/\/$/, '').replace(/[+&]/g, encodeURIComponent)}`).get('') ?? '';
+  const own = decode(path.replace(/\/$/, ''));
   const given = new URLSearchParams(query);
   const isFit = (rule: Rule): boolean => fits(preset, rule, own, given);
   return (
@@ -96,7 +97,7 @@ export function entriesOf(installation: Installation): string[] {
 export function companionsOf({ app, preset }: Installation, url: string): string[] {
   if (url.includes('?') || !url.startsWith(app.base)) return [];
   return (preset.companions ?? []).flatMap((each) => {
-    const groups = whole(preset, each.of).exec(url.slice(app.base.length));
+    const groups = wholePattern(preset, each.of).exec(url.slice(app.base.length));
     return groups ? app.base + each.url.replace(/\$(\d)/g, (_, at: string) => groups[Number(at)] ?? '') : [];
   });
 }

@@ -32,7 +32,7 @@ export interface PageText {
   makeUp?: MakeUp;
 }
 
-export interface MakeUp {
+interface MakeUp {
   textChars: number;
   linkChars: number;
   /** Headings that link to other pages. */

@@ -2,7 +2,7 @@
 import type { Pattern } from '../url/linear-pattern.ts';
 import { originOf, pathAndQueryOf } from '../url/parts.ts';
 import type { App } from './apps.ts';
-import { type PresetChoice, presetsOf, whole } from './presets/index.ts';
+import { type PresetChoice, presetsOf, wholePattern } from './presets/index.ts';
 import type { Preset } from './presets/schema.ts';
 
 const LINKS_LOOKED_AT = 200;
@@ -40,7 +40,7 @@ function foldersIn(path: string, landmark: Pattern): string[] {
 function baseOf(preset: Preset, landmarks: string[], paths: string[]): string | undefined {
   const votes = new Map<string, number>();
   for (const landmark of landmarks) {
-    const pattern = whole(preset, `(/|/[^?]*?/)(?:${landmark})`);
+    const pattern = wholePattern(preset, `(/|/[^?]*?/)(?:${landmark})`);
     const folders = paths.flatMap((path) => foldersIn(path, pattern));
     for (const [folder, { length }] of Map.groupBy(folders, String))
       votes.set(folder, (votes.get(folder) ?? 0) + 1 + length / (paths.length + 1) / landmarks.length);
@@ -51,7 +51,7 @@ function baseOf(preset: Preset, landmarks: string[], paths: string[]): string | 
 function showsItself(preset: Preset, signs: Signs): boolean {
   return Object.entries(preset.signs ?? {}).some(([name, source]) => {
     const text = signs[name as keyof Signs];
-    return text && whole(preset, source).test(text);
+    return text && wholePattern(preset, source).test(text);
   });
 }
 

@@ -1,6 +1,5 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { listenOnLoopback } from '../local/loopback.ts';
 
 const TREES: Record<string, string> = {
   alder: 'Alders grow with their feet in water, and bacteria in their roots fix nitrogen.',
@@ -57,7 +56,6 @@ export async function startDemoSite(): Promise<{ origin: string; close(): void }
     else if (PAGES[path]) send(200, 'text/html', PAGES[path]);
     else send(404, 'text/plain', 'Not found');
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const origin: string = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const origin: string = `http://127.0.0.1:${await listenOnLoopback(server)}`;
   return { origin, close: () => server.close().closeAllConnections() };
 }

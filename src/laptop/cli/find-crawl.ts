@@ -1,22 +1,17 @@
-import { ApiError, type Client, type Crawl } from '../../client/index.ts';
+import type { Client, Crawl } from '../../client/index.ts';
+import { ignoreStatus } from './api-errors.ts';
 import { UsageError } from './exit.ts';
 
 export const CRAWL_ARGUMENT = "a crawl's name, its id, or enough of the id's start to be unique";
 export const OPTIONAL_CRAWL_ARGUMENT = `${CRAWL_ARGUMENT} (default: the latest crawl)`;
 
-const unless =
-  (status: number) =>
-  (error: unknown): undefined => {
-    if (!(error instanceof ApiError && error.status === status)) throw error;
-  };
-
 const MAY_BE_ID = /^[\w-]+$/;
 
 async function findExactly(client: Client, given: string): Promise<Crawl | undefined> {
   if (given.trim() === '') return undefined;
-  const byId = MAY_BE_ID.test(given) && (await client.getCrawl(given).catch(unless(404)));
+  const byId = MAY_BE_ID.test(given) && (await client.getCrawl(given).catch(ignoreStatus(404)));
   // A Worker of the first release knows no names, and refuses the question.
-  return byId || (await client.listCrawls({ name: given }).catch(unless(400)))?.crawls[0];
+  return byId || (await client.listCrawls({ name: given }).catch(ignoreStatus(400)))?.crawls[0];
 }
 
 /** The crawl with this id, name or unique prefix; with none given, the latest. */

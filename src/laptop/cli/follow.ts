@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ApiError, type Crawl } from '../../client/index.ts';
+import type { Crawl } from '../../client/index.ts';
+import { ignoreStatus } from './api-errors.ts';
 import { EXIT, interruptible } from './exit.ts';
 import { type ExportTarget, saveExport } from './export-file.ts';
 import { openProgressView, ProgressMeter } from './progress.ts';
@@ -12,9 +13,14 @@ const LOCAL_POLL_MS = 250;
 const REMOTE_POLL_MS = 1000;
 /** Hosts stop within this time of a pause, and hand in what they have fetched. */
 const SETTLE_MS = 2000;
+export const SCHEDULE_NEEDS_SERVE = 'Later rounds run only while `serve` is running on this data folder.';
 
 export function isUnfinished({ status }: Crawl): boolean {
   return status === 'running' || status === 'paused';
+}
+
+export function warnIfUnfinished(crawl: Crawl): void {
+  if (isUnfinished(crawl)) warn(`Crawl ${crawl.id} is ${crawl.status}, so this is only what it has so far.`);
 }
 
 /** Shows progress until the crawl ends, and returns it. Ctrl-C pauses it, sets the exit status and returns nothing. */
@@ -23,10 +29,8 @@ export function follow(session: Session, started: Crawl): Promise<Crawl | undefi
     const crawl = await watch(session, started, signal);
     if (!signal.aborted) return crawl;
     process.exitCode = signal.reason;
-    await session.client.pause(crawl.id).catch((error: unknown) => {
-      // It was already paused, or has just ended.
-      if (!(error instanceof ApiError && error.status === 409)) throw error;
-    });
+    // It may be paused already, or have just ended.
+    await session.client.pause(crawl.id).catch(ignoreStatus(409));
     warn(`Paused crawl ${crawl.id}.`);
     if (session.isEmbedded) await sleep(SETTLE_MS);
     return undefined;
@@ -102,8 +106,7 @@ export async function conclude(session: Session, ended: Crawl, target?: ExportTa
     print(...describeCrawl(crawl), ...(await describeProblems(client, crawl)));
     print(...describeResults(crawl, flags, isSpared ? undefined : target?.file));
   }
-  if (crawl.nextRoundAt && session.isEmbedded)
-    warn('Later rounds run only while `serve` is running on this data folder.');
+  if (crawl.nextRoundAt && session.isEmbedded) warn(SCHEDULE_NEEDS_SERVE);
   if (crawl.counts.fetched === 0) warn('edgecrawl: no page could be fetched');
   else if (hasMetWall(crawl)) warn(`edgecrawl: a site was left alone (${crawl.stopReason})`);
   if (crawl.counts.fetched === 0 || crawl.status === 'cancelled' || hasMetWall(crawl)) process.exitCode = EXIT.failed;

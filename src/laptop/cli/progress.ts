@@ -41,7 +41,7 @@ export class ProgressMeter {
   }
 }
 
-export interface ProgressView {
+interface ProgressView {
   show(progress: Progress): void;
   close(): void;
 }

@@ -4,9 +4,8 @@ import { readFileSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { parse, TomlError } from 'smol-toml';
 import type { ApplyRequest } from '../../client/index.ts';
+import type { Path } from '../../core/apply/resources.ts';
 import { UsageError } from './exit.ts';
-
-type Path = (string | number)[];
 
 const REFERENCE = /\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?/g;
 

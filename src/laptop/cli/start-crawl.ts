@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { ApiError, type Crawl, type CrawlRequest } from '../../client/index.ts';
 import { DataFolder } from '../local/data-folder.ts';
+import { ignoreStatus } from './api-errors.ts';
 import { isUnfinished } from './follow.ts';
 import type { Session } from './session.ts';
 
@@ -29,7 +30,8 @@ export async function startOrResume(
 
   const earlierKey = folder.read(keyFile);
   if (earlierKey) {
-    const crawl = await client.createCrawl(request, { file, idempotencyKey: earlierKey }).catch(unlessDeleted);
+    // Its crawl may have been deleted.
+    const crawl = await client.createCrawl(request, { file, idempotencyKey: earlierKey }).catch(ignoreStatus(404, 409));
     if (crawl && isUnfinished(crawl)) {
       return { crawl: crawl.status === 'paused' ? await client.resume(crawl.id) : crawl, isResumed: true, forget };
     }
@@ -44,9 +46,4 @@ export async function startOrResume(
     if (error instanceof ApiError && error.status < 500) forget();
     throw error;
   }
-}
-
-function unlessDeleted(error: unknown): undefined {
-  if (error instanceof ApiError && (error.status === 404 || error.status === 409)) return undefined;
-  throw error;
 }

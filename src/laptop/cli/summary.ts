@@ -25,9 +25,8 @@ export function describeSeeds({ options, seedCount }: Crawl): string {
 /** Status, then counts by state and reason, then the server's notes. */
 export function describeCrawl(crawl: Crawl): string[] {
   const { id, status, stopReason, round, createdAt, finishedAt, nextRoundAt, counts, reasons, notes } = crawl;
-  const seconds = finishedAt && round === 1 ? (Date.parse(finishedAt) - Date.parse(createdAt)) / 1000 : undefined;
   const ending = status === 'completed' && stopReason ? `: ${ENDINGS[stopReason] ?? stopReason}` : '';
-  const timing = seconds === undefined ? '' : ` after ${formatDuration(seconds * 1000)}`;
+  const timing = finishedAt ? ` after ${formatDuration(Date.parse(finishedAt) - Date.parse(createdAt))}` : '';
   const rows = Object.entries(counts)
     .filter(([state, count]) => count > 0 || state === 'fetched')
     .map(([state, count]) => ['', state, count, describeReasons(reasons, state)]);

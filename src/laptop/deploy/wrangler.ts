@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type Deployment, deploymentIn, secretNamesIn } from './wrangler-output.ts';
 
-export interface WranglerOptions {
+interface WranglerOptions {
   /** The folder with wrangler.toml. */
   dir: string;
   /** A named environment of that file. */

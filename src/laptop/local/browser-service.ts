@@ -1,11 +1,10 @@
 // Stands in for Browser Run: a POST starts a browser, and a WebSocket drives it. It ends when that closes.
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import type { V4ServiceDesignator } from 'miniflare';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { Chromium } from './chromium.ts';
+import { listenOnLoopback } from './loopback.ts';
 
 const KEY_HEADER = 'edgecrawl-key';
 /** A browser that nobody connects to is ended. */
@@ -62,8 +61,7 @@ export async function startBrowserService(program: string, warn: (message: strin
       join(socket, browser);
     });
   });
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  const address = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const address = `127.0.0.1:${await listenOnLoopback(server.unref())}`;
   return {
     binding: { external: { address, http: { injectRequestHeaders: [{ name: KEY_HEADER, value: key }] } } },
     async close() {

@@ -23,7 +23,6 @@ export interface WranglerConfig {
   vars?: Record<string, string>;
   triggers: { crons: string[] };
   rules?: { type: string; globs: string[] }[];
-  assets?: { directory: string; binding?: string };
   exports: Record<string, { storage?: string }>;
   durable_objects: { bindings: { name: string; class_name: string }[] };
   d1_databases: { binding: string; database_name: string }[];
@@ -59,13 +58,6 @@ export function workerSettings(config: WranglerConfig, bucketSecret: string): V4
         deadLetterQueue: consumer.dead_letter_queue,
       },
     ]),
-    ...(config.assets && {
-      assets: {
-        directory: join(PACKAGE_ROOT, config.assets.directory),
-        binding: config.assets.binding,
-        routerConfig: { has_user_worker: true },
-      },
-    }),
   };
 }
 

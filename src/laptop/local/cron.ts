@@ -11,7 +11,7 @@ const TRIGGER = `export default {
 };`;
 const TRIGGER_HOST = 'cron.edgecrawl.invalid';
 
-export interface CronTrigger {
+interface CronTrigger {
   worker: V4WorkerOptions;
   fire(miniflare: Miniflare): Promise<void>;
 }

@@ -9,7 +9,7 @@ const SQLITE_BUSY = 5;
 export const RESTORED_AT_FILE = 'state/restored-at';
 
 /** How to reach the process that holds a folder. */
-export interface Owner {
+interface Owner {
   url: string;
   token: string;
   pid: number;

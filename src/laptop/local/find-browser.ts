@@ -26,7 +26,7 @@ function usualPlaces(env: Environment, platform: string): string[] {
   return [...onPath(COMMANDS), ...under(['/Applications', join(env.HOME ?? homedir(), 'Applications')], apps)];
 }
 
-function isProgram(file: string): boolean {
+export function isProgram(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
     return statSync(file).isFile();

@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { listenOnLoopback } from './loopback.ts';
 
 const LONGEST_HOLD_MS = 15_000;
 const KEPT = 'kept';
@@ -44,9 +44,8 @@ export async function serveHolds(suspend: Suspend): Promise<{ address: HoldAddre
     else if (isHolding) response.writeHead(409).end();
     else hold(asked, response).catch(() => response.destroy());
   });
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   return {
-    address: { port: (server.address() as AddressInfo).port, key },
+    address: { port: await listenOnLoopback(server.unref()), key },
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -1,12 +1,11 @@
 // workerd cannot open a tunnel through a proxy. So a relay hands such requests to a server in this process, which can.
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import type { V4WorkerOptions } from 'miniflare';
 import type { ProxyAgent } from 'undici';
+import { listenOnLoopback } from './loopback.ts';
 import type { ProxyChooser, ProxyServer } from './proxies.ts';
 import { agentFor, describeProxyFailure, nameOf } from './proxy-agent.ts';
 
@@ -105,8 +104,7 @@ export async function startGateway(proxyFor: ProxyChooser, compatibilityDate: st
     agents.set(proxy, agent);
     void forward(url, proxy, agent, request, response);
   });
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  const address = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const address = `127.0.0.1:${await listenOnLoopback(server.unref())}`;
   const http = { forwardedProtoHeader: HEADER.scheme, injectRequestHeaders: [{ name: HEADER.key, value: key }] };
   return {
     relay: {

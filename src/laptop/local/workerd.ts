@@ -1,12 +1,13 @@
 // Decides when workerd runs. It ends with this process, however that ends, and not before.
 import { type ChildProcess, execFileSync } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
-import { accessSync, constants, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Miniflare, type MiniflareOptions } from 'miniflare';
 import { PACKAGE_ROOT } from './config.ts';
+import { isProgram } from './find-browser.ts';
 import type { Suspend } from './hold.ts';
 import { afterThisProcess } from './orphans.ts';
 
@@ -65,17 +66,8 @@ export const suspendWorkerd: Suspend = () => {
 
 function shieldFromTerminal(): void {
   const chosen = process.env.MINIFLARE_WORKERD_PATH;
-  if (chosen === WRAPPER || !isExecutable(WRAPPER)) return;
+  if (chosen === WRAPPER || !isProgram(WRAPPER)) return;
   const requireAsMiniflare = createRequire(createRequire(import.meta.url).resolve('miniflare'));
   process.env.EDGECRAWL_WORKERD = chosen ?? requireAsMiniflare('workerd').default;
   process.env.MINIFLARE_WORKERD_PATH = WRAPPER;
-}
-
-function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

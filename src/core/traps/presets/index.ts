@@ -17,7 +17,7 @@ const ours = new Map<string, Pattern>();
 const users = new RecentMap<Pattern>(PATTERNS_KEPT);
 
 /** Matches all of a text. Our own patterns are known not to backtrack far, and take the faster engine. */
-export function whole(preset: Preset, source: string): Pattern {
+export function wholePattern(preset: Preset, source: string): Pattern {
   if (!PRESETS.includes(preset)) return users.use(source, () => linearPattern(`^(?:${source})$`));
   const pattern = ours.get(source) ?? new RegExp(`^(?:${source})$`);
   ours.set(source, pattern);

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { formatCount } from '../../../client/format.ts';
 import { ApiError, type ApplyResult, type Difference } from '../../../client/index.ts';
 import { EXIT, interruptible, UsageError } from '../exit.ts';
-import { awaitFollowers, watch } from '../follow.ts';
+import { awaitFollowers, SCHEDULE_NEEDS_SERVE, watch } from '../follow.ts';
 import { addSessionFlags, type Session, type SessionFlags, withSession } from '../session.ts';
 import { readSettingsFile } from '../settings-file.ts';
 import { commandLine, hasMetWall } from '../summary.ts';
@@ -61,7 +61,7 @@ async function stay(session: Session, { crawls }: ApplyResult, signal: AbortSign
   if (signal.aborted) {
     process.exitCode = signal.reason;
     warn('The file is applied. Its crawls go on when this command or `serve` next runs.');
-  } else if (hasSchedule) warn('Later rounds run only while `serve` is running on this data folder.');
+  } else if (hasSchedule) warn(SCHEDULE_NEEDS_SERVE);
 }
 
 function apply(file: string, flags: SessionFlags & { dryRun?: boolean }): Promise<void> {

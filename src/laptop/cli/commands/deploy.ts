@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Health } from '../../../core/crawl/resources.ts';
+import type { Health } from '../../../client/index.ts';
 import { ensureToken, TOKENS_FILE, type Token } from '../../deploy/token.ts';
 import { interruptible } from '../exit.ts';
 import { numberBetween } from '../parse.ts';

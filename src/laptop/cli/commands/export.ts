@@ -6,9 +6,9 @@ import type { Command } from 'commander';
 import { UsageError } from '../exit.ts';
 import { addExportFlags, type ExportFlags, exportQuery, exportTarget, saveExport } from '../export-file.ts';
 import { findCrawl, OPTIONAL_CRAWL_ARGUMENT } from '../find-crawl.ts';
-import { isUnfinished } from '../follow.ts';
+import { warnIfUnfinished } from '../follow.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
-import { print, printJson, warn } from '../terminal.ts';
+import { print, printJson } from '../terminal.ts';
 
 export function addExportCommand(program: Command): void {
   const command = program
@@ -25,7 +25,7 @@ function runExport(prefix: string | undefined, flags: SessionFlags & ExportFlags
 
   return withSession(flags, async ({ client }) => {
     const crawl = await findCrawl(client, prefix);
-    if (isUnfinished(crawl)) warn(`Crawl ${crawl.id} is ${crawl.status}, so this is only what it has so far.`);
+    warnIfUnfinished(crawl);
     if (!target) return toStandardOutput(client.export(crawl.id, exportQuery(flags)));
     const files = await saveExport(client, crawl.id, target);
     if (flags.json) printJson({ id: crawl.id, file: resolve(target.file), format: target.format, files });

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { formatCount } from '../../../client/format.ts';
 import type { BrokenLink, ChainStep, PageFilter } from '../../../client/index.ts';
 import { findCrawl, OPTIONAL_CRAWL_ARGUMENT, urlAndCrawl } from '../find-crawl.ts';
-import { isUnfinished } from '../follow.ts';
+import { warnIfUnfinished } from '../follow.ts';
 import { number } from '../parse.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
 import { describePage, describeSeeds } from '../summary.ts';
@@ -57,7 +57,7 @@ function broken(idPrefix: string | undefined, flags: SessionFlags & PageFilter):
   const { status, reason, host, prefix } = flags;
   return withSession(flags, async ({ client }) => {
     const crawl = await findCrawl(client, idPrefix);
-    if (isUnfinished(crawl)) warn(`Crawl ${crawl.id} is ${crawl.status}, so this is only what it has so far.`);
+    warnIfUnfinished(crawl);
     const links = client.brokenLinks(crawl.id, { status, reason, host, prefix });
     if (flags.json) return printJsonList(links);
     let count = 0;

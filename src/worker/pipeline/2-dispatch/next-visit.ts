@@ -5,7 +5,8 @@ import { adaptiveOf } from '../../../core/crawl/records.ts';
 import type { Refusal } from '../../../core/crawl/states.ts';
 import { SETTLED_REASONS } from '../../../core/crawl/states.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
-import { DEFAULT_MIN_SECONDS, leavePlan, newPlan, planVisit } from '../../../core/freshness/adaptive.ts';
+import { DEFAULT_MIN_SECONDS, newPlan, planVisit } from '../../../core/freshness/adaptive.ts';
+import { leavePlan } from '../../../core/freshness/budget.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 
 /** The row with its next visit. `changed` is null if the visit showed nothing. */
