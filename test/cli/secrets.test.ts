@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { Client } from '../../src/client/index.ts';
+import { patchSchema } from '../../src/core/crawl/options.ts';
 import { vetSeeds } from '../../src/core/crawl/seeds.ts';
-import { commandLine } from '../../src/laptop/cli/summary.ts';
+import { commandLine, describeResults } from '../../src/laptop/cli/summary.ts';
 import { workspace } from './workspace.ts';
 
 const SEED = 'http://site.test/';
@@ -30,10 +31,22 @@ test.each([
   expect(stdout + stderr).not.toContain('s3cret');
 });
 
-test('a suggested command leaves out what the address of the server carried', () => {
+test('a suggested command and a summary leave out what the address of the server carried', () => {
   const flags = { data: '.', server: 'https://me:s3cret@api.test/#token=s3cret' };
   expect(commandLine(flags, 'list')).toMatch(/ --server https:\/\/api\.test$/);
+  expect(describeResults({ id: 'c1' }, flags, undefined)).toContain('The results are at https://api.test. Next:');
 });
+
+test.each(['https://me:s3cret@a.test/', 'https://:s3cret@a.test/', 'https:me:s3cret@a.test/'])(
+  '%s is refused for a webhook and a login, whose URLs are shown',
+  (url) => {
+    const { error } = patchSchema.safeParse({
+      webhook: { url, secret: 'whsec_YWJj' },
+      login: { url, fields: { a: 'b' } },
+    });
+    expect(error?.issues.map(({ path }) => path.join('.'))).toEqual(['login.url', 'webhook.url']);
+  },
+);
 
 test.each([
   { url: 'https://api.test', token: 's3cret\nmore' },

@@ -80,14 +80,21 @@ const webhookKey = z
     'must be whsec_ and then a key in base64',
   );
 
+/** It is shown with the other options, so it may hold no login. */
+const httpUrl = z
+  .string()
+  .max(2000)
+  .refine(
+    (url) => {
+      const { username, password } = URL.parse(url.trim()) ?? {};
+      return normalizeUrl(url).url !== null && !username && !password;
+    },
+    { message: 'must be an http or https URL, with no user name or password', abort: true },
+  );
+
 const webhook = z.strictObject({
-  url: z
-    .string()
-    .max(2000)
-    .refine(
-      (url) => normalizeUrl(url).url !== null && URL.parse(url)?.username === '',
-      'must be an http or https URL, with no user name',
-    ),
+  // It is requested as it was given, and not normalized.
+  url: httpUrl.refine((url) => URL.canParse(url), 'must be an http or https URL'),
   secret: secret(webhookKey, { sentTo: 'elsewhere', isOmitted: true }),
 });
 
@@ -113,13 +120,7 @@ const destination = z
 export type Destination = z.output<typeof destination>;
 
 const login = z.strictObject({
-  url: z
-    .string()
-    .max(2000)
-    .refine(
-      (url) => normalizeUrl(url).url !== null && !/^[^/]*\/\/[^/?#]*@/.test(url),
-      'must be an http or https URL, with no user name',
-    ),
+  url: httpUrl,
   fields: z
     .record(z.string().min(1).max(200), secret(z.string().max(1000), { sentTo: 'sites' }))
     .refine((fields) => Object.keys(fields).length > 0, 'must name at least one field of the form')

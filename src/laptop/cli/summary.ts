@@ -80,7 +80,7 @@ export function describeResults({ id }: Crawl, flags: SessionFlags, file: string
   return [
     '',
     ...(file ? [`Wrote ${resolve(file)}`] : []),
-    `The results are ${flags.server ? `at ${flags.server}` : `in ${resolve(flags.data)}`}. Next:`,
+    `The results are ${flags.server ? `at ${serverUrl(flags.server)}` : `in ${resolve(flags.data)}`}. Next:`,
     `  ${commandLine(flags, `export ${id} --out pages.jsonl`)}`,
     `  ${commandLine(flags, `why URL ${id}`)}`,
   ];
