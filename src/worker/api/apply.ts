@@ -6,11 +6,9 @@ import { invalid, RequestError } from '../../core/crawl/errors.ts';
 import { MAX_SEEDS, optionsSchema } from '../../core/crawl/options.ts';
 import { sum } from '../../core/crawl/slices.ts';
 import { applySettings } from '../operations/apply/apply.ts';
-import { parse, readJson, sentenceOf } from './input.ts';
+import { isJsonObject, parse, readJson, sentenceOf } from './input.ts';
 import { type App, route } from './route.ts';
 
-const isTable = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 const isPath = (value: unknown): value is Path =>
   Array.isArray(value) && value.every((part) => typeof part === 'string' || typeof part === 'number');
 
@@ -18,7 +16,7 @@ const nameSchema = optionsSchema.pick({ name: true });
 
 function settingsOf(name: string, table: unknown, fromVariables: Path[]): Settings {
   parse(nameSchema, { name });
-  if (!isTable(table)) invalid('It must be a table of seeds and options.');
+  if (!isJsonObject(table)) invalid('It must be a table of seeds and options.');
   if (table.seeds === undefined) invalid('seeds: is missing. It takes a list of URLs');
   readScalars(settingsSchema, table, fromVariables);
   const withVariables = new Set<unknown>(fromVariables.map(([option]) => option));
@@ -34,9 +32,9 @@ function settingsOf(name: string, table: unknown, fromVariables: Path[]): Settin
 
 /** Each crawl is read by itself, under the limits of a request that starts one. */
 function readSettings(body: unknown): Settings[] {
-  const { crawls, fromVariables = [], ...rest } = isTable(body) ? body : invalid('body: must be a JSON object');
+  const { crawls, fromVariables = [], ...rest } = isJsonObject(body) ? body : invalid('body: must be a JSON object');
   parse(z.strictObject({}), rest);
-  if (!isTable(crawls)) invalid('crawls: must hold a table for each crawl, under its name');
+  if (!isJsonObject(crawls)) invalid('crawls: must hold a table for each crawl, under its name');
   if (!Array.isArray(fromVariables) || !fromVariables.every(isPath)) invalid('fromVariables: must be a list of paths');
   if (Object.keys(crawls).length > MAX_APPLIED_CRAWLS)
     throw new RequestError('too-large', `crawls: at most ${MAX_APPLIED_CRAWLS} can be applied at once. Split them up.`);

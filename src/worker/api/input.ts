@@ -14,6 +14,9 @@ export const MAX_KEY_CHARS = 255;
 const ISSUES_SHOWN = 5;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
+export const isJsonObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
 export function sentenceOf(issue: z.core.$ZodIssue): string {
   // A preset that is an object is told what is wrong inside it.
   const [inner] = (issue.code === 'invalid_union' && issue.path[0] === 'preset' && issue.errors[1]) || [];
@@ -32,8 +35,8 @@ export function sentenceOf(issue: z.core.$ZodIssue): string {
 
 /** Zod describes every wrong entry of a list, at a kilobyte each, so it is never shown many of them. */
 function withFewFaults(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  const { seeds, ...options } = value as Record<string, unknown>;
+  if (!isJsonObject(value)) return value;
+  const { seeds, ...options } = value;
   let room = MAX_OPTION_VALUES;
   for (const [name, option] of Object.entries(options)) {
     room -= countValues(option);

@@ -6,7 +6,7 @@ import { type createSchema, optionsSchema, seedSchema, type seedsSchema } from '
 import { requireFewSeeds } from '../../core/crawl/seeds.ts';
 import { readSeedFile } from '../../core/seeds/read-seed-file.ts';
 import type { CrawlRequest } from '../operations/seeds.ts';
-import { parse, parseJson } from './input.ts';
+import { isJsonObject, parse, parseJson } from './input.ts';
 
 type Schema = typeof createSchema | typeof seedsSchema;
 type Given = [name: string, value: unknown];
@@ -33,8 +33,7 @@ export const seedBodies = (schema: Schema): Record<string, z.ZodType> => ({
 
 function fromJson(text: string, field: string): Given[] {
   const value = parseJson(text, field);
-  const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
-  return isObject ? Object.entries(value) : invalid(`${field}: must be a JSON object`);
+  return isJsonObject(value) ? Object.entries(value) : invalid(`${field}: must be a JSON object`);
 }
 
 /** Text that does not fit the option's type is left as it is, for the schema to refuse by name. */

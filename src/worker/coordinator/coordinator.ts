@@ -8,6 +8,7 @@ import { applyCommand, takeSeeds } from '../lifecycle/control.ts';
 import { applyReport } from '../lifecycle/reports.ts';
 import { hasOpenWork } from '../lifecycle/status.ts';
 import { recordBatches } from '../pipeline/4-record/batches.ts';
+import { weightOfUrl } from '../pipeline/4-record/record.ts';
 import { rescue } from '../pipeline/4-record/rescue.ts';
 import type { CoordinatorObject, Env } from '../platform/env.ts';
 import { notePresence } from '../platform/presence.ts';
@@ -22,8 +23,7 @@ import type { Committed } from './writer.ts';
 import { CrawlWriter } from './writer.ts';
 
 export const SEEDS_A_COMMIT = 4000;
-/** Memory goes by characters, so a long seed counts as several. */
-export const weightOfSeed = ({ url }: Seed): number => Math.max(1, url.length / 200);
+export const weightOfSeed = ({ url }: Seed): number => weightOfUrl(url);
 
 interface SeedRequest {
   seeds: Seed[];

@@ -6,11 +6,11 @@ import type { Seed } from '../../core/crawl/seeds.ts';
 import { levelOf } from '../../core/crawl/tiers.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { editOptions } from './edit.ts';
-import { LOADING_MS, requireStatus } from './status.ts';
+import { LOADING_MS, requireNotCancelled } from './status.ts';
 
 export function adoptSettings(tx: CrawlTransaction, { patch, basicLogins, applied, isLoading }: ApplyCommand): void {
   const { crawl, now } = tx;
-  requireStatus(crawl, 'be edited', ['running', 'paused', 'completed']);
+  requireNotCancelled(crawl, 'be edited');
   if (Object.keys(patch).length > 0) editOptions(tx, patch);
   if (!isDeepStrictEqual(basicLogins ?? {}, crawl.basicLogins ?? {})) crawl.epoch++;
   crawl.basicLogins = basicLogins;

@@ -22,7 +22,15 @@ import { refetch } from './refetch.ts';
 import { reopenShape } from './reopen-shape.ts';
 import { scheduleRound, startRound } from './rounds.ts';
 import { scan } from './scan.ts';
-import { askForGarbageCollection, LOADING_MS, reopen, requireStatus, run, stopClock } from './status.ts';
+import {
+  askForGarbageCollection,
+  LOADING_MS,
+  reopen,
+  requireNotCancelled,
+  requireStatus,
+  run,
+  stopClock,
+} from './status.ts';
 
 const COMMANDS_KEPT = 10;
 
@@ -100,7 +108,7 @@ export async function applyCommand(tx: CrawlTransaction, command: Command, id: s
 export async function takeSeeds(tx: CrawlTransaction, seeds: Seed[], isLast: boolean): Promise<void> {
   const { crawl, now } = tx;
   if (crawl.status === 'deleted') noSuchCrawl(crawl.id);
-  requireStatus(crawl, 'take more seeds', ['running', 'paused', 'completed']);
+  requireNotCancelled(crawl, 'take more seeds');
   if (!crawl.request.admitted && crawl.options.webhook) tx.statements.push(addWebhook(crawl.id, newWebhookState(0)));
   const { scopeVersion } = crawl;
   if (!crawl.request.admitted) startDestination(tx);

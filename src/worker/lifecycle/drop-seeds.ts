@@ -13,7 +13,7 @@ import { deleteRoots } from '../store/roots.ts';
 import { readSeedsOn } from '../store/urls.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { reopenSkipped } from './plan.ts';
-import { reopen, requireStatus } from './status.ts';
+import { reopen, requireNotCancelled } from './status.ts';
 
 /** Where a seed redirects to is marked as one too, but has a referrer and was never counted. */
 export function forgetSeed(crawl: CrawlRecord, row: UrlRecord): void {
@@ -64,7 +64,7 @@ function dropRoots(tx: CrawlTransaction, dropped: UrlRecord[], left: Seeds): voi
 
 export async function dropSeeds(tx: CrawlTransaction, urls: string[]): Promise<void> {
   const { crawl, now } = tx;
-  requireStatus(crawl, 'drop seeds', ['running', 'paused', 'completed']);
+  requireNotCancelled(crawl, 'drop seeds');
   const ids = urls.map((url) => tx.idOf(url));
   await tx.load(ids);
   const rows = ids.map(({ key }, place) => tx.get(key) ?? notKnown(urls[place] as string));

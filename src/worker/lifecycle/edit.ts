@@ -14,7 +14,7 @@ import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { editDestination } from './destination.ts';
 import { planEditScan, planIndexing, planRekeying, planRevisits, reopenSkipped } from './plan.ts';
 import { markIndexed } from './reports.ts';
-import { limitReached, reopen, requireStatus } from './status.ts';
+import { limitReached, reopen, requireNotCancelled } from './status.ts';
 
 type Name = keyof Options;
 
@@ -140,7 +140,7 @@ export async function requireSeedAtLogin(tx: CrawlTransaction, login: NonNullabl
 
 export function editOptions(tx: CrawlTransaction, patch: Partial<Options>): void {
   const { crawl } = tx;
-  requireStatus(crawl, 'be edited', ['running', 'paused', 'completed']);
+  requireNotCancelled(crawl, 'be edited');
   const before = crawl.options;
   const options = { ...before, ...patch };
   const changed = (Object.keys(patch) as Name[]).filter(

@@ -5,9 +5,10 @@ import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { levelOf } from '../../core/crawl/tiers.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { log } from '../platform/log.ts';
-import { listPacks } from '../store/bodies.ts';
+import type { Frames } from '../store/bodies.ts';
+import { listPacks, readFrames } from '../store/bodies.ts';
 import type { Pack } from '../store/packs.ts';
-import { readLivePackKeys, readPacks } from '../store/packs.ts';
+import { pagesIn, readLivePackKeys, readPacks } from '../store/packs.ts';
 import { readVersionsIn } from '../store/versions.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { reopen } from './status.ts';
@@ -20,7 +21,7 @@ export async function rowsStoredIn(
   tx: CrawlTransaction,
   packs: Pack[],
 ): Promise<{ row: UrlRecord; body: StoredBody }[]> {
-  const ids = new Map(packs.flatMap(({ site, pages }) => pages.map((key) => [key, { site, key }])));
+  const ids = pagesIn(packs);
   await tx.load([...ids.values()]);
   return [...ids.keys()].flatMap((key) => {
     const row = tx.get(key);
@@ -61,6 +62,18 @@ export async function loseBodies(tx: CrawlTransaction, packKeys: string[]): Prom
   log('warn', 'bodies-lost', { crawl: tx.crawl.id, count: lost.length });
   // One lost pack is seldom the only one.
   askForBodyAudit(tx.crawl);
+}
+
+/** Reads stored bodies, and counts what that costs. Those of a lost pack are left out. */
+export async function framesOf({ context, crawl }: CrawlTransaction, bodies: StoredBody[]): Promise<Frames> {
+  const { frames, reads } = await readFrames(context.env.BODIES, bodies);
+  crawl.usage.r2Reads += reads;
+  return frames;
+}
+
+export function loseUnread(tx: CrawlTransaction, bodies: StoredBody[], frames: Frames): Promise<void> {
+  const packKeys = bodies.flatMap((body) => (frames.has(body) ? [] : body.pack));
+  return loseBodies(tx, packKeys);
 }
 
 /** Compares a slice of the packs in use with what the bucket lists. */

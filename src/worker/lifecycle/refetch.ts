@@ -2,11 +2,11 @@ import { notKnown, RequestError } from '../../core/crawl/errors.ts';
 import { refuseQueued } from '../pipeline/2-dispatch/dispatch.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { fetchAgain } from './lost-bodies.ts';
-import { requireStatus } from './status.ts';
+import { requireNotCancelled } from './status.ts';
 
 /** All of them, or none if one cannot be fetched. */
 export async function refetch(tx: CrawlTransaction, urls: string[]): Promise<void> {
-  requireStatus(tx.crawl, 'fetch pages again', ['running', 'paused', 'completed']);
+  requireNotCancelled(tx.crawl, 'fetch pages again');
   await tx.load(urls.map((url) => tx.idOf(url)));
   for (const url of urls) {
     const row = tx.get(tx.idOf(url).key) ?? notKnown(url);

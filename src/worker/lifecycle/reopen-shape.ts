@@ -2,12 +2,12 @@ import { RequestError } from '../../core/crawl/errors.ts';
 import { shapeTallyOf } from '../transaction/tally.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 import { planEditScan, reopenOn } from './plan.ts';
-import { reopen, requireStatus } from './status.ts';
+import { reopen, requireNotCancelled } from './status.ts';
 
 /** Its URLs are never again taken for a trap, a view or a list. */
 export async function reopenShape(tx: CrawlTransaction, site: string, shape: string): Promise<void> {
   const { crawl, now } = tx;
-  requireStatus(crawl, 'reopen a shape', ['running', 'paused', 'completed']);
+  requireNotCancelled(crawl, 'reopen a shape');
   await tx.loadSites([site]);
   if (!Object.hasOwn(tx.sites.get(site)?.shapes ?? {}, shape))
     throw new RequestError('not-found', `shape: the crawl has no such shape on ${site}. Give one as /shapes lists it.`);

@@ -16,8 +16,9 @@ import { readPage } from '../../core/html/read-page.ts';
 import { agentTokenOf } from '../../core/robots/agent.ts';
 import { MAX_HOPS } from '../pipeline/3-fetch/request/redirect-chain.ts';
 import { log } from '../platform/log.ts';
-import { decompress, readFrames } from '../store/bodies.ts';
+import { decompress } from '../store/bodies.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
+import { framesOf } from './lost-bodies.ts';
 
 const SEEDS_LOOKED_AT = 3;
 const MAX_BODY_BYTES = 1024 * 1024;
@@ -45,8 +46,7 @@ async function bytesOf(tx: CrawlTransaction, { row }: Landing): Promise<Uint8Arr
   const { body, bytes = 0 } = readableIn(row, isHtml) ?? {};
   if (!body || bytes > MAX_BODY_BYTES) return undefined;
   try {
-    const { frames, reads } = await readFrames(tx.context.env.BODIES, [body]);
-    tx.crawl.usage.r2Reads += reads;
+    const frames = await framesOf(tx, [body]);
     const frame = frames.get(body);
     return frame && decompress(frame);
   } catch (error) {

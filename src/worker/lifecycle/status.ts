@@ -90,3 +90,7 @@ export function requireStatus(crawl: CrawlRecord, action: string, allowed: Crawl
   if (!allowed.includes(crawl.status as CrawlStatus))
     throw new RequestError('conflict', `A ${crawl.status} crawl cannot ${action}.`);
 }
+
+/** A completed crawl can be taken up again. A cancelled or deleted one cannot. */
+export const requireNotCancelled = (crawl: CrawlRecord, action: string): void =>
+  requireStatus(crawl, action, ['running', 'paused', 'completed']);

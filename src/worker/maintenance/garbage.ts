@@ -6,8 +6,8 @@ import { slicesOf } from '../../core/crawl/slices.ts';
 import { linksOfStored, readStored } from '../../core/crawl/stored-links.ts';
 import { readableIn } from '../../core/crawl/url-records.ts';
 import { LinkHashes, MAX_HASHES_A_PACK } from '../../core/url/link-hashes.ts';
-import { loseBodies, rowsStoredIn } from '../lifecycle/lost-bodies.ts';
-import { decompress, deletePacks, listPacks, newPackKey, readFrames, writePack } from '../store/bodies.ts';
+import { framesOf, loseUnread, rowsStoredIn } from '../lifecycle/lost-bodies.ts';
+import { decompress, deletePacks, listPacks, newPackKey, writePack } from '../store/bodies.ts';
 import { deleteChanges, readLastExpired } from '../store/changes.ts';
 import type { Pack } from '../store/packs.ts';
 import { forgetEmptyPacks, readSparsePacks, unusedAmong } from '../store/packs.ts';
@@ -24,12 +24,8 @@ async function repack(tx: CrawlTransaction, site: string, packs: Pack[]): Promis
   const { context, crawl } = tx;
   const [stored, versions] = await Promise.all([rowsStoredIn(tx, packs), readVersionsIn(tx.db, crawl.id, packs)]);
   const bodies = [...stored, ...versions].flatMap(({ body }) => body ?? []);
-  const { frames, reads } = await readFrames(context.env.BODIES, bodies);
-  crawl.usage.r2Reads += reads;
-  await loseBodies(
-    tx,
-    bodies.flatMap((body) => (frames.has(body) ? [] : body.pack)),
-  );
+  const frames = await framesOf(tx, bodies);
+  await loseUnread(tx, bodies, frames);
   if (frames.size === 0) return;
   const pack = newPackKey(crawl.id);
   const parts: Uint8Array[] = [];

@@ -1,7 +1,7 @@
 import { signalLater } from '../pipeline/2-dispatch/signal.ts';
 import { deletePacks, listPacks } from '../store/bodies.ts';
 import { purgeRows } from '../store/crawls.ts';
-import { deleteSites, readSitesAfter } from '../store/sites.ts';
+import { deleteSites, readFirstSites } from '../store/sites.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 
 const SITES_A_SLICE = 200;
@@ -10,7 +10,7 @@ const ROWS_A_SLICE = 5000;
 // Each answers whether any is left.
 
 async function purgeSites({ context, db, crawl }: CrawlTransaction): Promise<boolean> {
-  const sites = await readSitesAfter(db, crawl.id, '', SITES_A_SLICE);
+  const sites = await readFirstSites(db, crawl.id, SITES_A_SLICE);
   await signalLater(
     context,
     crawl.id,

@@ -15,12 +15,12 @@ import type { PageReading } from '../../core/html/read-page.ts';
 import { isListLike } from '../../core/traps/novelty.ts';
 import { recognise, signsOf } from '../../core/traps/recognise.ts';
 import { FORMER_RULES } from '../lifecycle/edit.ts';
-import { loseBodies } from '../lifecycle/lost-bodies.ts';
+import { framesOf, loseUnread } from '../lifecycle/lost-bodies.ts';
 import { admit, type Candidate } from '../pipeline/1-admit/admit.ts';
 import { applyPreset } from '../pipeline/4-record/presets.ts';
 import { LINKS_A_COMMIT } from '../pipeline/4-record/record.ts';
 import { followRedirect } from '../pipeline/4-record/redirects.ts';
-import { decompress, readFrames } from '../store/bodies.ts';
+import { decompress } from '../store/bodies.ts';
 import { readToReprocess } from '../store/urls.ts';
 import type { CrawlTransaction } from '../transaction/transaction.ts';
 
@@ -81,7 +81,7 @@ const bodyToRead = (row: UrlRecord): StoredBody | undefined =>
   row.chores & (REPROCESS.relink | REPROCESS.reread) ? readableIn(row, isHtml)?.body : undefined;
 
 export async function reprocess(tx: CrawlTransaction): Promise<void> {
-  const { context, crawl } = tx;
+  const { crawl } = tx;
   const found = await readToReprocess(tx.db, crawl.id, tx.sized(ROWS_A_COMMIT));
   const [slice = []] = slicesOf(
     found,
@@ -90,12 +90,11 @@ export async function reprocess(tx: CrawlTransaction): Promise<void> {
   );
   const wantsLinks = crawl.status !== 'cancelled';
   const bodies = slice.flatMap((row) => bodyToRead(row) ?? []);
-  const [rows, { frames, reads }] = await Promise.all([
+  const [rows, frames] = await Promise.all([
     tx.adopt(slice),
-    readFrames(context.env.BODIES, bodies),
+    framesOf(tx, bodies),
     tx.loadRoots(slice.flatMap(({ page }) => page.redirectTo ?? [])),
   ]);
-  crawl.usage.r2Reads += reads;
 
   const links = new Map<string, Candidate>();
   for (const row of rows) {
@@ -117,9 +116,6 @@ export async function reprocess(tx: CrawlTransaction): Promise<void> {
       page: row.chores & REPROCESS.reread ? reread(tx, now, body && frames.get(body)) : now.page,
     });
   }
-  await loseBodies(
-    tx,
-    bodies.flatMap((body) => (frames.has(body) ? [] : body.pack)),
-  );
+  await loseUnread(tx, bodies, frames);
   await admit(tx, [...links.values()]);
 }

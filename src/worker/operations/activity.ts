@@ -13,7 +13,7 @@ import { readDeadLetters } from '../store/dead-letters.ts';
 import { readBusiestSites } from '../store/sites.ts';
 import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
-import { timeOf } from './present-crawl.ts';
+import { isoOf, timeOf } from './times.ts';
 
 function whyWaiting(crawl: CrawlRecord, { lookup }: SiteRecord): string {
   if (crawl.status === 'paused') return 'The crawl is paused.';
@@ -43,7 +43,7 @@ async function hostOf(context: Context, crawl: CrawlRecord, record: SiteRecord):
 
 export async function readHistory(caller: Caller, id: string): Promise<Reading[]> {
   const { history } = await crawlFor(caller, id);
-  return history.map((each) => ({ at: new Date(each[0]).toISOString(), counts: countsOf(each) }));
+  return history.map((each) => ({ at: isoOf(each[0]), counts: countsOf(each) }));
 }
 
 export async function listCrawlHosts(caller: Caller, id: string, limit: number): Promise<CrawlHost[]> {
@@ -54,5 +54,5 @@ export async function listCrawlHosts(caller: Caller, id: string, limit: number):
 
 export async function listDeadLetters(caller: Caller, id: string): Promise<DeadLetter[]> {
   const letters = await readDeadLetters(databaseOf(caller.context, await crawlFor(caller, id)), id);
-  return letters.map(({ site, at, ...rest }) => ({ ...rest, host: site, at: new Date(at).toISOString() }));
+  return letters.map(({ site, at, ...rest }) => ({ ...rest, host: site, at: isoOf(at) }));
 }

@@ -24,8 +24,8 @@ import { findPasted } from './find-pasted.ts';
 import { blindSpotsOf } from './present-crawl.ts';
 import { presentPage, presentUnlisted } from './present-page.ts';
 
-/** These are decided before robots.txt is asked. */
 const CRAWLS_LOOKED_AT = 20;
+/** These are decided before robots.txt is asked. */
 const LIMITS: (Reason | null)[] = ['depth-limit', 'page-limit', 'time-limit'];
 
 /** By the copy that the host's object holds. Null if it holds none, or cannot be asked. */

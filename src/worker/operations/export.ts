@@ -44,7 +44,7 @@ interface Part {
   indexable?: boolean;
 }
 
-export interface ExportPart {
+interface ExportPart {
   chunks: AsyncGenerator<Uint8Array>;
   mediaType: string;
   filename: string;

@@ -9,7 +9,7 @@ import { crawlDatabases } from '../store/databases.ts';
 import { readSiteLoad } from '../store/sites.ts';
 import { authorize } from './access.ts';
 import type { Caller } from './caller.ts';
-import { timeOf } from './present-crawl.ts';
+import { timeOf } from './times.ts';
 
 export async function readHost(caller: Caller, given: string): Promise<HostStatus> {
   authorize(caller.principal, 'read');

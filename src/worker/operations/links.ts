@@ -17,7 +17,7 @@ import type { Context } from '../store/context.ts';
 import type { Database } from '../store/database.ts';
 import { databaseOf } from '../store/databases.ts';
 import type { Pack } from '../store/packs.ts';
-import { readPacksLinkingTo } from '../store/packs.ts';
+import { pagesIn, readPacksLinkingTo } from '../store/packs.ts';
 import { readUrls } from '../store/urls.ts';
 import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
@@ -54,9 +54,9 @@ async function waysTo(
 async function* rowsOf(db: Database, crawl: string, packs: Pack[], first: UrlRecord[]): AsyncGenerator<UrlRecord[]> {
   yield first;
   const packKeys = new Set(packs.map(({ key }) => key));
-  const ids = new Map(packs.flatMap(({ site, pages }) => pages.map((key) => [key, { site, key }])));
+  const ids = pagesIn(packs);
   for (const { key } of first) ids.delete(key);
-  for (const slice of slicesOf([...ids.values()], ROWS_A_READ, () => 1))
+  for (const slice of slicesOf([...ids.values()], ROWS_A_READ))
     yield (await readUrls(db, crawl, slice)).filter(({ page }) => packKeys.has(page.stored?.body?.pack ?? ''));
 }
 

@@ -18,6 +18,7 @@ import { databaseOf } from '../store/databases.ts';
 import type { StoredWebhook } from '../store/webhooks.ts';
 import { readWebhook } from '../store/webhooks.ts';
 import { presentDestination } from './present-destination.ts';
+import { isoOf, timeOf } from './times.ts';
 
 const LATE_SEEDS_NOTE =
   'Later seeds widened the scope. Links into the new part from pages read before then are followed only when those pages are downloaded again.';
@@ -38,9 +39,6 @@ const PROBLEMS: Record<keyof CrawlRecord['problems'], string> = {
 };
 
 type Webhook = Pick<StoredWebhook, 'state' | 'completions'>;
-
-export const timeOf = (ms: number | null | undefined): string | null =>
-  typeof ms === 'number' ? new Date(ms).toISOString() : null;
 
 function droppedNoteOf(crawl: CrawlRecord): string | null {
   const droppedLinks = Math.max(crawl.tally.droppedLinks, crawl.tally.droppedBefore);
@@ -162,7 +160,7 @@ function webhookStatusOf(
   return {
     pending: Math.max(0, tally.lastChange - Math.max(sent, expiredChanges)) + (webhook?.completions ?? 0),
     lastDeliveredAt: timeOf(lastDeliveredAt),
-    lastFailure: lastFailure ? { ...lastFailure, at: new Date(lastFailure.at).toISOString() } : null,
+    lastFailure: lastFailure ? { ...lastFailure, at: isoOf(lastFailure.at) } : null,
     nextAttemptAt: failures > 0 && !isDisabled ? timeOf(notBefore) : null,
     isDisabled: isDisabled === true,
   };
@@ -183,8 +181,12 @@ const presentUsage = (usage: Usage): Crawl['usage'] => ({
 
 function presentRound(last: RoundSummary | undefined): Crawl['lastRound'] {
   if (!last) return null;
-  const [startedAt = '', finishedAt = ''] = [last.startedAt, last.finishedAt].map((ms) => new Date(ms).toISOString());
-  return { ...last, startedAt, finishedAt, usage: presentUsage(last.usage) };
+  return {
+    ...last,
+    startedAt: isoOf(last.startedAt),
+    finishedAt: isoOf(last.finishedAt),
+    usage: presentUsage(last.usage),
+  };
 }
 
 export async function presentCrawl(context: Context, crawl: CrawlRecord): Promise<Crawl> {
@@ -212,7 +214,7 @@ export async function presentCrawl(context: Context, crawl: CrawlRecord): Promis
     webhookStatus: webhookStatusOf(crawl, webhook),
     destinationStatus: destination.status,
     stalledSince: stalledSinceOf(crawl),
-    createdAt: new Date(crawl.createdAt).toISOString(),
+    createdAt: isoOf(crawl.createdAt),
     finishedAt: timeOf(crawl.finishedAt),
     nextRoundAt: timeOf(crawl.nextRoundAt),
   };

@@ -7,8 +7,7 @@ import type { Context } from '../store/context.ts';
 import { databaseOf } from '../store/databases.ts';
 import type { DestinationReport } from '../store/destinations.ts';
 import { PROBLEMS_COUNTED, readDestinationReport } from '../store/destinations.ts';
-
-const iso = (ms: number): string => new Date(ms).toISOString();
+import { isoOf } from './times.ts';
 
 function notesOf({ state: { failures, lastFailure }, refused, refusals }: DestinationReport): string[] {
   const counted = `${refused === PROBLEMS_COUNTED ? 'at least ' : ''}${refused} ${refused === 1 ? 'page' : 'pages'}`;
@@ -32,9 +31,9 @@ export async function presentDestination(
   const status = {
     pending: pendingOf(withPassIfNeeded(state, crawl, destination), crawl) + lost,
     refused,
-    lastDeliveredAt: lastDeliveredAt ? iso(lastDeliveredAt) : null,
-    lastFailure: lastFailure ? { ...lastFailure, at: iso(lastFailure.at) } : null,
-    nextAttemptAt: nextAttemptAt ? iso(nextAttemptAt) : null,
+    lastDeliveredAt: lastDeliveredAt ? isoOf(lastDeliveredAt) : null,
+    lastFailure: lastFailure ? { ...lastFailure, at: isoOf(lastFailure.at) } : null,
+    nextAttemptAt: nextAttemptAt ? isoOf(nextAttemptAt) : null,
   };
   return { status, notes: notesOf(report) };
 }

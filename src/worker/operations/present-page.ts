@@ -10,7 +10,7 @@ import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { UNREACHED, urlOf, versionOf } from '../../core/crawl/url-records.ts';
 import { changesPerDay } from '../../core/freshness/adaptive.ts';
 import { notRevisited } from '../lifecycle/dispatch-or-finish.ts';
-import { timeOf } from './present-crawl.ts';
+import { timeOf } from './times.ts';
 
 function detailOf({ state, lease, round, page }: UrlRecord, crawl: CrawlRecord | undefined): string | null {
   if (state === 'queued')

@@ -32,7 +32,7 @@ export async function authenticate(context: Context, header: string | undefined)
   return { access: token.access, crawls: token.crawls, isOwner: false };
 }
 
-async function idOf(caller: Caller, given: string): Promise<string> {
+async function crawlIdOf(caller: Caller, given: string): Promise<string> {
   return (
     (await findCrawl(caller, given))?.id ??
     invalid(`crawls: there is no crawl with the id or name ${JSON.stringify(given)}.`)
@@ -41,7 +41,7 @@ async function idOf(caller: Caller, given: string): Promise<string> {
 
 export async function createToken(caller: Caller, { name, access, crawls }: TokenRequest): Promise<NewToken> {
   authorize(caller.principal, 'owner');
-  const ids = crawls ? [...new Set(await Promise.all(crawls.map((given) => idOf(caller, given))))] : null;
+  const ids = crawls ? [...new Set(await Promise.all(crawls.map((given) => crawlIdOf(caller, given))))] : null;
   const made = { id: randomBytes(6).toString('hex'), name, access, crawls: ids, createdAt: new Date().toISOString() };
   const token = `ect_${randomBytes(32).toString('hex')}`;
   if (!(await insertToken(caller.context, hashOf(token), made, MAX_TOKENS)))

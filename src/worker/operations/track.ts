@@ -8,7 +8,7 @@ import type { Context } from '../store/context.ts';
 import { mainDatabase } from '../store/databases.ts';
 import { noteSighting, type Sighting } from '../store/sightings.ts';
 
-export interface Tracked {
+interface Tracked {
   status: 'new' | 'same' | 'changed' | 'removed';
   previousAt: number | null;
   /** Null unless it has changed and the earlier text was kept. */

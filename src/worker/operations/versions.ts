@@ -21,6 +21,7 @@ import { readVersions } from '../store/versions.ts';
 import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
 import { findPasted } from './find-pasted.ts';
+import { isoOf } from './times.ts';
 
 const READ_TRIES = 3;
 
@@ -83,7 +84,7 @@ export async function listVersions(caller: Caller, id: string, url: string): Pro
   return {
     versions: versions.map(({ version, at, content }) => ({
       version,
-      at: new Date(at).toISOString(),
+      at: isoOf(at),
       contentHash: content.hash,
     })),
   };

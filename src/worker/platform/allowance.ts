@@ -3,7 +3,7 @@
 const KIB = 1024;
 const MIB = 1024 * KIB;
 
-export const ALLOWANCE_BYTES = 32 * MIB;
+const ALLOWANCE_BYTES = 32 * MIB;
 /** Past this, batches close and large bodies wait. The rest of the allowance is kept for small ones. */
 const TIGHT_BYTES = 24 * MIB;
 const SMALL_BODY_BYTES = 512 * KIB;

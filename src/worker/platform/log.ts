@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/crawl/errors.ts';
 
 /** The only fields that a log line may carry: no URL or header, since either can hold a secret. */
-export interface LogFields {
+interface LogFields {
   crawl?: string;
   host?: string;
   error?: unknown;

@@ -31,7 +31,7 @@ export async function renderPage(env: Env, request: RenderRequest, load: Load): 
     const answer = await pool[Math.floor(Math.random() * pool.length)]?.render(request, load, WAIT_MS);
     return answer ?? { failure: 'busy', detail: 'Every tab of the browser was in use.', browserMs: 0 };
   } catch (error) {
-    log('warn', 'renderer failed', { crawl: request.crawl, error });
+    log('warn', 'renderer-failed', { crawl: request.crawl, error });
     return { failure: 'busy', detail: 'The browser could not be reached.', browserMs: 0 };
   }
 }

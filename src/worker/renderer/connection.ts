@@ -16,7 +16,7 @@ interface Call {
   reject(error: Error): void;
 }
 
-export interface Listener {
+interface Listener {
   onEvent(method: string, params: unknown, sessionId?: string): void;
   onClose(): void;
 }

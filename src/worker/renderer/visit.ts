@@ -1,5 +1,7 @@
 // One page in one tab, from its first request to its HTML.
+
 import type { Load, RenderRequest, ResourceRequest } from '../../core/render/messages.ts';
+import { withoutRoute } from '../../core/url/route.ts';
 import { RenderFailure } from './failure.ts';
 import { LoadLimit } from './load-limit.ts';
 import { serialize } from './page-scripts.ts';
@@ -20,8 +22,6 @@ const MAX_HTML_CHARACTERS = 5_000_000;
 const TICK_MS = 100;
 
 export type Outcome = { html: string } | { forwardsTo: string };
-
-const withoutHash = (url: string): string => url.split('#')[0] ?? url;
 
 export class Visit implements Visitor {
   readonly #tab: Tab;
@@ -94,7 +94,7 @@ export class Visit implements Visitor {
     const { url, urlFragment = '', method } = paused.request;
     if (this.#document === 'served') {
       refuse(connection, paused);
-      const isElsewhere = method === 'GET' && /^https?:/.test(url) && url !== withoutHash(this.#url);
+      const isElsewhere = method === 'GET' && /^https?:/.test(url) && url !== withoutRoute(this.#url);
       if (isElsewhere) this.#end.resolve({ forwardsTo: url + urlFragment });
     } else if (this.#document === 'awaited' && url.startsWith('https:') && this.#url.startsWith('http:')) {
       // Chrome tries https first, and gives that up when it is sent back.

@@ -14,7 +14,7 @@ const NEAR_BYTES = 512 * 1024;
 const READS_AT_ONCE = 4;
 const READ_TRIES = 3;
 
-export const packPrefix = (crawl: string): string => `${crawl}/`;
+const packPrefix = (crawl: string): string => `${crawl}/`;
 export const newPackKey = (crawl: string): string => `${packPrefix(crawl)}${crypto.randomUUID()}.${PACK_FORMAT}`;
 
 /** For what is made of a pack, and must be found again from its key. */
@@ -64,11 +64,10 @@ export async function readFrame(
   }
 }
 
+export type Frames = Map<StoredBody, Uint8Array>;
+
 /** Reads many frames with few requests. The caller bounds their total length. */
-export async function readFrames(
-  bucket: R2Bucket,
-  bodies: StoredBody[],
-): Promise<{ frames: Map<StoredBody, Uint8Array>; reads: number }> {
+export async function readFrames(bucket: R2Bucket, bodies: StoredBody[]): Promise<{ frames: Frames; reads: number }> {
   const frames = new Map<StoredBody, Uint8Array>();
   const ranges: (StoredBody & { bodies: StoredBody[] })[] = [];
   for (const body of bodies.toSorted((a, b) => a.pack.localeCompare(b.pack) || a.offset - b.offset)) {

@@ -21,7 +21,7 @@ function rowsOf(events: StoredEvent[]): [count: number, text: string][] {
   const text = json.length > ROW_CHARS ? deflateRawSync(json).toString('base64') : json;
   if (text.length <= ROW_CHARS || events.length === 1) return [[events.length, text]];
   const size = Math.ceil(events.length / (Math.ceil(text.length / ROW_CHARS) + 1));
-  return slicesOf(events, size, () => 1).flatMap(rowsOf);
+  return slicesOf(events, size).flatMap(rowsOf);
 }
 
 const decode = (text: string): StoredEvent[] =>
@@ -34,7 +34,7 @@ export function saveChanges(
   events: PageEvent[],
 ): { statements: Statement[]; rows: number } {
   let last = tally.lastChange;
-  const rows = slicesOf(events.map(encode), EVENTS_A_ROW, () => 1)
+  const rows = slicesOf(events.map(encode), EVENTS_A_ROW)
     .flatMap(rowsOf)
     .map(([count, text]) => {
       last += count;

@@ -116,7 +116,7 @@ export async function readCrawls(
   context: Context,
   before: number | null,
   limit: number,
-  ids: string[] | null = null,
+  ids: string[] | null,
 ): Promise<{ crawls: CrawlRecord[]; next: number | null }> {
   const sql = `SELECT seq, record FROM crawls WHERE seq < ?1 AND status != 'deleted' AND record->>'expiresAt' IS NULL
     AND (?3 = 'null' OR id IN (SELECT value FROM json_each(?3))) ORDER BY seq DESC LIMIT ?2`;

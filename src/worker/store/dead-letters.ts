@@ -1,6 +1,6 @@
 import { type Database, statement } from './database.ts';
 
-export interface DeadLetterRow {
+interface DeadLetterRow {
   id: string;
   type: string;
   site: string | null;

@@ -2,7 +2,7 @@
 import { messageOf, RequestError } from '../../core/crawl/errors.ts';
 
 /** `too-heavy` asks for a smaller call. Only `refused` says anything of the data that was being written. */
-export type FailureKind = 'outage' | 'too-heavy' | 'full' | 'refused';
+type FailureKind = 'outage' | 'too-heavy' | 'full' | 'refused';
 
 const KINDS: [FailureKind, RegExp][] = [
   ['full', /maximum DB size|account storage limit|SQLITE_FULL|disk is full|no space left/i],

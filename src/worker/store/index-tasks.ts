@@ -4,6 +4,7 @@ import { slicesOf } from '../../core/crawl/slices.ts';
 import type { UrlId } from '../../core/crawl/url-records.ts';
 import type { Statement } from './database.ts';
 import { type Database, statement } from './database.ts';
+import { pairOf } from './urls.ts';
 
 const PAGES_A_ROW = 100;
 
@@ -12,7 +13,7 @@ export function saveIndexTasks(crawl: string, after: number, pages: UrlId[]): St
   let last = after;
   return slicesOf(pages, PAGES_A_ROW).map((part) => {
     last += part.length;
-    const ids = JSON.stringify(part.map(({ site, key }) => [site, key]));
+    const ids = JSON.stringify(part.map(pairOf));
     return statement('INSERT INTO index_tasks VALUES (?, ?, ?)', crawl, last, ids);
   });
 }

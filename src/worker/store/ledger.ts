@@ -4,8 +4,7 @@ import type { LedgerEntry } from '../../core/crawl/ledger.ts';
 import { dueTimeOf, isBlank } from '../../core/crawl/ledger.ts';
 import type { UrlId } from '../../core/crawl/url-records.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
-
-const pairOf = ({ site, key }: UrlId): string[] => [site, key];
+import { pairOf } from './urls.ts';
 
 export async function readEntries(db: Database, crawl: string, ids: UrlId[]): Promise<LedgerEntry[]> {
   const sql = `SELECT d.site, d.key, d.entry FROM json_each(?2) j

@@ -1,5 +1,7 @@
 // Which packs rows still point to.
+
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import type { UrlId } from '../../core/crawl/url-records.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
 
 export interface PackUse {
@@ -27,6 +29,10 @@ function decodePages(pages: string): string[] {
     return inflateRawSync(Buffer.from(list, 'base64')).toString().split(' ');
   });
 }
+
+/** By key, every page that has had a body in one of these. */
+export const pagesIn = (packs: Pack[]): Map<string, UrlId> =>
+  new Map(packs.flatMap(({ site, pages }) => pages.map((key) => [key, { site, key }])));
 
 export const encodePages = (keys: string[]): string =>
   keys.length > 0 ? deflateRawSync(keys.join(' ')).toString('base64') : '';

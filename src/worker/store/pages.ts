@@ -76,7 +76,7 @@ export async function readPages(
   return { rows, next };
 }
 
-export interface PartLimits {
+interface PartLimits {
   pages: number;
   /** Of rows, and of bodies if they are read. */
   bytes: number;

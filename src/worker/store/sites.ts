@@ -22,11 +22,8 @@ export function readIdleSitesWithWork(db: Database, crawl: string, limit: number
   return read(db, statement(sql, crawl, limit));
 }
 
-export function readSitesAfter(db: Database, crawl: string, after: string, limit: number): Promise<SiteRecord[]> {
-  return read(
-    db,
-    statement('SELECT record FROM sites WHERE crawl = ? AND site > ? ORDER BY site LIMIT ?', crawl, after, limit),
-  );
+export function readFirstSites(db: Database, crawl: string, limit: number): Promise<SiteRecord[]> {
+  return read(db, statement('SELECT record FROM sites WHERE crawl = ? ORDER BY site LIMIT ?', crawl, limit));
 }
 
 /** Those at work first, then those that wait, then the rest. It reads at most three times `limit` rows. */
@@ -35,7 +32,7 @@ export async function readBusiestSites(db: Database, crawl: string, limit: numbe
   const groups = await Promise.all([
     read(db, statement(active, crawl, limit)),
     readIdleSitesWithWork(db, crawl, limit),
-    readSitesAfter(db, crawl, '', limit),
+    readFirstSites(db, crawl, limit),
   ]);
   const queuedOf = (site: SiteRecord): number => summarize(site).waiting + summarize(site).leased;
   const sorted = groups.flatMap((sites) => sites.sort((a, b) => queuedOf(b) - queuedOf(a)));

@@ -1,9 +1,13 @@
+import { LEVELS } from '../../core/crawl/tiers.ts';
 import type { UrlId, UrlRecord } from '../../core/crawl/url-records.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
 import type { UrlRow } from './url-rows.ts';
 import { decodeUrls, IS_INDEXABLE, IS_LED, URL_COLUMNS } from './url-rows.ts';
 
 const WAITING = `state = 'queued' AND lease IS NULL`;
+
+/** An id as statements take it. */
+export const pairOf = ({ site, key }: UrlId): string[] => [site, key];
 
 async function read(db: Database, crawl: string, statements: Statement | Statement[]): Promise<UrlRecord[]> {
   return decodeUrls(db, crawl, await db.rows<UrlRow>(statements));
@@ -12,22 +16,14 @@ async function read(db: Database, crawl: string, statements: Statement | Stateme
 export function readUrls(db: Database, crawl: string, ids: UrlId[]): Promise<UrlRecord[]> {
   const sql = `SELECT ${URL_COLUMNS} FROM json_each(?2) j
     CROSS JOIN urls u ON u.crawl = ?1 AND u.site = j.value->>0 AND u.key = j.value->>1`;
-  return read(
-    db,
-    crawl,
-    forEachOf(
-      sql,
-      crawl,
-      ids.map(({ site, key }) => [site, key]),
-    ),
-  );
+  return read(db, crawl, forEachOf(sql, crawl, ids.map(pairOf)));
 }
 
 export function deleteUrls(crawl: string, ids: UrlId[]): Statement[] {
   return forEachOf(
     'DELETE FROM urls WHERE crawl = ?1 AND (site, key) IN (SELECT value->>0, value->>1 FROM json_each(?2))',
     crawl,
-    ids.map(({ site, key }) => [site, key]),
+    ids.map(pairOf),
   );
 }
 
@@ -48,7 +44,7 @@ export async function siftSightings(
 ): Promise<{ unseen: Set<number>; better: Set<number> }> {
   const sql = `SELECT json_group_array(iif(u.key IS NULL, j.value->>0, -1 - (j.value->>0))) AS places FROM json_each(?2) j
     LEFT JOIN urls u ON u.crawl = ?1 AND u.site = j.value->>1 AND u.key = j.value->>2
-    WHERE u.key IS NULL OR u.depth > j.value->>3 OR (u.state = 'queued' AND u.tier % 3 > j.value->>4)
+    WHERE u.key IS NULL OR u.depth > j.value->>3 OR (u.state = 'queued' AND u.tier % ${LEVELS} > j.value->>4)
       OR (u.state IN ('queued', 'skipped') AND NOT j.value->>5 AND u.page->>'stray')`;
   const values = sightings.map(({ site, key, depth, level, barren }, place) => [
     place,

@@ -7,6 +7,7 @@ import { slicesOf } from '../../core/crawl/slices.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { urlOf } from '../../core/crawl/url-records.ts';
 import type { Usage } from '../../core/crawl/usage.ts';
+import type { Frames } from './bodies.ts';
 import { decompressSized, readFrames } from './bodies.ts';
 import type { Database } from './database.ts';
 import { readUrls } from './urls.ts';
@@ -14,7 +15,7 @@ import { readUrls } from './urls.ts';
 const FRAME_BYTES_A_READ = 4 * 1024 * 1024;
 const REREADS = 3;
 
-export interface BodySource {
+interface BodySource {
   db: Database;
   bucket: R2Bucket;
   crawl: string;
@@ -50,7 +51,7 @@ function wantedBody(
   return part && wants(part.type) ? part.body : undefined;
 }
 
-async function framesOf(source: BodySource, rows: UrlRecord[]): Promise<Map<StoredBody, Uint8Array>> {
+async function framesOf(source: BodySource, rows: UrlRecord[]): Promise<Frames> {
   const bodies = rows.flatMap((row) => wantedBody(source, row) ?? []);
   const { frames, reads } = await readFrames(source.bucket, bodies);
   if (source.usage) source.usage.r2Reads += reads;
@@ -59,7 +60,7 @@ async function framesOf(source: BodySource, rows: UrlRecord[]): Promise<Map<Stor
 
 function takeBody(
   { partOf = readableOf }: BodySource,
-  frames: Map<StoredBody, Uint8Array>,
+  frames: Frames,
   { page: { stored } }: UrlRecord,
 ): Uint8Array | null {
   const part = stored && partOf(stored);

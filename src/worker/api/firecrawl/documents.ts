@@ -15,7 +15,7 @@ import { cleanHtml, imagesOf } from '../../../core/extract/clean-html.ts';
 import { fieldsOf } from '../../../core/extract/fields.ts';
 import { mainContent, type StoredPage } from '../../../core/extract/main-content.ts';
 import { metadataOf } from '../../../core/extract/metadata.ts';
-import { timeOf } from '../../operations/present-crawl.ts';
+import { timeOf } from '../../operations/times.ts';
 import { track } from '../../operations/track.ts';
 import type { Context } from '../../store/context.ts';
 import type { RowWithBody } from '../../store/with-bodies.ts';

@@ -9,7 +9,7 @@ import { DEFAULT_WAIT_SECONDS, type DocumentFormats, MOST_WAIT_SECONDS } from '.
 import { vetSeeds } from '../../../core/crawl/seeds.ts';
 import { EVERY_PARAM } from '../../../core/url/key.ts';
 import { patternProblemOf } from '../../../core/url/linear-pattern.ts';
-import { parse, readJson } from '../input.ts';
+import { isJsonObject, parse, readJson } from '../input.ts';
 
 const FORMATS = ['markdown', 'html', 'rawHtml', 'links', 'images', 'attributes', 'changeTracking'];
 
@@ -26,8 +26,11 @@ const refused = (why: string, isHarmless: (value: unknown) => boolean = isOff) =
 const NO_MODEL = 'edgecrawl has no language model';
 const NOT_OFFERED = 'edgecrawl has nothing like it';
 
+/** A format or a parser may be given by its name alone. */
+const asObject = (given: unknown): unknown => (typeof given === 'string' ? { type: given } : given);
+
 const format = z.preprocess(
-  (given) => (typeof given === 'string' ? { type: given } : given),
+  asObject,
   z.object({
     type: z.string().refine((type) => FORMATS.includes(type), {
       error: ({ input }) => `${String(input).slice(0, 40)} is not supported. The formats are ${FORMATS.join(', ')}`,
@@ -42,7 +45,7 @@ const format = z.preprocess(
 );
 
 const parser = z.preprocess(
-  (given) => (typeof given === 'string' ? { type: given } : given),
+  asObject,
   z.object({
     type: z.literal('pdf', 'is not supported: only pdf is'),
     mode: refused('there is no OCR', (mode) => mode !== 'ocr'),
@@ -150,7 +153,7 @@ export const mapBody = z.object({
 
 /** Some clients send null for what was not given. */
 function withoutNulls(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  if (!isJsonObject(value)) return value;
   const entries = Object.entries(value).filter(([, each]) => each !== null);
   return Object.fromEntries(
     entries.map(([name, each]) => [name, name === 'scrapeOptions' ? withoutNulls(each) : each]),

@@ -23,7 +23,7 @@ const CHANGES = 50;
 const SCRAPE_SECONDS = 50;
 const AGENT_MAX_PAGES = 1000;
 
-export interface Tool {
+interface Tool {
   need: Need;
   description: string;
   input: z.ZodObject;

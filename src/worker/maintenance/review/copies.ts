@@ -9,8 +9,8 @@ import { readableOf } from '../../../core/crawl/readable.ts';
 import { slicesOf } from '../../../core/crawl/slices.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { readableIn, storedPageOf, urlOf, withoutReview, withReview } from '../../../core/crawl/url-records.ts';
-import { loseBodies } from '../../lifecycle/lost-bodies.ts';
-import { decompressSized, readFrames } from '../../store/bodies.ts';
+import { framesOf, loseUnread } from '../../lifecycle/lost-bodies.ts';
+import { decompressSized } from '../../store/bodies.ts';
 import { readOriginals } from '../../store/originals.ts';
 import { readCopies } from '../../store/row-lists.ts';
 import { holderOf } from '../../transaction/likely-copies.ts';
@@ -71,8 +71,7 @@ function printOf({ crawl }: CrawlTransaction, row: UrlRecord, frame: Uint8Array 
 /** Answers the prints that the rows have left or joined. */
 async function regroup(tx: CrawlTransaction, rows: UrlRecord[]): Promise<Set<string>> {
   const bodies = rows.flatMap((row) => bodyToRead(row) ?? []);
-  const { frames, reads } = await readFrames(tx.context.env.BODIES, bodies);
-  tx.crawl.usage.r2Reads += reads;
+  const frames = await framesOf(tx, bodies);
   const prints = new Set<string | undefined>();
   for (const row of rows) {
     const body = bodyToRead(row);
@@ -80,10 +79,7 @@ async function regroup(tx: CrawlTransaction, rows: UrlRecord[]): Promise<Set<str
     prints.add(row.page.print).add(print);
     tx.put({ ...row, page: { ...withoutReview(row.page, 'copies'), print } });
   }
-  await loseBodies(
-    tx,
-    bodies.flatMap((body) => (frames.has(body) ? [] : body.pack)),
-  );
+  await loseUnread(tx, bodies, frames);
   return new Set([...prints].filter((print) => print !== undefined));
 }
 

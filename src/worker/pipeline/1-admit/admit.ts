@@ -40,7 +40,7 @@ function isAllowed({ rules, roots }: CrawlTransaction, { url, seed, sitemap }: C
   return !(seed ? rules.refuseAddress(url, roots) : rules.refuseLink(url, roots));
 }
 
-/** One applicant for each key, with the best of what was seen. */
+/** One arrival for each key, with the best of what was seen. */
 function arrivalsOf(tx: CrawlTransaction, candidates: Candidate[]): Arrival[] {
   const byKey = new Map<string, Arrival>();
   for (const written of candidates) {

@@ -16,7 +16,7 @@ const SITEMAPS_IN_HAND = 4;
 /** Budget kept back for the links that a better tier's open pages may yet bring. */
 const KEPT_FOR_BETTER_TIERS = 1000;
 
-export interface Demand {
+interface Demand {
   sites: SiteRecord[];
   tally: Tally;
   maxPages: number;
@@ -152,7 +152,7 @@ class Allocation {
     });
   }
 
-  /** Deals one URL at a time to each claimant in turn. */
+  /** Deals one URL at a time to each taker in turn. */
   #share(tier: number, kept: number, mayTake: (taker: Taker) => boolean): void {
     for (let takers = this.#pages; takers.length > 0; ) {
       takers = takers.filter((each) => {

@@ -30,10 +30,10 @@ export interface Entry {
 
 export type Answer = { batch: Pick<ResultBatch, 'pack'>; result: Result };
 
-/** Memory goes by characters, so a long link counts as several. */
-const weightOf = (url: string): number => Math.max(1, url.length / CHARS_A_LINK);
+/** Memory goes by characters, so a long URL counts as several. */
+export const weightOfUrl = (url: string): number => Math.max(1, url.length / CHARS_A_LINK);
 export const linkCountOf = ({ links = [], sitemaps = [] }: Result): number =>
-  sum([...links, ...sitemaps].map(weightOf));
+  sum([...links, ...sitemaps].map(weightOfUrl));
 
 /**
  * The entries whose rows are still under the lease that they answer. The rest were recorded before.
@@ -132,8 +132,8 @@ async function recordEntries(tx: CrawlTransaction, all: Entry[]): Promise<void> 
 function sliceLinks({ batch, result }: Entry, size: number): Entry[] {
   const bare = { ...result, links: undefined, sitemaps: undefined, redirectTo: undefined };
   return [
-    ...slicesOf(result.links ?? [], size, weightOf).map((links) => ({ batch, result: { ...bare, links } })),
-    ...slicesOf(result.sitemaps ?? [], size, weightOf).map((sitemaps) => ({
+    ...slicesOf(result.links ?? [], size, weightOfUrl).map((links) => ({ batch, result: { ...bare, links } })),
+    ...slicesOf(result.sitemaps ?? [], size, weightOfUrl).map((sitemaps) => ({
       batch,
       result: { ...bare, sitemaps },
     })),

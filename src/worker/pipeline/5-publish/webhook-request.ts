@@ -13,7 +13,7 @@ import type { Context } from '../../store/context.ts';
 import { databaseOf } from '../../store/databases.ts';
 import { rootsFor } from '../../store/roots.ts';
 import { refuseByDns } from '../2-dispatch/placement.ts';
-import { retryAfterMs } from '../3-fetch/schedule/health.ts';
+import { retryAfterIn } from '../3-fetch/request/http.ts';
 
 export const WEBHOOK_TIMEOUT_MS = 20_000;
 
@@ -41,7 +41,7 @@ function failureIn({ ok, status, headers }: Response): WebhookFailure | null {
   if (ok) return null;
   const message = `The endpoint answered ${status}.`;
   if (status === 410) return { message, isGone: true };
-  return { message, retryAfterMs: retryAfterMs(headers.get('retry-after'), headers.get('date'), Date.now()) };
+  return { message, retryAfterMs: retryAfterIn(headers) };
 }
 
 export async function postEvent(

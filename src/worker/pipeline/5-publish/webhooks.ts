@@ -32,7 +32,7 @@ interface Next {
 }
 
 /** After a restore the same numbers go to other events, which a receiver must not take for repeats. */
-const idOf = (crawl: string, numbers: string, at: number, restoredAt: number): string =>
+const eventIdOf = (crawl: string, numbers: string, at: number, restoredAt: number): string =>
   `msg_${crawl}_${numbers}${restoredAt > 0 && at >= restoredAt ? `_r${restoredAt}` : ''}`;
 
 async function nextEvent(
@@ -50,7 +50,7 @@ async function nextEvent(
       data: { crawl: crawl.id, ...data },
     };
     return {
-      event: { id: idOf(crawl.id, `c${number}`, at, restoredAt), payload },
+      event: { id: eventIdOf(crawl.id, `c${number}`, at, restoredAt), payload },
       state: { ...state, sent, sending: sent },
       completion: number,
     };
@@ -60,7 +60,7 @@ async function nextEvent(
   if (sending <= sent) return null;
   const changes = (await readEvents(db, crawl.id, sent, sending - sent)).flatMap((each) => changesOf(each, 'type'));
   const payload = { type: 'pages.changed', timestamp: changes.at(-1)?.at ?? '', data: { crawl: crawl.id, changes } };
-  const id = idOf(crawl.id, `${sent}_${sending}`, Date.parse(payload.timestamp), restoredAt);
+  const id = eventIdOf(crawl.id, `${sent}_${sending}`, Date.parse(payload.timestamp), restoredAt);
   const event = changes.length > 0 ? { id, payload } : null;
   return { event, state: { ...state, sent, sending } };
 }

@@ -151,8 +151,7 @@ export async function askWitness(
     host.pace.noteEnd(Date.now());
     if ('fault' in answer) noteFault(host, job, answer.fault, undefined, Date.now());
     else {
-      const renewed = answer.response.headers.getSetCookie().filter((header) => jar.holds(url, header));
-      jar.keep(url, renewed);
+      jar.renew(url, answer.response.headers.getSetCookie());
       look = lookOf(url, answer.response, answer.body, doorOf(job, session));
     }
   }

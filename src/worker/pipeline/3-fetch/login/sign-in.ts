@@ -17,7 +17,7 @@ import type { Job } from '../schedule/job.ts';
 import { askWitness, doorOf, giveUp, lookOf, targetOf, withoutQuery } from './screen.ts';
 import type { Attempt, Session } from './session.ts';
 
-const MAX_HOPS = 10;
+const MAX_SIGN_IN_HOPS = 10;
 /** Not the crawl's maxBytes, which may be too few for the form. */
 const MAX_PAGE_BYTES = 2 * 1024 * 1024;
 const AFTER_FAULTS_MS = 3_600_000;
@@ -86,7 +86,8 @@ function advance(host: HostContext, job: Job, session: Session, progress: Progre
     noteSignedIn(session.evidence, progress.landing, progress.gotCookie, Date.now());
     session.cookies = session.cookies.with(jar);
     Object.assign(session, { isOpen: true, faults: 0 });
-  } else if (progress.hops > MAX_HOPS) giveUp(host, job, `Signing in had not ended after ${MAX_HOPS} redirects.`);
+  } else if (progress.hops > MAX_SIGN_IN_HOPS)
+    giveUp(host, job, `Signing in had not ended after ${MAX_SIGN_IN_HOPS} redirects.`);
   else session.attempt = { ...progress, cookies: jar.save() };
   host.jobs.save(job);
 }

@@ -95,13 +95,7 @@ export async function fetchLoad(host: HostContext, job: Job, load: PendingLoad):
   }
   host.pace.noteSuccess(job.site);
   const { response, body, undecodable } = answer;
-  if (load.isTrusted) {
-    const jar = (job.sessionAt(task.url) ?? job).cookies;
-    jar.keep(
-      task.url,
-      response.headers.getSetCookie().filter((header) => jar.holds(task.url, header)),
-    );
-  }
+  if (load.isTrusted) (job.sessionAt(task.url) ?? job).cookies.renew(task.url, response.headers.getSetCookie());
   if (undecodable) return answerLoads(job, isSame, { refusal: undecodable, isPassing: true });
   if (body?.truncated)
     return answerLoads(job, isSame, { refusal: `It is over ${RESOURCE_LIMITS.bytes} bytes long.`, isPassing: false });

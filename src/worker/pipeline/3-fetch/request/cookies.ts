@@ -60,6 +60,12 @@ export class Cookies {
     if (this.#charsSinceTrim > MAX_JAR_CHARS || this.#countSinceTrim > MAX_COOKIES) this.save();
   }
 
+  /** Keeps only those that replace a cookie which is kept already. */
+  renew(url: string, headers: string[]): void {
+    const held = headers.filter((header) => this.holds(url, header));
+    this.keep(url, held);
+  }
+
   /** Keeps the newest, as a browser does with a site that never stops setting cookies. */
   save(): SavedCookies | undefined {
     const saved = this.#jar?.serializeSync();

@@ -30,7 +30,7 @@ export type FetchOutcome =
   | { movedTo: string; trail?: RedirectChain };
 
 /** `isShared`: no request was made, since another route has fetched its shell. */
-export type ToRender = { toRender: Arrival; isShared?: boolean };
+type ToRender = { toRender: Arrival; isShared?: boolean };
 
 export const urlToRequest = (task: Task): string => task.movedTo ?? withoutRoute(task.url);
 

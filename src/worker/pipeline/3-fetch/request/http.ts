@@ -79,6 +79,9 @@ export function exchangeOf(response: Response): Exchange {
   return { status: response.status, headers: Object.fromEntries(headers) };
 }
 
+export const retryAfterIn = (headers: Headers): number | undefined =>
+  retryAfterMs(headers.get('retry-after'), headers.get('date'), Date.now());
+
 const isChallenge = ({ headers }: Response): boolean => headers.get('cf-mitigated')?.toLowerCase() === 'challenge';
 
 /** Reads a body that is not wanted, and answers its text where that says what went wrong. */
@@ -115,7 +118,7 @@ function faultIn(response: Response, errorPage: string): Fault | null {
   if (status >= 520 && status <= 530)
     return { outcome: failed('network-error', `Cloudflare could not reach the server (status ${status}).`) };
   if (status !== 408 && status !== 429 && status < 500) return null;
-  const wait = retryAfterMs(headers.get('retry-after'), headers.get('date'), Date.now());
+  const wait = retryAfterIn(headers);
   const asked = wait === undefined ? '' : `, with a Retry-After of ${Math.ceil(wait / 1000)} s`;
   return { outcome: failed('http-error', `The server answered ${status}${asked}.`), retryAfterMs: wait };
 }

@@ -6,7 +6,7 @@ import type { HostContext } from '../context.ts';
 import type { Job } from '../schedule/job.ts';
 import type { OutgoingRequest } from './http.ts';
 
-function routeOf(
+function networkFor(
   { env, settings }: HostContext,
   { snapshot, seedOrigins, object }: Job,
   url: string,
@@ -31,7 +31,7 @@ export function bareRequestFor(host: HostContext, job: Job, url: string): Outgoi
     url,
     headers: { 'user-agent': userAgent, ...(signer && signRequest(signer, url, Date.now())) },
     timeoutMs,
-    ...routeOf(host, job, url),
+    ...networkFor(host, job, url),
   };
 }
 

@@ -21,7 +21,7 @@ import type { Job } from '../schedule/job.ts';
 /** Giving up costs the site another request. */
 const READ_TRIES = 10;
 
-export type Comparison = { content: Content } & Pick<Outcome, 'isModified' | 'isBodyLost' | 'sight'>;
+type Comparison = { content: Content } & Pick<Outcome, 'isModified' | 'isBodyLost' | 'sight'>;
 
 function titleOf({ url, body, type, typeHeader }: StoredPage): string | undefined {
   if (!isHtml(type)) return undefined;

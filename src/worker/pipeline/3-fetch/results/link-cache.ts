@@ -5,7 +5,7 @@ const CACHE_BYTES = 8 * 1024 * 1024;
 const ENTRY_BYTES = 64;
 
 /** How good a sighting of a link is: its depth, its level and whether it came from a barren page, in one number. */
-export type Rank = number;
+type Rank = number;
 export type Ranks = Map<string, Rank>;
 
 export const rankOf = (depth: number, level: number, barren: boolean): Rank => depth * 8 + level * 2 + Number(barren);

@@ -16,7 +16,7 @@ interface SavedRobots {
   fetchedAt: number;
 }
 
-export interface KnownRobots {
+interface KnownRobots {
   rules: RobotsRules;
   freshUntil: number;
   /** It changes whenever the rules do. */

@@ -19,7 +19,7 @@ import { OpenBatch } from '../results/open-batch.ts';
 import { Frontier, type Task } from './frontier.ts';
 
 /** What a round has found out about one origin. */
-export interface OriginNotes {
+interface OriginNotes {
   crawlDelayMs?: number;
   robotsHash?: string;
   robotsFailures?: number;

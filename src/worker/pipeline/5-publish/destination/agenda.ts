@@ -14,7 +14,7 @@ import { readPages } from '../../../store/pages.ts';
 export const PAGES_A_TURN = 100;
 const STAMPS_A_TURN = 1000;
 
-export interface Agenda {
+interface Agenda {
   /** Null is one that needs nothing. */
   items: (UrlId | null)[];
   /** The progress made once the first `count` are done. */

@@ -7,7 +7,7 @@ import { VERSION } from '../../../../core/crawl/options.ts';
 import { HIDDEN } from '../../../../core/crawl/secrets.ts';
 import type { Env } from '../../../platform/env.ts';
 import { intranetFor } from '../../../platform/intranet.ts';
-import { retryAfterMs } from '../../3-fetch/schedule/health.ts';
+import { retryAfterIn } from '../../3-fetch/request/http.ts';
 
 export const ENGINE_TIMEOUT_MS = 30_000;
 const MAX_ANSWER_BYTES = 8 * 1024 * 1024;
@@ -76,7 +76,7 @@ export class Connection {
     try {
       const init = { method, headers, body, redirect: 'manual', signal: controller.signal } as const;
       const response = await (this.#through ?? globalThis).fetch(baseUrlOf(this.#destination) + path, init);
-      const waitMs = retryAfterMs(response.headers.get('retry-after'), response.headers.get('date'), Date.now());
+      const waitMs = retryAfterIn(response.headers);
       const json = await jsonOf(response);
       return { status: response.status, json, retryAfterMs: Math.min(waitMs ?? 0, LONGEST_RETRY_AFTER_MS) };
     } catch (error) {
