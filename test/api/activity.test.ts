@@ -55,3 +55,9 @@ test('a long history is thinned evenly, and keeps both ends', () => {
   expect([times.length, times[0], times.at(-1)]).toEqual([60, 0, 10_000]);
   expect(Math.max(...times.slice(1).map((at, place) => at - times[place]))).toBeLessThan(400);
 });
+
+test("a host's shapes are found by its name in any script", async () => {
+  const site = app.site({ '/': page('home') }, { hostname: 'xn--bcher-kva.test' });
+  const { id } = await app.crawl({ seeds: [site.url()], sitemaps: false });
+  expect(await app.client.shapes(id, { host: 'Bücher.test' })).toMatchObject([{ host: site.hostname, fetched: 1 }]);
+});

@@ -18,6 +18,11 @@ function presentShape({ site, shape, tally }: ShapeRow): Shape {
   return { host: site, shape, fetched, skipped, queued, verdict: trapped > 0 ? 'trap' : 'open', reopened, evidence };
 }
 
+function siteNamed(host: string): string | null {
+  const url = URL.parse(`http://${host}`);
+  return url && siteOfHostname(url.hostname);
+}
+
 export const shapesQuerySchema = z.strictObject({ host: z.string().min(1).optional(), limit: limitSchema(500) });
 
 export async function listShapes(
@@ -25,7 +30,7 @@ export async function listShapes(
   id: string,
   { host, limit }: z.output<typeof shapesQuerySchema>,
 ): Promise<Shape[]> {
-  const site = host === undefined ? undefined : siteOfHostname(host.toLowerCase());
+  const site = host === undefined ? undefined : (siteNamed(host) ?? host);
   const db = databaseOf(caller.context, await crawlFor(caller, id), site);
   return (await readShapes(db, id, site ?? null, limit)).map(presentShape);
 }
@@ -35,7 +40,7 @@ export async function reopenClosedShape(
   id: string,
   { host, shape }: z.output<typeof reopenShapeSchema>,
 ): Promise<Crawl> {
-  const site = siteOfHostname(URL.parse(`http://${host}`)?.hostname ?? invalid('host: must be a hostname'));
+  const site = siteNamed(host) ?? invalid('host: must be a hostname');
   const crawl = await crawlFor(caller, id, 'write');
   return presentCrawl(caller.context, await command(caller, crawl, { type: 'reopen-shape', site, shape }));
 }
