@@ -9,6 +9,7 @@ import { Confirm } from './ui/confirm.tsx';
 import { Icon, Logo } from './ui/icon.tsx';
 import { Failure, NotFound, Notice } from './ui/states.tsx';
 import { CrawlView } from './views/crawl/crawl.tsx';
+import { Downloads } from './views/crawl/exports.tsx';
 import { CrawlList } from './views/crawl-list.tsx';
 import { SignIn } from './views/sign-in.tsx';
 import { StartCrawl } from './views/start/start-crawl.tsx';
@@ -77,6 +78,7 @@ export function App(): VNode {
         </div>
       </header>
       <main ref={main} tabIndex={-1}>
+        {token && <Downloads />}
         {token && refusal && (
           <Notice tone="warn" onDismiss={dismissRefusal}>
             {refusal}

@@ -87,3 +87,12 @@ export async function download(tab: Page, from: Locator): Promise<{ name: string
   const [file] = await Promise.all([tab.waitForEvent('download'), from.click()]);
   return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
 }
+
+/** A double click whose halves are far enough apart for the page to change. */
+export async function doubleClick(target: Locator, between: () => Promise<void>): Promise<void> {
+  const { mouse } = target.page();
+  await target.click();
+  await between();
+  await mouse.down({ clickCount: 2 });
+  await mouse.up({ clickCount: 2 });
+}

@@ -1,8 +1,9 @@
+import { readFile } from 'node:fs/promises';
 import { gunzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
 import { page, redirect } from '../support/runtime.ts';
 import type { Site } from '../support/site.ts';
-import { button, download, link, region, setUpDashboard, shows } from './browser.ts';
+import { button, doubleClick, download, link, region, setUpDashboard, shows } from './browser.ts';
 
 const dashboard = setUpDashboard();
 const ITEMS = Array.from({ length: 60 }, (_, place) => `/items/${place + 10}`);
@@ -163,4 +164,31 @@ test('an export that breaks off saves no file', async () => {
   await button(region(tab, 'CSV'), 'Download').click();
   await shows(tab.getByRole('alert'), 'The export failed');
   expect(saved).toEqual([]);
+});
+
+/** Starts an export by a double click, and holds up its second part. */
+async function stalledExport() {
+  const tab = await dashboard.open(`crawls/${id}/export`);
+  const { promise: released, resolve: release } = Promise.withResolvers<void>();
+  await tab.route('**/export?*', async (route) => {
+    const url = route.request().url();
+    if (url.includes('cursor=')) await released;
+    await route.continue({ url: url.replace(/limit=\d+/, 'limit=25') });
+  });
+  await doubleClick(button(region(tab, 'JSONL'), 'Download'), () => shows(region(tab, 'JSONL'), 'so far'));
+  return { tab, release };
+}
+
+test('a download of several parts goes on in another view', async () => {
+  const { tab, release } = await stalledExport();
+  await link(tab, 'Crawls').click();
+  await shows(tab.locator('main'), `${id}.jsonl is being downloaded`);
+  const [file] = await Promise.all([tab.waitForEvent('download'), release()]);
+  expect((await readFile(await file.path(), 'utf8')).trimEnd().split('\n')).toHaveLength(66);
+});
+
+test('Stop ends a download that has stalled', async () => {
+  const { tab } = await stalledExport();
+  await Promise.all([tab.waitForEvent('requestfailed'), button(tab, 'Stop').click()]);
+  await shows(region(tab, 'JSONL'), 'Download Stopped');
 });

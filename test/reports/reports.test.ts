@@ -43,6 +43,9 @@ test.each([
   [{ prefix: 'http://main.test/docs/新' }, ['/docs/%E6%96%B0']],
   [{ prefix: 'http://main.test/docs/', status: 500 }, ['/docs/broken']],
   [{ prefix: 'https://main.test/' }, []],
+  [{ prefix: '/docs/新' }, ['/docs/%E6%96%B0']],
+  [{ prefix: 'main.test/docs/新' }, ['/docs/%E6%96%B0']],
+  [{ prefix: '/broken' }, []],
 ])('/pages filters by %j', async (filter, paths) => {
   expect((await urlsOf(filter)).map(pathOf)).toEqual(paths);
 });
@@ -67,7 +70,7 @@ test('host and prefix seek in the primary key, and an export sorts nothing', asy
   expect(plans.find(([sql]) => sql.includes('WINDOW'))[1].join()).not.toContain('TEMP B-TREE');
 });
 
-test.each([{ host: 'main.test:80' }, { host: '' }, { prefix: '/docs' }, { status: 4 }, { reason: 'bad' }])(
+test.each([{ host: 'main.test:80' }, { host: '' }, { prefix: 'ftp://a' }, { status: 4 }, { reason: 'bad' }])(
   '/pages refuses %j',
   async (filter) => {
     const message = expect.stringMatching(`^${Object.keys(filter)[0]}: `);

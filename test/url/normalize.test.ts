@@ -113,6 +113,10 @@ describe('normalizeSeed', () => {
     ['http://a.test\tb', /space/],
     ['ann@example.com', /email/],
     ['http//example.com', /mistyped/],
+    ['htp//oops', /mistyped/],
+    ['Htto;//example.com', /mistyped/],
+    ['https/example.com', /mistyped/],
+    ['https://https://example.com', /mistyped/],
     ['example.com:web', /port/],
     ['2024', /number/],
   ])('refuses %j', (input, cause) => {

@@ -127,7 +127,8 @@ export const hostStatusSchema = z
   .object({
     hostname: z.string(),
     status: z.enum(['idle', 'active', 'blocked']),
-    cause: text.describe('Why the host is blocked or waiting.'),
+    cause: text.describe('Why the host is blocked, waiting or being retried.'),
+    retrying: z.boolean().describe('Its last request failed, and it has more to try.'),
     delayMs: z.number().nullable(),
     blockedUntil: time.nullable(),
     queued: count,

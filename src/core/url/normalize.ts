@@ -17,6 +17,8 @@ export type Normalized =
 const SCHEME = /^([a-z][a-z\d+-]{0,31}):/i;
 const HOSTNAME = /^(?:[\w-]+(?:\.[\w-]+)*|\[[\da-f:]+\])$/;
 const NAME_AND_PORT = /^(?!(?:https?|tel|sms|fax|callto|mailto):)[^:]+:\d+(?:[/?#]|$)/i;
+/** A bare word before `//`, something like `http` before one slash, or a scheme twice. Each would pass for a host. */
+const MISTYPED_SCHEME = /^(?:(?!localhost)[a-z]+[;.,]?\/\/|:\/\/|(?:ht+|t{2})ps?;?[/\\]|https?:\/\/ht+ps?:?\/\/)/i;
 
 function invalid(detail: string): Normalized {
   return { url: null, reason: 'invalid-url', detail };
@@ -132,10 +134,10 @@ export function normalizeSeed(input: string): Normalized {
   // A URL parser would drop a tab or a line break, and join two cells into one name.
   const authority = typedAuthority(text);
   if (/\s/.test(authority)) return invalid('The host contains a space.');
+  if (MISTYPED_SCHEME.test(text)) return invalid('The scheme is mistyped: write http:// or https://.');
   if (hasScheme) return normalizeUrl(text);
 
   if (/^(?:\.*[/\\](?![/\\])|[?#])/.test(text)) return invalid('The seed has no host.');
-  if (/^(?:https?;?|:)\/\//i.test(text)) return invalid('The scheme is mistyped: write http:// or https://.');
   if (/^[^/?#]*@/.test(text)) return invalid('The seed looks like an email address, not a URL.');
   if (/^\d+(?:\.\d+){0,2}\.?(?::\d*)?$/.test(authority)) return invalid('The seed is a number, not a host.');
   return normalizeUrl(`https://${text}`);

@@ -1,17 +1,12 @@
 const BYTES_A_BLOB = 8 * 1024 * 1024;
 const KEPT_MS = 60_000;
 
-/** Gathers a stream as blobs, which a browser may keep on disk. Null if it was stopped. */
-export async function gather(
-  chunks: AsyncIterable<Uint8Array>,
-  stopped: AbortSignal,
-  onProgress: (bytes: number) => void,
-): Promise<Blob | null> {
+/** Gathers a stream as blobs, which a browser may keep on disk. */
+export async function gather(chunks: AsyncIterable<Uint8Array>, onProgress: (bytes: number) => void): Promise<Blob> {
   const blobs: Blob[] = [];
   let loose: BlobPart[] = [];
   let bytes = 0;
   for await (const chunk of chunks) {
-    if (stopped.aborted) break;
     loose.push(chunk as Uint8Array<ArrayBuffer>);
     bytes += chunk.length;
     onProgress(bytes);
@@ -19,7 +14,7 @@ export async function gather(
     blobs.push(new Blob(loose));
     loose = [];
   }
-  return stopped.aborted ? null : new Blob([...blobs, ...loose]);
+  return new Blob([...blobs, ...loose]);
 }
 
 export function saveFile(name: string, content: BlobPart): void {

@@ -54,6 +54,10 @@ export async function signIn(token: string, stays: boolean): Promise<void> {
   adopt(token, stays ? 'localStorage' : 'sessionStorage');
 }
 
+/** Returns a function that stops listening. */
+export const onSignOut = (listener: () => void): (() => void) =>
+  session.listen(() => session.value.token === null && listener());
+
 export const dismissRefusal = (): void => session.set({ ...session.value, refusal: null });
 
 /** `serve` prints a link that ends in `#token=…`. It must prove itself before it replaces a token. */
@@ -79,13 +83,13 @@ export function startSession(): void {
 }
 
 /** The client for whoever is signed in. An answer that refuses the token signs them out. */
-export function api(): Client {
+export function api(signal?: AbortSignal): Client {
   const { token } = session.value;
   return new Client({
     url: '',
     token: token ?? undefined,
     async fetch(url, init) {
-      const response = await fetch(url, { ...init, cache: 'no-store' }).catch(() => {
+      const response = await fetch(url, { ...init, signal, cache: 'no-store' }).catch(() => {
         throw new Error('The server cannot be reached.');
       });
       if (response.status !== 401) return response;

@@ -3,6 +3,8 @@ import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 
 export type Values = Record<string, string | undefined>;
 
+export const valuesOf = (form: HTMLFormElement): Values => Object.fromEntries(new FormData(form)) as Values;
+
 interface FormProps {
   class?: string;
   onSubmit(values: Values): void;
@@ -15,7 +17,7 @@ export function Form({ onSubmit, ...rest }: FormProps): VNode {
       {...rest}
       onSubmit={(event) => {
         event.preventDefault();
-        onSubmit(Object.fromEntries(new FormData(event.currentTarget)) as Values);
+        onSubmit(valuesOf(event.currentTarget));
       }}
     />
   );

@@ -2,6 +2,7 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 import { type ComponentChild, h, type VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { Marked } from './marks.tsx';
 import { OutwardLink } from './parts.tsx';
 
 const PLAIN_TAGS = new Set([
@@ -61,10 +62,18 @@ function leaf({ type, content, children }: Token): ComponentChild {
         <span class="image">Image{children?.length ? `: ${children.map((each) => each.content).join('')}` : ''}</span>
       );
     case 'code_inline':
-      return <code>{content}</code>;
+      return (
+        <code>
+          <Marked text={content} />
+        </code>
+      );
     case 'fence':
     case 'code_block':
-      return <pre>{content}</pre>;
+      return (
+        <pre>
+          <Marked text={content} />
+        </pre>
+      );
     case 'hardbreak':
       return <br />;
     case 'softbreak':
@@ -72,7 +81,7 @@ function leaf({ type, content, children }: Token): ComponentChild {
     case 'hr':
       return <hr />;
     default:
-      return content;
+      return <Marked text={content} />;
   }
 }
 

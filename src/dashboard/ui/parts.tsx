@@ -68,11 +68,19 @@ export function Facts({ facts }: { facts: Record<string, ComponentChildren> }): 
   );
 }
 
+interface PageLinkProps {
+  id: string;
+  url: string;
+  title?: string | null;
+  /** Words or phrases to mark there, one on each line. */
+  find?: string;
+}
+
 /** A link to what the crawl holds for a URL. */
-export function PageLink({ id, url, title }: { id: string; url: string; title?: string | null }): VNode {
+export function PageLink({ id, url, title, find }: PageLinkProps): VNode {
   return (
     <>
-      <a class="clamped" href={crawlAddress(id, 'page', { url })}>
+      <a class="clamped" href={crawlAddress(id, 'page', { url, find })}>
         <bdi>{title || readableUrl(url)}</bdi>
       </a>
       {title && <span class="clamped muted small">{readableUrl(url)}</span>}

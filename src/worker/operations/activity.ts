@@ -29,13 +29,19 @@ async function hostOf(context: Context, crawl: CrawlRecord, record: SiteRecord):
   const isAtWork = crawl.status === 'running' && Object.values(shapes).some(({ leased }) => sum(leased) > 0);
   if (!isAtWork || object === null) {
     const cause = queued > 0 ? whyWaiting(crawl, record) : null;
-    return { ...counts, status: cause ? 'waiting' : 'idle', cause, delayMs: null, blockedUntil: null };
+    return { ...counts, status: cause ? 'waiting' : 'idle', cause, retrying: false, delayMs: null, blockedUntil: null };
   }
-  const { cause, delayMs, blockedUntil } = await callHost(context, object, (host) => host.report(site));
+  const {
+    cause,
+    delayMs,
+    blockedUntil,
+    retrying = false,
+  } = await callHost(context, object, (host) => host.report(site));
   return {
     ...counts,
     status: blockedUntil === null ? 'active' : 'blocked',
     cause: cause ?? (delayMs ? `It waits ${delayMs / 1000} s between requests.` : null),
+    retrying,
     delayMs,
     blockedUntil: timeOf(blockedUntil),
   };
@@ -49,7 +55,8 @@ export async function readHistory(caller: Caller, id: string): Promise<Reading[]
 export async function listCrawlHosts(caller: Caller, id: string, limit: number): Promise<CrawlHost[]> {
   const crawl = await crawlFor(caller, id);
   const sites = await readBusiestSites(databaseOf(caller.context, crawl), id, limit);
-  return Promise.all(sites.map((site) => hostOf(caller.context, crawl, site)));
+  const hosts = await Promise.all(sites.map((site) => hostOf(caller.context, crawl, site)));
+  return hosts.sort((a, b) => Number(b.retrying) - Number(a.retrying));
 }
 
 export async function listDeadLetters(caller: Caller, id: string): Promise<DeadLetter[]> {

@@ -22,7 +22,13 @@ export async function readHost(caller: Caller, given: string): Promise<HostStatu
   const queued = sum(loads.map((load) => load.queued));
   const object = loads.find((load) => load.object !== null)?.object;
   const name = object ?? (await objectFor(context, site));
-  const { cause, delayMs, blockedUntil, held } = await callHost(context, name, (host) => host.report(site));
+  const {
+    cause,
+    delayMs,
+    blockedUntil,
+    held,
+    retrying = false,
+  } = await callHost(context, name, (host) => host.report(site));
   const status = blockedUntil !== null ? 'blocked' : held > 0 ? 'active' : 'idle';
-  return { hostname, status, cause, delayMs, blockedUntil: timeOf(blockedUntil), queued };
+  return { hostname, status, cause, retrying, delayMs, blockedUntil: timeOf(blockedUntil), queued };
 }

@@ -8,6 +8,8 @@ import { normalizeSeed } from '../../core/url/normalize.ts';
 import { originOf, pathOf, siteOf } from '../../core/url/parts.ts';
 import type { PageFilter } from '../store/pages.ts';
 
+/** A path is normalized as part of a URL. */
+const ANY_ORIGIN = 'https://any.invalid';
 const HOSTNAME_ALONE = /^(?:\[[^\]]+\]|[^:/\\?#@]+)$/;
 
 export const pageFilterSchema = z.strictObject({
@@ -16,7 +18,7 @@ export const pageFilterSchema = z.strictObject({
   status: z.coerce.number().int().min(100).max(999).optional().describe('The HTTP status of the last response.'),
   indexable: z.stringbool().optional(),
   host: z.string().optional().describe('A hostname. It counts as one with its `www.`, on any port.'),
-  prefix: z.string().optional().describe('How the URL starts, from the scheme on.'),
+  prefix: z.string().optional().describe('How the URL starts: from its scheme, its host or its path on.'),
 });
 
 function normalized(field: string, text: string): string {
@@ -36,12 +38,21 @@ function keyPrefixOf({ options }: CrawlRecord, url: string): string {
   return origin + (certain.replace(/\/+$/, '') || '/');
 }
 
+function startOf(prefix: string): string {
+  const start = normalized('prefix', prefix);
+  // Normalizing drops an empty query, which here asks for the URLs that have one.
+  return prefix.endsWith('?') && !start.includes('?') ? `${start}?` : start;
+}
+
 export function pageFilterOf(crawl: CrawlRecord, query: z.output<typeof pageFilterSchema>): PageFilter {
   const { host, prefix, ...exact } = query;
   const site = host === undefined ? undefined : siteOfHost(host);
   if (prefix === undefined) return { ...exact, site };
-  const start = normalized('prefix', prefix);
-  // Normalizing drops an empty query, which here asks for the URLs that have one.
-  const url = prefix.endsWith('?') && !start.includes('?') ? `${start}?` : start;
-  return { ...exact, site: site ?? siteOf(url), prefix: { url, key: keyPrefixOf(crawl, url) } };
+  const text = prefix.trim();
+  if (/^\/(?!\/)/.test(text))
+    return { ...exact, site, part: { from: 'path', start: startOf(ANY_ORIGIN + text).slice(ANY_ORIGIN.length) } };
+  const url = startOf(text);
+  const within = { ...exact, site: site ?? siteOf(url) };
+  if (/^https?:/i.test(text)) return { ...within, prefix: { url, key: keyPrefixOf(crawl, url) } };
+  return { ...within, part: { from: 'host', start: url.slice('https://'.length) } };
 }

@@ -26,6 +26,8 @@ export interface HostReport {
   delayMs: number | null;
   blockedUntil: number | null;
   held: number;
+  /** An object of the last release does not say. */
+  retrying?: boolean;
 }
 
 /** The calls that a host object answers. */

@@ -23,6 +23,8 @@ export interface PageFilter {
   site?: string;
   /** How the URLs start, and how their keys then do. With `site`, that is a range of the primary key. */
   prefix?: { url: string; key: string };
+  /** How the URLs go on from their host or their path, whatever comes before. */
+  part?: { from: 'host' | 'path'; start: string };
   /** The last row to list. */
   through?: UrlId | null;
 }
@@ -43,15 +45,19 @@ function rangeOf({ site, prefix, through }: PageFilter, after: UrlId | null): Co
   return allOf(conditions);
 }
 
+const SHOWN_URL = `coalesce(page->>'url', key)`;
+const FROM_HOST = `substr(${SHOWN_URL}, instr(${SHOWN_URL}, '://') + 3)`;
+const FROM_PATH = `substr(${FROM_HOST}, instr(${FROM_HOST}, '/'))`;
 const IS_PAGE: Condition = ['shape != ?', SITEMAP_SHAPE];
 
-function testsOf({ state, reason, status, indexable, prefix }: PageFilter): Condition[] {
+function testsOf({ state, reason, status, indexable, prefix, part }: PageFilter): Condition[] {
   const conditions: Condition[] = [];
   if (state) conditions.push(['state = ?', state]);
   if (reason) conditions.push(['reason = ?', reason]);
   if (status) conditions.push([`${HTTP_STATUS} = ?`, status]);
   if (indexable !== undefined) conditions.push([`${IS_INDEXABLE} = ?`, Number(indexable)]);
-  if (prefix) conditions.push([`instr(coalesce(page->>'url', key), ?) = 1`, prefix.url]);
+  if (prefix) conditions.push([`instr(${SHOWN_URL}, ?) = 1`, prefix.url]);
+  if (part) conditions.push([`instr(${part.from === 'host' ? FROM_HOST : FROM_PATH}, ?) = 1`, part.start]);
   return conditions;
 }
 

@@ -4,6 +4,8 @@ import { summarize } from '../../core/crawl/site-records.ts';
 import { SITEMAP_SHAPE } from '../../core/crawl/url-records.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
 
+const ACTIVE_SITES_COMPARED = 1000;
+
 async function read(db: Database, statements: Statement | Statement[]): Promise<SiteRecord[]> {
   return (await db.rows<{ record: string }>(statements)).map(({ record }) => JSON.parse(record) as SiteRecord);
 }
@@ -28,7 +30,10 @@ export function readFirstSites(db: Database, crawl: string, limit: number): Prom
 
 /** Those at work first, then those that wait, then the rest. It reads at most three times `limit` rows. */
 export async function readBusiestSites(db: Database, crawl: string, limit: number): Promise<SiteRecord[]> {
-  const active = 'SELECT record FROM sites INDEXED BY sites_active WHERE crawl = ? AND leased > 0 LIMIT ?';
+  // A host that fails reports nothing while it retries, so those with the fewest results must not be left out.
+  const active = `SELECT record
+    FROM (SELECT record FROM sites INDEXED BY sites_active WHERE crawl = ? AND leased > 0 LIMIT ${ACTIVE_SITES_COMPARED})
+    ORDER BY (SELECT total(value->>'fetched') FROM json_each(record, '$.shapes')) LIMIT ?`;
   const groups = await Promise.all([
     read(db, statement(active, crawl, limit)),
     readIdleSitesWithWork(db, crawl, limit),

@@ -7,6 +7,7 @@ import { api } from '../../state/session.ts';
 import { forgetUnsaved, savedBefore } from '../../state/unsaved.ts';
 import { Icon, type IconName } from '../../ui/icon.tsx';
 import { Refusal } from '../../ui/states.tsx';
+import { keepRejected } from '../start/rejected.tsx';
 
 interface ControlsProps {
   crawl: Crawl;
@@ -48,6 +49,7 @@ export function Controls({ crawl, onChange, onRefusal }: ControlsProps): VNode {
     run(async () => {
       await api().deleteCrawl(id);
       forgetUnsaved();
+      keepRejected(id, []);
       go('#/');
     });
   const button = (label: string, icon: IconName, onClick: () => void): VNode => (

@@ -1,11 +1,9 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
-import { formatBytes } from '../../../client/format.ts';
 import type { ExportQuery } from '../../../client/index.ts';
-import { useAction } from '../../state/action.ts';
-import { gather, saveFile } from '../../state/download.ts';
+import { downloads, forgetDownload, startDownload } from '../../state/exports.ts';
 import { isLive } from '../../state/pace.ts';
-import { api } from '../../state/session.ts';
+import { crawlAddress, useRoute } from '../../state/route.ts';
+import { useStore } from '../../state/store.ts';
 import { Icon } from '../../ui/icon.tsx';
 import { Notice } from '../../ui/states.tsx';
 import type { ViewProps } from './props.ts';
@@ -45,33 +43,21 @@ const FORMATS: Format[] = [
 ];
 
 function Download({ id, format }: { id: string; format: Format }): VNode {
-  const { run, isBusy, error } = useAction();
-  const [progress, setProgress] = useState('');
-  const stop = useRef<AbortController | null>(null);
-  useEffect(() => () => stop.current?.abort(), []);
-
-  async function download(): Promise<void> {
-    stop.current = new AbortController();
-    setProgress('Starting…');
-    const chunks = api().export(id, format.query);
-    const file = await gather(chunks, stop.current.signal, (bytes) => setProgress(`${formatBytes(bytes)} so far…`));
-    if (file) saveFile(id + format.ending, file);
-    setProgress(file ? `Downloaded ${formatBytes(file.size)}` : 'Stopped');
-  }
-
+  const name = id + format.ending;
+  const { progress, failure, stop } = useStore(downloads)[name] ?? {};
   return (
     <section class="card padded stack download" aria-label={format.name}>
       <div>
         <h2>{format.name}</h2>
         <p class="muted">{format.about}</p>
       </div>
-      {error && <Notice tone="bad">The export failed, and no file was saved. {error.message}</Notice>}
+      {failure && <Notice tone="bad">The export failed, and no file was saved. {failure}</Notice>}
       <div class="buttons">
-        <button type="button" class="button" onClick={() => (isBusy ? stop.current?.abort() : run(download))}>
-          <Icon name={isBusy ? 'stop' : 'download'} /> {isBusy ? 'Stop' : 'Download'}
+        <button type="button" class="button" onClick={stop ?? (() => startDownload(id, name, format.query))}>
+          <Icon name={stop ? 'stop' : 'download'} /> {stop ? 'Stop' : 'Download'}
         </button>
-        <span class="muted" role="status" aria-busy={isBusy}>
-          {!error && progress}
+        <span class="muted" role="status" aria-busy={stop !== undefined}>
+          {progress}
         </span>
       </div>
     </section>
@@ -88,9 +74,31 @@ export function Exports({ crawl }: ViewProps): VNode {
         ))}
       </div>
       <p class="muted">
-        Stay on this view until a download ends. For gigabytes, or a folder of Markdown files, use{' '}
+        A download goes on while this tab is open. For gigabytes, or a folder of Markdown files, use{' '}
         <code>edgecrawl export {crawl.id} --out PATH</code>.
       </p>
+    </>
+  );
+}
+
+/** Those under way or failed, above any view but their own. */
+export function Downloads(): VNode {
+  const here = useRoute().path.join('/');
+  const open = Object.entries(useStore(downloads)).filter(
+    ([, { crawl, stop, failure }]) => (stop || failure) && here !== `crawls/${crawl}/export`,
+  );
+  return (
+    <>
+      {open.map(([name, { crawl, progress, failure }]) => (
+        <Notice key={name} tone={failure ? 'bad' : 'info'} onDismiss={failure ? () => forgetDownload(name) : undefined}>
+          <a href={crawlAddress(crawl, 'export')}>{name}</a>{' '}
+          {failure ? (
+            `could not be downloaded. ${failure}`
+          ) : (
+            <span aria-live="off">is being downloaded. {progress}</span>
+          )}
+        </Notice>
+      ))}
     </>
   );
 }

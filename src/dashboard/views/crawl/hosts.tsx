@@ -32,7 +32,10 @@ const columnsOf = (id: string): Column<CrawlHost>[] => [
     kind: 'main',
     cell: ({ hostname }) => <a href={crawlAddress(id, 'pages', { at: hostname })}>{hostname}</a>,
   },
-  { name: 'Status', cell: ({ status }) => <Badge name={status} /> },
+  {
+    name: 'Status',
+    cell: ({ status, retrying }) => <Badge name={status === 'active' && retrying ? 'retrying' : status} />,
+  },
   { name: 'Why it waits', kind: 'wide', cell: (host) => <Cause host={host} /> },
   countColumn('Requested', ({ fetched }) => fetched),
   countColumn('Queued', ({ queued }) => queued),
@@ -43,7 +46,11 @@ export function HostsCard({ crawl, limit, aside }: { crawl: Crawl; limit: number
   const pace = following(crawl, limit === MOST_HOSTS ? LONG_LIST_WAIT_MS : undefined);
   const hosts = useQuery(crawl.id, () => api().hosts(crawl.id, { limit }), pace);
   return (
-    <Card title="Hosts" hint={hosts.data?.length === limit && `The ${limit} busiest.`} aside={aside}>
+    <Card
+      title="Hosts"
+      hint={hosts.data?.length === limit && `${limit} of them: first those that fail, then those at work.`}
+      aside={aside}
+    >
       <Loaded query={hosts}>
         {(rows) =>
           rows.length === 0 ? (

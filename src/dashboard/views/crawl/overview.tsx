@@ -90,7 +90,13 @@ function Reasons({ crawl }: { crawl: Crawl }): VNode {
   return (
     <Card title="Why URLs were not fetched">
       {reasons.length === 0 ? (
-        <Empty icon="check" title="None failed or skipped" />
+        crawl.counts.queued > 0 ? (
+          <Empty title="None given up on so far">
+            A URL that is being retried counts as queued. Its host says why.
+          </Empty>
+        ) : (
+          <Empty icon="check" title="None failed or skipped" />
+        )
       ) : (
         <ul class="reasons">
           {reasons.map(([reason, count]) => (

@@ -2,11 +2,12 @@ import type { VNode } from 'preact';
 import { ApiError, type Crawl, type Explanation } from '../../../client/index.ts';
 import { saveFile } from '../../state/download.ts';
 import { useQuery } from '../../state/query.ts';
-import { crawlAddress } from '../../state/route.ts';
+import { crawlAddress, useRoute } from '../../state/route.ts';
 import { api } from '../../state/session.ts';
 import { readableUrl, shortUrl } from '../../text/urls.ts';
 import { Icon } from '../../ui/icon.tsx';
 import { Markdown } from '../../ui/markdown.tsx';
+import { Finding, Marked, stretchOf } from '../../ui/marks.tsx';
 import { Card, Choices, OutwardLink } from '../../ui/parts.tsx';
 import { Empty, Loaded, NotFound, Notice } from '../../ui/states.tsx';
 import { Chain, Details, useExplanation, Verdict } from './explanation.tsx';
@@ -32,8 +33,9 @@ const fileNameOf = (url: string): string =>
 
 function Content({ id, page, as }: { id: string; page: Explanation; as: string | undefined }): VNode {
   const { url, contentHash, contentType } = page;
+  const { find } = useRoute().query;
   const content = useQuery(`${url} ${contentHash}`, () => loadMarkdown(id, url));
-  const addressAs = (as?: string): string => crawlAddress(id, 'page', { url, as });
+  const addressAs = (as?: string): string => crawlAddress(id, 'page', { url, as, find });
   // Other text, such as JSON, comes as it was sent.
   const isMarkdown = /html|markdown/.test(contentType ?? '');
   return (
@@ -45,7 +47,7 @@ function Content({ id, page, as }: { id: string; page: Explanation; as: string |
               A WARC export holds its body.
             </Empty>
           );
-        const shown = text.slice(0, CHARS_SHOWN);
+        const shown = stretchOf(text, CHARS_SHOWN, find);
         return (
           <>
             <div class="toolbar spread">
@@ -61,9 +63,20 @@ function Content({ id, page, as }: { id: string; page: Explanation; as: string |
               </button>
             </div>
             {shown !== text && (
-              <Notice tone="info">This page is long, so only its start is shown. The download has all of it.</Notice>
+              <Notice tone="info">
+                This page is long, so only {text.startsWith(shown) ? 'its start' : 'the part with the match'} is shown.
+                The download has all of it.
+              </Notice>
             )}
-            {isMarkdown && as !== 'source' ? <Markdown source={shown} /> : <pre class="source">{shown}</pre>}
+            <Finding find={find}>
+              {isMarkdown && as !== 'source' ? (
+                <Markdown source={shown} />
+              ) : (
+                <pre class="source">
+                  <Marked text={shown} />
+                </pre>
+              )}
+            </Finding>
           </>
         );
       }}

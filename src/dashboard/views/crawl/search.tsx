@@ -14,6 +14,9 @@ import type { ViewProps } from './props.ts';
 
 const HITS_SHOWN = 20;
 
+const matchesOf = (hit: SearchHit): string =>
+  [...new Set(piecesOf(hit).flatMap(({ text, isMatch }) => (isMatch ? text : [])))].join('\n');
+
 function Snippet({ hit }: { hit: SearchHit }): VNode {
   return (
     <p dir="auto">
@@ -41,7 +44,7 @@ function Results({ crawl, q, cursor }: { crawl: Crawl; q: string; cursor: string
             <ol class="hits">
               {found.slice(0, HITS_SHOWN).map((hit) => (
                 <li key={hit.url}>
-                  <PageLink id={id} url={hit.url} title={hit.title} />
+                  <PageLink id={id} url={hit.url} title={hit.title} find={matchesOf(hit)} />
                   <Snippet hit={hit} />
                 </li>
               ))}

@@ -1,26 +1,47 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { formatCount, plural } from '../../../client/format.ts';
 import type { Crawl } from '../../../client/index.ts';
+import { keep, recall } from '../../state/storage.ts';
 import { Notice } from '../../ui/states.tsx';
 
 const SHOWN = 50;
 
-/** By crawl. The API names rejected seeds only in its answer to the start form. */
-export const rejectedSeeds = new Map<string, Crawl['rejected']>();
+interface Kept {
+  v: 1;
+  count: number;
+  first: NonNullable<Crawl['rejected']>;
+}
+
+/** For a browser that refuses storage. */
+const inMemory = new Map<string, string | null>();
+
+/** The API names rejected seeds only in its answer to the start form, so the browser keeps them. */
+export function keepRejected(id: string, rejected: Kept['first']): void {
+  const kept: Kept = { v: 1, count: rejected.length, first: rejected.slice(0, SHOWN) };
+  const text = kept.count > 0 ? JSON.stringify(kept) : null;
+  inMemory.set(id, text);
+  keep('localStorage', `rejected.${id}`, text);
+}
 
 export function RejectedSeeds({ id }: { id: string }): VNode | null {
-  const rejected = rejectedSeeds.get(id) ?? [];
-  if (rejected.length === 0) return null;
+  const [text, setText] = useState(() => recall('localStorage', `rejected.${id}`) ?? inMemory.get(id));
+  if (!text) return null;
+  const { count, first } = JSON.parse(text) as Kept;
+  const dismiss = (): void => {
+    keepRejected(id, []);
+    setText(null);
+  };
   return (
-    <Notice tone="warn">
-      <b>The crawl started without {plural(rejected.length, 'rejected seed')}.</b>
+    <Notice tone="warn" onDismiss={dismiss}>
+      <b>The crawl started without {plural(count, 'rejected seed')}.</b>
       <ul class="rejected">
-        {rejected.slice(0, SHOWN).map(({ seed, message, line }) => (
-          <li key={`${line} ${seed}`}>
+        {first.map(({ seed, message }) => (
+          <li key={`${message} ${seed}`}>
             <code>{seed}</code> {message}
           </li>
         ))}
-        {rejected.length > SHOWN && <li>And {formatCount(rejected.length - SHOWN)} more.</li>}
+        {count > first.length && <li>And {formatCount(count - first.length)} more.</li>}
       </ul>
     </Notice>
   );

@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { Crawl, SeedFile } from '../../../client/index.ts';
+import type { Crawl } from '../../../client/index.ts';
 import { useAction } from '../../state/action.ts';
 import { crawlAddress, go, useTitle } from '../../state/route.ts';
-import { api } from '../../state/session.ts';
 import { forgetUnsaved, useUnsaved } from '../../state/unsaved.ts';
 import { SCOPES } from '../../text/words.ts';
 import { Field, Form, Options } from '../../ui/form.tsx';
@@ -12,30 +11,28 @@ import { Refusal } from '../../ui/states.tsx';
 import { EMPTY_DRAFT, editsBetween } from './draft.ts';
 import { inFormWords } from './labels.ts';
 import { OptionFields } from './option-fields.tsx';
-import { rejectedSeeds } from './rejected.tsx';
-import { SeedInput, type Seeds } from './seed-input.tsx';
+import { keepRejected } from './rejected.tsx';
+import { SeedInput } from './seed-input.tsx';
+import { type Seeds, startWith } from './seeds.ts';
 
 type Scope = Crawl['options']['scope'];
 
-/** Pasted text goes as a file too, so that it may hold comments or columns, and a fault has a line number. */
-function seedFileOf({ text, file }: Seeds): SeedFile {
-  return { type: /\.[ct]sv$/i.test(file?.name ?? '') ? 'text/csv' : 'text/plain', content: file ?? text };
-}
-
 export function StartCrawl(): VNode {
-  const [seeds, setSeeds] = useState<Seeds>({ text: '', file: null });
+  const [seeds, setSeeds] = useState<Seeds>({ text: '', files: [] });
   const [scope, setScope] = useState<Scope>('host');
   const [draft, setDraft] = useState(EMPTY_DRAFT);
   const { run, isBusy, error } = useAction();
   // Sending the same form again, after an answer was lost, must not start a second crawl.
   const idempotencyKey = useMemo(() => crypto.getRandomValues(new Uint32Array(4)).join('-'), [seeds, scope, draft]);
-  useUnsaved(seeds.text.trim() !== '' || seeds.file !== null || JSON.stringify(draft) !== JSON.stringify(EMPTY_DRAFT));
+  useUnsaved(
+    seeds.text.trim() !== '' || seeds.files.length > 0 || JSON.stringify(draft) !== JSON.stringify(EMPTY_DRAFT),
+  );
   useTitle('New crawl');
 
   async function start(): Promise<void> {
     const request = { scope, ...editsBetween(EMPTY_DRAFT, draft) };
-    const { id, rejected } = await api().createCrawl(request, { file: seedFileOf(seeds), idempotencyKey });
-    rejectedSeeds.set(id, rejected);
+    const { id, rejected } = await startWith(seeds, request, idempotencyKey);
+    keepRejected(id, rejected);
     forgetUnsaved();
     go(crawlAddress(id));
   }

@@ -17,6 +17,7 @@ import { tellSuppliers } from './render/suppliers.ts';
 import { reportIfIdle, resendBatches } from './results/close-batch.ts';
 import { RobotsCache } from './robots/cache.ts';
 import { applyRobotsOutcome, takeRobotsHop } from './robots/obtain.ts';
+import { causeOf } from './schedule/health.ts';
 import { jobName } from './schedule/job.ts';
 import { Jobs } from './schedule/jobs.ts';
 import { Pace } from './schedule/pace.ts';
@@ -131,11 +132,15 @@ export class Host extends DurableObject<Env> implements HostObject {
     const { jobs, pace } = this.#context;
     const { busy } = jobs;
     const block = pace.blockOn(site, Date.now());
+    const held = busy.reduce((total, job) => total + (job.site === site ? job.tasks.size : 0), 0);
+    // Failures are remembered after the work is over, when nothing is retried.
+    const health = held > 0 ? pace.healthOf(site) : undefined;
     return {
-      cause: block?.cause ?? null,
+      cause: causeOf(health, block),
+      retrying: Boolean(health?.failures),
       blockedUntil: block?.until ?? null,
       delayMs: busy.length > 0 ? pace.gapMs(busy) : pace.lastGapMs,
-      held: busy.reduce((total, job) => total + (job.site === site ? job.tasks.size : 0), 0),
+      held,
     };
   }
 

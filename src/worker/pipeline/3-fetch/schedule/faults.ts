@@ -27,6 +27,7 @@ export function noteFault(
   const askedMs = retryAfterMs ?? (outcome.response?.status === 429 ? backOffMs(job, inARow) : undefined);
   const failure = { cause, retryDelayMs: job.snapshot.options.retryDelayMs, holdMs: askedMs ?? holdMs };
   const { health, givenUp } = afterFailure(before, failure, now);
+  health.last = { cause, wasAnswered: outcome.response !== undefined };
   pace.noteFailure(job.site, health, askedMs === undefined ? undefined : { until: now + askedMs, cause });
   if (givenUp) log('warn', 'host-given-up', { crawl: job.snapshot.crawl, host: job.site, error: givenUp });
   for (const each of jobs.busy) {

@@ -18,6 +18,7 @@ export interface Health {
   failures: number;
   blockedSince?: number;
   block?: Block;
+  last?: { cause: string; wasAnswered: boolean };
 }
 
 export interface Failure {
@@ -36,6 +37,9 @@ export function retryAfterMs(header: string | null, dateHeader: string | null, n
   return Number.isNaN(wait) ? undefined : Math.min(Math.max(wait, 0), MAX_RETRY_AFTER_MS);
 }
 
+const inARow = (failures: number, cause: string): string =>
+  failures > 1 ? `${failures} requests in a row failed. The last: ${cause}` : cause;
+
 export function afterFailure(
   before: Health | undefined,
   { cause, retryDelayMs, holdMs }: Failure,
@@ -49,7 +53,7 @@ export function afterFailure(
   const blockedSince = before?.blockedSince ?? now;
   const block = {
     until: now + waitMs,
-    cause: failures > 1 ? `${failures} requests in a row failed. The last: ${cause}` : cause,
+    cause: inARow(failures, cause),
   };
   if (failures >= GIVE_UP_AFTER)
     return { health: { failures: 0, block }, givenUp: `The host was given up. ${block.cause}` };
@@ -60,4 +64,11 @@ export function afterFailure(
     };
   }
   return { health: { failures, blockedSince, block } };
+}
+
+/** What is wrong with a site whose last request failed. A block that the site's own answer brought speaks for itself. */
+export function causeOf(health: Health | undefined, block: Block | null): string | null {
+  if (!health?.last || health.failures === 0 || (block && health.last.wasAnswered)) return block?.cause ?? null;
+  const { cause, wasAnswered } = health.last;
+  return `${wasAnswered ? 'Failing' : 'Not answering'}, being retried. ${block?.cause ?? inARow(health.failures, cause)}`;
 }
