@@ -101,3 +101,9 @@ it('names a giant cell, and quotes that never close', () => {
   expect(read(`${b}\n${'a'.repeat(1e6)}`).rejected[0].message).toContain('20000 characters');
   expect(() => read(`sep=,\n${`${'a'.repeat(1000)}","x\n`.repeat(1000)}`)).toThrow('quotes are left open');
 });
+
+it('refuses a mistyped scheme, and does not take it for a host', () => {
+  const { seeds, rejected } = read(`htp//oops\n${b}`);
+  expect(seeds.map(({ url }) => url)).toEqual([b]);
+  expect(rejected).toMatchObject([{ seed: 'htp//oops', message: expect.stringMatching(/^line 1: .*mistyped/) }]);
+});
