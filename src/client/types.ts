@@ -46,7 +46,7 @@ export type PageFilter = {
 };
 export type PageQuery = Paging & PageFilter;
 export type ContentForm = 'text' | 'markdown';
-export type ContentFormat = 'raw' | ContentForm | 'fields' | 'metadata' | 'chunks';
+export type ContentFormat = 'raw' | 'rendered' | ContentForm | 'fields' | 'metadata' | 'chunks';
 export type ContentQuery = { version?: number; maxChars?: number };
 export type ExportQuery = {
   format: 'jsonl' | 'csv' | 'warc';

@@ -23,15 +23,17 @@ test('refetch makes a version, which content, versions and diff show', async () 
   site.routes['/fees'] = page('higher fees');
   expect(await run('refetch', id, `<${site.hostname}/fees>.`)).toMatchObject({ status: 0 });
   await app.completed(id);
-  const [now, then, versions, diff, missing] = await Promise.all([
+  const [now, then, rendered, versions, diff, missing] = await Promise.all([
     run('content', '/fees', id),
     run('content', site.url('/fees'), id, '--at', '1', '--as', 'raw'),
+    run('content', '/fees', id, '--as', 'rendered'),
     run('versions', '/fees', id),
     run('diff', '/fees', id),
     run('content', '/nowhere', id),
   ]);
   expect(now.stdout).toContain('All about higher fees.');
   expect(then.stdout).toBe(page('/fees'));
+  expect(rendered.stdout).toBe(page('higher fees'));
   expect(versions.stdout).toMatch(/^VERSION +SINCE +HASH\n *2 .*\n *1 .*\n$/);
   expect(diff.stdout).toMatch(/^-All about \/fees\.\n\+All about higher fees\.$/m);
   expect(missing).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('/nowhere') });

@@ -44,16 +44,19 @@ test('follows redirects, each hop under robots.txt and the address guard, and no
 test('gives each format, of documents too', async () => {
   const site = app.site({
     '/': '<title>T</title><main><h1>Fees</h1><p>The fee is <b>10</b> euros.</p></main>',
-    '/a.md': { headers: { 'content-type': 'text/markdown' }, body: '# Notes\n\nA *document*.' },
+    '/a.md': { headers: { 'content-type': 'text/markdown' }, body: '# Notes {#n}\n\nA *document*.' },
     '/a.png': { headers: { 'content-type': 'image/png' }, body: Uint8Array.of(137, 80, 78, 71) },
   });
   expect((await scrape(site.url(), { format: 'fields', fields: { fee: 'b' } })).fields).toEqual({ fee: '10' });
-  expect((await scrape(site.url('/a.md'), { format: 'chunks' })).chunks[0].markdown).toContain('document');
+  expect((await scrape(site.url('/a.md'), { format: 'chunks' })).chunks).toMatchObject([
+    { url: site.url('/a.md#n'), markdown: '# Notes\n\nA *document*.' },
+  ]);
   expect(await scrape(site.url('/a.png'), { format: 'raw' })).toMatchObject({ raw: 'iVBORw==', encoding: 'base64' });
   await expect(scrape('mailto:a@b.test')).rejects.toThrow(/^url: /);
   await expect(scrape(site.url(), { maxPages: 2 })).rejects.toThrow(/maxPages/);
   const env = { ...process.env, EDGECRAWL_TOKEN: app.token, EDGECRAWL_URL: app.url };
-  const run = promisify(execFile)('node', ['bin/edgecrawl.js', 'scrape', site.url(), '--delay', '0'], { env });
+  const flags = ['--delay', '0', '--meta-robots', 'ignore'];
+  const run = promisify(execFile)('node', ['bin/edgecrawl.js', 'scrape', site.url(), ...flags], { env });
   expect((await run).stdout).toBe('# Fees\n\nThe fee is **10** euros.\n');
 });
 

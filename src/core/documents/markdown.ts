@@ -8,6 +8,7 @@ import { type DocumentReading, MAX_HTML_CHARS } from './reading.ts';
 const MAX_SOURCE_CHARS = 1_000_000;
 const FRONT_MATTER = /^(?:---|\+\+\+)[ \t]*\n([\s\S]{0,10000}?)\n(?:---|\+\+\+|\.\.\.)[ \t]*(?:\n|$)/;
 const TITLE_FIELD = /^title[ \t]*[:=][ \t]*(["']?)(.+?)\1[ \t]*$/m;
+const STATED_ID = /\{ ?#([^\s{}]{1,200}) ?\}$/;
 
 const MAX_TITLE_CHARS = 300;
 /** Of the tags around a token's content. */
@@ -30,6 +31,17 @@ function keepWithin(tokens: Token[], room: number): number {
   return left;
 }
 
+/** Makes the `{#id}` at the end of a heading its anchor. */
+function takeStatedIds(tokens: Token[]): void {
+  for (const [at, token] of tokens.entries()) {
+    const last = token.type === 'heading_open' ? tokens[at + 1]?.children?.at(-1) : undefined;
+    const [stated, id] = (last?.type === 'text' && STATED_ID.exec(last.content)) || [];
+    if (!last || !stated || !id) continue;
+    token.attrSet('id', id);
+    last.content = last.content.slice(0, -stated.length).trimEnd();
+  }
+}
+
 function headingOf(tokens: Token[]): string | undefined {
   const words = tokens.find((_, at) => tokens[at - 1]?.type === 'heading_open')?.children;
   return words
@@ -47,6 +59,7 @@ export function readMarkdown(bytes: Uint8Array, typeHeader: string | undefined):
   const start = /^[\w-]+[ \t]*[:=]/m.test(fields) ? matter.length : 0;
   parser ??= new MarkdownIt({ html: true, linkify: true });
   const tokens = parser.parse(text.slice(start), {});
+  takeStatedIds(tokens);
   const title = tidy((start > 0 && TITLE_FIELD.exec(fields)?.[2]) || (headingOf(tokens) ?? null), MAX_TITLE_CHARS);
   const fits = keepWithin(tokens, MAX_HTML_CHARS) >= 0;
   const head = title ? `<title>${escapeText(title)}</title>` : '';

@@ -115,6 +115,7 @@ const OF_A_PAGE: Binding[0][] = [
   'delayMs',
   'maxCrawlDelayMs',
   'robotsMatch',
+  'metaRobots',
   'purposes',
   'userAgent',
   'headers',

@@ -7,7 +7,7 @@ import { number } from '../parse.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
 import { print, printJson, printText, table, warn } from '../terminal.ts';
 
-const FORMS: ContentFormat[] = ['markdown', 'text', 'raw', 'fields', 'metadata', 'chunks'];
+const FORMS: ContentFormat[] = ['markdown', 'text', 'raw', 'rendered', 'fields', 'metadata', 'chunks'];
 
 interface Flags extends SessionFlags {
   as: ContentFormat;
