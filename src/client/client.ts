@@ -3,6 +3,7 @@ import { Connection } from './connection.ts';
 import { type Call, crawlPath, everyList, seedCall } from './requests.ts';
 import { chunksOf, jsonLinesOf } from './streams.ts';
 import type {
+  AdvisedAction,
   ApplyRequest,
   ApplyResult,
   BrokenLink,
@@ -35,6 +36,8 @@ import type {
   PageWith,
   Paging,
   PatchRequest,
+  Preview,
+  PreviewRequest,
   Principal,
   Reading,
   Scraped,
@@ -150,6 +153,21 @@ export class Client extends Connection {
 
   explain(id: string, url: string): Promise<Explanation> {
     return this.json('GET', `${crawlPath(id)}/explain`, { query: { url } });
+  }
+
+  /** Carries out one of the `actions` of an explanation or an alert. */
+  async takeAction(id: string, { edit, call }: AdvisedAction): Promise<Crawl> {
+    const edited = edit && (await this.updateCrawl(id, edit));
+    if (!call) return edited ?? this.getCrawl(id);
+    if (call.type === 'resume') return this.resume(id);
+    if (call.type === 'recrawl') return this.recrawl(id, { accept: call.accept });
+    if (call.type === 'reopen-shape') return this.reopenShape(id, call);
+    return call.type === 'refetch' ? this.refetch(id, [call.url]) : this.addSeeds(id, [call.url]);
+  }
+
+  /** What a stored page would give under these options. Nothing is changed. */
+  preview(id: string, request: PreviewRequest): Promise<Preview> {
+    return this.json('POST', `${crawlPath(id)}/preview`, { json: request });
   }
 
   content(id: string, url: string, format: ContentFormat = 'raw', query: ContentQuery = {}): Promise<Response> {

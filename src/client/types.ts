@@ -3,9 +3,12 @@ import type { CreateRequest } from '../core/crawl/options.ts';
 import type { Change, Crawl, Page } from '../core/crawl/resources.ts';
 
 export type { ApplyRequest, ApplyResult, Difference } from '../core/apply/resources.ts';
+export type { AdvisedAction } from '../core/crawl/actions.ts';
 export type { ChainStep, Explanation } from '../core/crawl/explanation.ts';
 export type { CheckRequest, PatchRequest, SeedInput } from '../core/crawl/options.ts';
+export type { Preview, PreviewRequest } from '../core/crawl/preview.ts';
 export type {
+  Alert,
   Change,
   CheckResult,
   Crawl,

@@ -1,5 +1,6 @@
 // What /explain answers: a page, and how the crawl came to it.
 import { z } from 'zod';
+import { actionSchema } from './actions.ts';
 import { pageSchema } from './resources.ts';
 
 const stepSchema = z.object({
@@ -13,6 +14,7 @@ export type ChainStep = z.infer<typeof stepSchema>;
 export const explanationSchema = pageSchema
   .extend({
     advice: z.string().nullable().describe('What to do to get this URL, naming the option. Null if it needs nothing.'),
+    actions: z.array(actionSchema).describe('Ways to follow the advice. Any one of them will do.'),
     chain: z
       .array(stepSchema)
       .describe(

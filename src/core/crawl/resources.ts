@@ -1,6 +1,7 @@
 // What the API answers. One schema gives both the type and the OpenAPI description.
 
 import { z } from 'zod';
+import { actionSchema } from './actions.ts';
 import { optionsSchema } from './options.ts';
 import { CHANGE_TYPES, CRAWL_STATUSES, NO_TEXT, PAGE_STATES, PRIORITIES, REASONS, STOP_REASONS } from './states.ts';
 
@@ -23,6 +24,13 @@ const usageSchema = z.object({
   estimatedDollars: z.number(),
 });
 
+const alertSchema = z.object({
+  type: z.enum(['wall', 'left-out', 'destination', 'webhook']),
+  note: z.string().describe('As in `notes`.'),
+  actions: z.array(actionSchema),
+});
+export type Alert = z.infer<typeof alertSchema>;
+
 export const crawlSchema = z
   .object({
     id: z.string(),
@@ -42,6 +50,7 @@ export const crawlSchema = z
     joinedScope: z.array(z.string()).describe('Where seeds redirected to, and so joined the scope: the first 100.'),
     presets: z.array(z.object({ name: z.string(), base: z.string() })).describe('The presets in force, and where.'),
     notes: z.array(z.string()).describe('Sentences for the user, such as a limit that took effect.'),
+    alerts: z.array(alertSchema).describe('The notes that call for a decision or a repair.'),
     usage: usageSchema,
     lastRound: z
       .object({

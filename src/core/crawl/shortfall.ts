@@ -3,7 +3,7 @@
 import { isHtml } from '../body/media-type.ts';
 import { isSignInUrl } from '../login/unsafe-links.ts';
 import { siteOf } from '../url/parts.ts';
-import { adviceFor } from './advice.ts';
+import { adviceOn } from './advice.ts';
 import type { Content } from './messages.ts';
 import { isRendered } from './readable.ts';
 import { type CrawlRecord, maxPagesOf } from './records.ts';
@@ -43,9 +43,6 @@ export const mayBeShutOut = ({ round, tally: { counts } }: CrawlRecord): boolean
   round === 1 && counts.redirected > 0 && counts.fetched <= AROUND_A_SIGN_IN;
 
 export const endsAtSignIn = ({ seed, row }: Landing): boolean => urlOf(row) !== seed && isSignInUrl(urlOf(row));
-
-const adviceOn = (crawl: CrawlRecord, reason: Reason | null, httpStatus: number | null = null): string =>
-  adviceFor({ state: 'skipped', reason, httpStatus, truncated: false }, crawl) ?? '';
 
 /** It speaks when no link could be followed, or when most of the site's own were ruled out. */
 function ruledOutLinksOf(crawl: CrawlRecord, url: string, links: NonNullable<Landing['body']>['links']): string | null {

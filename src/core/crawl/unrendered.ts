@@ -1,5 +1,6 @@
 // What a crawl says of pages that were not rendered.
 
+import { type Advice, raise, refetch, setRender } from './actions.ts';
 import type { Content } from './messages.ts';
 import type { Options } from './options.ts';
 
@@ -15,17 +16,21 @@ const CAUSES: Record<Unrendered, (options: Options) => string> = {
   futile: () => 'rendering added nothing to pages of the same shape',
 };
 
-const REMEDIES: Record<Unrendered, (options: Options) => string> = {
-  never: () => 'Set render to "auto".',
-  'no-browser': () =>
+const REMEDIES: Record<Unrendered, (options: Options, url: string) => Advice> = {
+  never: () => ['Set render to "auto".', setRender('auto')],
+  'no-browser': () => [
     'Locally, install Chromium or Chrome and start edgecrawl again; deployed, add the [browser] binding to wrangler.toml. Then recrawl.',
-  cap: () => 'Raise maxBrowserSeconds.',
-  timeout: ({ timeoutMs }) => `Raise timeoutMs from ${timeoutMs}, or lower delayMs on a site of your own, and recrawl.`,
-  failed: () => "The page's detail says why. Mend that, and recrawl.",
-  futile: () => 'Set render to "always".',
+  ],
+  cap: ({ maxBrowserSeconds }) => ['Raise maxBrowserSeconds.', raise('maxBrowserSeconds', maxBrowserSeconds)],
+  timeout: ({ timeoutMs }, url) => [
+    `Raise timeoutMs from ${timeoutMs}, or lower delayMs on a site of your own, and recrawl.`,
+    refetch(url, raise('timeoutMs', timeoutMs)),
+  ],
+  failed: (_, url) => ["The page's detail says why. Mend that, and recrawl.", refetch(url)],
+  futile: () => ['Set render to "always".', setRender('always')],
 };
 
-export const remedyFor = (cause: Unrendered, options: Options): string => REMEDIES[cause](options);
+export const remedyFor = (cause: Unrendered, options: Options, url = ''): Advice => REMEDIES[cause](options, url);
 export const describeUnrendered = (cause: Unrendered, options: Options): string => CAUSES[cause](options);
 
 /** A page with text of its own lacks nothing that the crawl was asked for, under `never`. */
@@ -36,6 +41,6 @@ export function renderNotesOf(counts: Partial<Record<Unrendered, number>>, optio
   return (Object.entries(counts) as [Unrendered, number][]).flatMap(([cause, count]) => {
     const pages =
       count === 1 ? '1 page that seems to need JavaScript was' : `${count} pages that seem to need JavaScript were`;
-    return count > 0 ? `${pages} not rendered: ${CAUSES[cause](options)}. ${remedyFor(cause, options)}` : [];
+    return count > 0 ? `${pages} not rendered: ${CAUSES[cause](options)}. ${remedyFor(cause, options)[0]}` : [];
   });
 }

@@ -148,11 +148,16 @@ export const CLEARED: Record<string, PatchRequest> = {
   destination: { destination: null },
 };
 
-export function addOptionFlags(command: Command, use: 'start' | 'edit' | 'scrape' = 'start'): Command {
+const TAKES = {
+  start: () => true,
+  edit: (target) => !FIXED.includes(target),
+  scrape: (target) => OF_A_PAGE.includes(target),
+  preview: (target) => /^(content|fields)\b/.test(target),
+} satisfies Record<string, (target: Binding[0]) => boolean>;
+
+export function addOptionFlags(command: Command, use: keyof typeof TAKES = 'start'): Command {
   for (const [heading, bindings] of Object.entries(GROUPS)) {
-    for (const [target, option] of bindings)
-      if (use === 'scrape' ? OF_A_PAGE.includes(target) : use === 'start' || !FIXED.includes(target))
-        command.addOption(option.helpGroup(heading));
+    for (const [target, option] of bindings) if (TAKES[use](target)) command.addOption(option.helpGroup(heading));
   }
   return command;
 }

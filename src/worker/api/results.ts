@@ -3,16 +3,18 @@
 import { z } from 'zod';
 import { explanationSchema } from '../../core/crawl/explanation.ts';
 import { linksSchema } from '../../core/crawl/links.ts';
+import { previewRequestSchema, previewSchema } from '../../core/crawl/preview.ts';
 import { changeSchema, crawlHitSchema, pageSchema, searchHitSchema } from '../../core/crawl/resources.ts';
 import { diffSchema, versionsSchema } from '../../core/crawl/version-resources.ts';
 import { changesQuerySchema, listChanges } from '../operations/changes.ts';
-import { contentQuerySchema, readContent } from '../operations/content.ts';
+import { contentQuerySchema, preview, readContent } from '../operations/content.ts';
 import { explain } from '../operations/explain.ts';
 import { exportPart, exportQuerySchema } from '../operations/export.ts';
 import { linksQuerySchema, listLinks } from '../operations/links.ts';
 import { listPages, pagesQuerySchema } from '../operations/pages.ts';
 import { searchAll, searchCrawl, searchQuerySchema } from '../operations/search.ts';
 import { diffQuerySchema, listVersions, readDiff, versionsQuerySchema } from '../operations/versions.ts';
+import { parse, readJson } from './input.ts';
 import type { App } from './route.ts';
 import { route } from './route.ts';
 
@@ -70,6 +72,18 @@ export function addResultRoutes(app: App): void {
       const { body, mediaType } = await readContent(caller, id, query);
       return new Response(body, { headers: { ...INERT, 'content-type': mediaType } });
     },
+  );
+
+  route(
+    app,
+    {
+      method: 'post',
+      path: '/v1/crawls/{id}/preview',
+      summary: 'Try `content` and `fields` on a stored page, and change nothing',
+      body: { 'application/json': previewRequestSchema },
+      answer: previewSchema,
+    },
+    async ({ caller, request, id }) => preview(caller, id, parse(previewRequestSchema, await readJson(request))),
   );
 
   route(

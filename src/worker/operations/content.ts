@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isHtml } from '../../core/body/media-type.ts';
 import { invalid, RequestError } from '../../core/crawl/errors.ts';
 import { hasText } from '../../core/crawl/indexable.ts';
+import type { Preview, previewRequestSchema } from '../../core/crawl/preview.ts';
 import type { PartOf } from '../../core/crawl/readable.ts';
 import { rawOf, readableOf } from '../../core/crawl/readable.ts';
 import { maxCharsSchema } from '../../core/crawl/reading-options.ts';
@@ -116,4 +117,18 @@ export async function readContent(
   if (!hasText({ type })) invalid(`format: this page is ${type}, which has no text.${why} Ask for format=raw.`);
   if (format === 'chunks') return asJson({ chunks: reading });
   return { body: reading as string, mediaType: FORM_TYPES[format] };
+}
+
+export async function preview(
+  caller: Caller,
+  id: string,
+  { url, ...tried }: z.output<typeof previewRequestSchema>,
+): Promise<Preview> {
+  const { context } = caller;
+  const crawl = await crawlFor(caller, id, 'write');
+  const options = { ...crawl.options, ...tried };
+  const row = await findPage(context, crawl, url);
+  const { content, body } = await readPresent(context, crawl, row, readableOf);
+  const page = storedPageOf(row, content, body, options.content);
+  return { url: urlOf(row), markdown: mainContent(page, 'markdown'), fields: fieldsOf(page, options.fields ?? {}) };
 }

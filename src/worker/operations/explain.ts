@@ -1,4 +1,5 @@
-import { adviceFor } from '../../core/crawl/advice.ts';
+import { type Advice, actionsOf } from '../../core/crawl/actions.ts';
+import { adviceFor, adviceOn } from '../../core/crawl/advice.ts';
 import { invalid, RequestError } from '../../core/crawl/errors.ts';
 import type { Explanation } from '../../core/crawl/explanation.ts';
 import { type CrawlRecord, snapshotOf } from '../../core/crawl/records.ts';
@@ -57,21 +58,30 @@ async function whyUnlisted(context: Context, crawl: CrawlRecord, url: string): P
   return refusal ?? { reason: 'not-discovered', detail: detail.trim() };
 }
 
+const presentAdvice = (advice: Advice | null, { status }: CrawlRecord): Pick<Explanation, 'advice' | 'actions'> => ({
+  advice: advice?.[0] ?? null,
+  actions: advice ? actionsOf(advice, status) : [],
+});
+
 async function explainRow(context: Context, crawl: CrawlRecord, row: UrlRecord): Promise<Explanation> {
   const page = presentPage(row, crawl);
   const chain = await readChain(databaseOf(context, crawl), crawl, row);
   const refusal = LIMITS.includes(row.reason) ? await refuseByStoredRobots(context, crawl, page.url) : null;
   const unrendered = row.page.stored?.content.unrendered;
-  const advice = refusal
-    ? `A higher limit would not be enough. ${refusal.detail} ${adviceFor({ ...page, ...refusal }, crawl)}`
-    : (adviceFor(page, crawl) ?? (unrendered ? remedyFor(unrendered, crawl.options) : null));
-  return { ...page, advice, chain };
+  const advice: Advice | null = refusal
+    ? [`A higher limit would not be enough. ${refusal.detail} ${adviceOn(crawl, refusal.reason)}`]
+    : (adviceFor(page, crawl) ?? (unrendered ? remedyFor(unrendered, crawl.options, page.url) : null));
+  return { ...page, ...presentAdvice(advice, crawl), chain };
 }
 
 export async function explain(caller: Caller, id: string, given: string): Promise<Explanation> {
   const { context } = caller;
   const crawl = await crawlFor(caller, id);
-  const unlisted = (page: Page): Explanation => ({ ...page, advice: adviceFor(page, crawl), chain: [] });
+  const unlisted = (page: Page): Explanation => ({
+    ...page,
+    ...presentAdvice(adviceFor(page, crawl), crawl),
+    chain: [],
+  });
   const { likeliest, row, twin } = await findPasted(context, crawl, given);
   if (row) return explainRow(context, crawl, row);
   if (likeliest.url === null) return unlisted(presentUnlisted(given, likeliest));

@@ -1,8 +1,10 @@
 // A crawl's record as the API shows it.
 
+import { type Advice, actionsOf, recrawl } from '../../core/crawl/actions.ts';
+import { raiseLimit } from '../../core/crawl/advice.ts';
 import { MOST_BYTES, optionsSchema } from '../../core/crawl/options.ts';
 import { appsOf, type CrawlRecord, maxPagesOf } from '../../core/crawl/records.ts';
-import type { Crawl } from '../../core/crawl/resources.ts';
+import type { Alert, Crawl } from '../../core/crawl/resources.ts';
 import type { RoundSummary } from '../../core/crawl/round-totals.ts';
 import { lastRoundOf } from '../../core/crawl/round-totals.ts';
 import { hideSecrets } from '../../core/crawl/secrets.ts';
@@ -40,6 +42,14 @@ const PROBLEMS: Record<keyof CrawlRecord['problems'], string> = {
 
 type Webhook = Pick<StoredWebhook, 'state' | 'completions'>;
 
+type Note = string | Alert | null;
+
+const alertOf = (type: Alert['type'], { status }: CrawlRecord, ...advice: Advice): Alert => ({
+  type,
+  note: advice[0],
+  actions: actionsOf(advice, status),
+});
+
 function droppedNoteOf(crawl: CrawlRecord): string | null {
   const droppedLinks = Math.max(crawl.tally.droppedLinks, crawl.tally.droppedBefore);
   if (droppedLinks === 0) return null;
@@ -57,12 +67,13 @@ function stalledSinceOf({ status, progressAt, options }: CrawlRecord): string | 
   return status === 'running' && Date.now() - progressAt > longestWaitMs ? timeOf(progressAt) : null;
 }
 
-function webhookNotesOf({ options: { webhook } }: CrawlRecord, stored: Webhook | null): (string | null)[] {
+function webhookNotesOf(crawl: CrawlRecord, stored: Webhook | null): Note[] {
+  const { webhook } = crawl.options;
   const { failures, isDisabled, lastFailure } = stored?.state ?? {};
   const state = isDisabled ? 'has stopped, and goes on from there when the crawl is next edited' : 'is failing';
   const isShort = webhook !== null && keyBytesOf(webhook.secret) < LEAST_KEY_BYTES;
   return [
-    failures ? `The webhook ${state}. ${lastFailure?.message}` : null,
+    failures ? alertOf('webhook', crawl, `The webhook ${state}. ${lastFailure?.message}`) : null,
     isShort ? `The webhook's key is shorter than the ${LEAST_KEY_BYTES} bytes that Standard Webhooks asks for.` : null,
   ];
 }
@@ -76,7 +87,7 @@ function problemNotesOf({ problems, tally: { lostBodies } }: CrawlRecord): (stri
   return [...failing, lostBodies > 0 ? lost : null];
 }
 
-function limitNotesOf(crawl: CrawlRecord): (string | null)[] {
+function limitNotesOf(crawl: CrawlRecord): Note[] {
   const limits = [
     ['page-limit', 'maxPages', maxPagesOf(crawl)],
     ['time-limit', 'maxSeconds', crawl.options.maxSeconds],
@@ -87,7 +98,8 @@ function limitNotesOf(crawl: CrawlRecord): (string | null)[] {
     // Known pages that a round does not get to stay `fetched`, so no count has them.
     const counted = `${crawl.revisits.hasUnvisited ? 'at least ' : ''}${skipped} ${skipped === 1 ? 'URL' : 'URLs'}`;
     const left = skipped ? counted : 'some known URLs';
-    return `${option}${value === null ? '' : ` (${value})`} left out ${left}. Raise it to fetch more.`;
+    const note = `${option}${value === null ? '' : ` (${value})`} left out ${left}. Raise it to fetch more.`;
+    return alertOf('left-out', crawl, note, raiseLimit(crawl, reason));
   });
 }
 
@@ -109,25 +121,27 @@ const WALL_ADVICE: Record<Wall, string> = {
   'site-changed': 'If a login has expired, mend login or headers. The next round tries again.',
 };
 
-function wallNotesOf({ walls = [], round, options }: CrawlRecord): string[] {
+function wallNotesOf(crawl: CrawlRecord): Note[] {
+  const { walls = [], round, options, status } = crawl;
   return walls.map(({ site, type, detail }) => {
     const kept = round > 1 ? ', and its stored pages are kept' : '';
     // Accepting cannot make a sign-in succeed.
     const mayAccept = type === 'site-changed' || !options.login;
     const accept = mayAccept ? ' If the site is meant to be like this now, recrawl with accept.' : '';
-    return `${site} was left alone${kept}. ${detail} ${WALL_ADVICE[type]}${accept}`;
+    const note = `${site} was left alone${kept}. ${detail} ${WALL_ADVICE[type]}${accept}`;
+    return alertOf('wall', crawl, note, mayAccept ? recrawl(status, true) : null);
   });
 }
 
 /** While the next round runs, these would be about the last one. */
-function outcomeNotesOf(crawl: CrawlRecord): (string | null)[] {
+function outcomeNotesOf(crawl: CrawlRecord): Note[] {
   if (crawl.status !== 'completed') return [];
   const empty =
     crawl.tally.counts.fetched === 0 ? 'No page could be fetched. The failed and skipped URLs say why.' : null;
   return [empty, ...(crawl.shortfall ?? []), ...limitNotesOf(crawl)];
 }
 
-function notesOf(crawl: CrawlRecord, webhook: Webhook | null): string[] {
+function notesOf(crawl: CrawlRecord, webhook: Webhook | null): NonNullable<Note>[] {
   const { concurrency, delayMs } = crawl.options;
   const idleLanes =
     concurrency > 1 && delayMs !== 0 ? 'concurrency counts only where the delay is 0: set delayMs to 0.' : null;
@@ -192,6 +206,7 @@ function presentRound(last: RoundSummary | undefined): Crawl['lastRound'] {
 export async function presentCrawl(context: Context, crawl: CrawlRecord): Promise<Crawl> {
   const [webhook, destination] = await Promise.all([webhookOf(context, crawl), presentDestination(context, crawl)]);
   const { id, stopReason, round, tally, options, usage } = crawl;
+  const notes = [...notesOf(crawl, webhook), ...destination.notes.map((note) => alertOf('destination', crawl, note))];
   return {
     id,
     name: options.name,
@@ -208,7 +223,8 @@ export async function presentCrawl(context: Context, crawl: CrawlRecord): Promis
     seedCount: crawl.seedCount,
     joinedScope: crawl.joinedScope,
     presets: appsOf(crawl).map(({ app }) => ({ name: app.preset, base: app.base })),
-    notes: [...notesOf(crawl, webhook), ...destination.notes],
+    notes: notes.map((each) => (typeof each === 'string' ? each : each.note)),
+    alerts: notes.filter((each) => typeof each !== 'string'),
     usage: presentUsage(usage),
     lastRound: presentRound(lastRoundOf(crawl)),
     webhookStatus: webhookStatusOf(crawl, webhook),

@@ -3,6 +3,7 @@
 import { type Command, Option } from 'commander';
 import type { Client, ContentFormat } from '../../../client/index.ts';
 import { OPTIONAL_CRAWL_ARGUMENT, urlAndCrawl } from '../find-crawl.ts';
+import { addOptionFlags, optionsFromFlags } from '../option-flags.ts';
 import { number } from '../parse.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
 import { print, printJson, printText, table, warn } from '../terminal.ts';
@@ -17,7 +18,7 @@ interface Flags extends SessionFlags {
   to?: number;
 }
 
-type Reader = (client: Client, id: string, url: string, flags: Flags) => Promise<void>;
+type Reader = (client: Client, id: string, url: string, flags: Flags, command: Command) => Promise<void>;
 
 const content: Reader = async (client, id, url, { as, at, maxChars, json }) => {
   const response = await client.content(id, url, as, { version: at, maxChars });
@@ -26,6 +27,14 @@ const content: Reader = async (client, id, url, { as, at, maxChars, json }) => {
   // A pipe gets the exact bytes. A terminal gets lines that cannot control it.
   else if (process.stdout.isTTY) printText(await response.text());
   else process.stdout.write(new Uint8Array(await response.arrayBuffer()));
+};
+
+const preview: Reader = async (client, id, url, { json }, command) => {
+  const { content, fields } = optionsFromFlags(command);
+  const answer = await client.preview(id, { url, content, fields });
+  if (json) printJson(answer);
+  else if (fields) printJson(answer.fields);
+  else printText(answer.markdown ?? '');
 };
 
 const versions: Reader = async (client, id, url, { json }) => {
@@ -54,10 +63,10 @@ export function addContentCommands(program: Command): void {
       .description(description)
       .argument('<url>', "the page's address")
       .argument('[crawl]', OPTIONAL_CRAWL_ARGUMENT)
-      .action((first: string, second: string | undefined, flags: Flags) => {
+      .action((first: string, second: string | undefined, flags: Flags, command: Command) => {
         return withSession(flags, async ({ client }) => {
           const [url, { id }] = await urlAndCrawl(client, first, second);
-          await read(client, id, url, flags);
+          await read(client, id, url, flags, command);
         });
       });
 
@@ -65,6 +74,7 @@ export function addContentCommands(program: Command): void {
     .addOption(new Option('--as <form>', 'what to print of it').choices(FORMS).default('markdown'))
     .option('--at <version>', 'an earlier version', number)
     .option('--max-chars <n>', 'the size of a chunk', number);
+  addOptionFlags(add('preview', 'try selectors on a stored page, and change nothing', preview), 'preview');
   add('versions', "list a page's versions, newest first", versions);
   add('diff', "show how a page's Markdown has changed", diff)
     .option('--from <version>', 'by default, the one before --to', number)
