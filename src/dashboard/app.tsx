@@ -1,25 +1,32 @@
 import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
+import { Access, rightsOf, useRights } from './state/access.ts';
+import { useQuery } from './state/query.ts';
 import { type Route, useRoute } from './state/route.ts';
 import { returnTo } from './state/scroll.ts';
-import { dismissRefusal, signOut, useSession } from './state/session.ts';
+import { api, dismissRefusal, signOut, useSession } from './state/session.ts';
 import { useTheme } from './state/theme.ts';
 import { mayDiscard } from './state/unsaved.ts';
 import { Confirm } from './ui/confirm.tsx';
 import { Icon, Logo } from './ui/icon.tsx';
-import { Failure, NotFound, Notice } from './ui/states.tsx';
+import { Empty, Failure, Loaded, NotFound, Notice } from './ui/states.tsx';
 import { CrawlView } from './views/crawl/crawl.tsx';
 import { Downloads } from './views/crawl/exports.tsx';
 import { CrawlList } from './views/crawl-list.tsx';
+import { SearchAll } from './views/search-all.tsx';
 import { SignIn } from './views/sign-in.tsx';
 import { StartCrawl } from './views/start/start-crawl.tsx';
+import { Tokens } from './views/tokens.tsx';
 
 function View({ route: { path, query } }: { route: Route }): VNode {
   const [fault] = useErrorBoundary();
+  const { mayStart, isOwner } = useRights();
   if (fault) return <Failure error={fault} retry={() => location.reload()} />;
   const [section, id, view = ''] = path;
   if (section === undefined) return <CrawlList query={query} />;
-  if (section === 'new') return <StartCrawl />;
+  if (section === 'new') return mayStart ? <StartCrawl /> : <Empty title="This token may not start crawls" />;
+  if (section === 'search') return <SearchAll query={query} />;
+  if (section === 'tokens') return isOwner ? <Tokens /> : <Empty title="Only EDGECRAWL_TOKEN may manage tokens" />;
   if (section === 'crawls' && id) return <CrawlView id={id} view={view} query={query} />;
   return <NotFound what="view" />;
 }
@@ -30,6 +37,13 @@ export function App(): VNode {
   const [theme, switchTheme] = useTheme();
   const main = useRef<HTMLElement>(null);
   const shown = useRef(route);
+  const access = useQuery(token ?? '', async () => (token ? api().access() : undefined));
+  const { mayStart, isOwner } = rightsOf(access.data);
+  const navLink = (section: string, label: string): VNode => (
+    <a href={`#/${section}`} aria-current={(route.path[0] ?? '') === section ? 'page' : undefined}>
+      {label}
+    </a>
+  );
 
   useEffect(() => {
     if (shown.current === route) return;
@@ -51,12 +65,10 @@ export function App(): VNode {
         </a>
         {token && (
           <nav aria-label="Main">
-            <a href="#/" aria-current={route.path.length === 0 ? 'page' : undefined}>
-              Crawls
-            </a>
-            <a href="#/new" aria-current={route.path[0] === 'new' ? 'page' : undefined}>
-              New crawl
-            </a>
+            {navLink('', 'Crawls')}
+            {mayStart && navLink('new', 'New crawl')}
+            {navLink('search', 'Search all')}
+            {isOwner && navLink('tokens', 'Tokens')}
           </nav>
         )}
         <div class="top-tools">
@@ -85,7 +97,14 @@ export function App(): VNode {
           </Notice>
         )}
         {token ? (
-          <View key={[token, ...route.path.slice(0, 2)].join('/')} route={route} />
+          // A token's rights never change, so they cannot be out of date.
+          <Loaded query={access.data ? { ...access, error: undefined } : access}>
+            {(principal) => (
+              <Access value={principal}>
+                <View key={[token, ...route.path.slice(0, 2)].join('/')} route={route} />
+              </Access>
+            )}
+          </Loaded>
         ) : (
           <SignIn refusal={refusal} />
         )}

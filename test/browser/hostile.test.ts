@@ -89,8 +89,28 @@ test('an address that someone sends cannot make a link to a script', async () =>
 test.each([PHONE.viewport.width, 840])('no view scrolls sideways or hides a part at %i px', async (width) => {
   const tab = await dashboard.open('', { viewport: { ...PHONE.viewport, width } });
   const why = `why?url=${site.url(`/no${LONG}`)}`;
-  const ofCrawl = ['', 'pages', 'search?q=needle', why, 'changes', 'hosts', 'shapes', 'health', 'export', 'settings'];
-  const views = ['', 'new', pageView(ODD_PATH), pageView('/notes.md'), ...ofCrawl.map((at) => `crawls/${id}/${at}`)];
+  const ofCrawl = [
+    '',
+    'pages',
+    'search?q=needle',
+    why,
+    'changes',
+    'broken',
+    'hosts',
+    'shapes',
+    'health',
+    'export',
+    'settings',
+  ];
+  const views = [
+    '',
+    'new',
+    'tokens',
+    'search?q=needle',
+    pageView(ODD_PATH),
+    pageView('/notes.md'),
+    ...ofCrawl.map((at) => `crawls/${id}/${at}`),
+  ];
   for (const view of views) {
     await tab.goto(`${dashboard.app.url}/#/${view}`);
     await tab.reload();

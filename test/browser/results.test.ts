@@ -105,9 +105,9 @@ test('a recrawl shows its changes, newest first', async () => {
   changing.routes = { '/': page('home', '/a', '/b'), '/a': page('a, rewritten') };
   await button(tab, 'Recrawl').click();
   await link(tab, 'All 5').waitFor();
-  await shows(tab.locator('tbody tr').first(), /Modified|Removed/);
+  await shows(tab.locator('.entries > li').first(), /Modified|Removed/);
   await link(tab, 'Removed 1').click();
-  await shows(tab.locator('tbody'), new RegExp(`^${changing.url('/b')} Removed`));
+  await shows(tab.locator('.entries'), new RegExp(`^${changing.url('/b')} Removed`));
 });
 
 test('a long feed is read back a part at a time', async () => {
@@ -125,7 +125,7 @@ test('a long feed is read back a part at a time', async () => {
   await link(tab, 'Changes').click();
   await link(tab, 'All 2').waitFor();
   await link(tab, 'Show older ones').click();
-  await shows(tab.locator('tbody'), new RegExp(`^${changing.url()} Added`));
+  await shows(tab.locator('.entries'), new RegExp(`^${changing.url()} Added`));
   await link(tab, 'Show the newest').click();
   await link(tab, 'All 2').waitFor();
 });

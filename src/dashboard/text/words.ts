@@ -1,13 +1,15 @@
 // The API's names, in words for people.
 
 import { formatCount, formatDuration } from '../../client/format.ts';
-import type { Crawl, Page } from '../../client/index.ts';
+import type { Change, Crawl, Page } from '../../client/index.ts';
 import { shortUrl } from './urls.ts';
 
 export type State = keyof Crawl['counts'];
 export type Reason = NonNullable<Page['reason']>;
 
 export const STATES: State[] = ['fetched', 'queued', 'redirected', 'failed', 'skipped'];
+
+export const CHANGE_TYPES: Change['type'][] = ['added', 'modified', 'removed'];
 
 const REASONS: Record<Reason, string> = {
   'http-error': 'HTTP error',
@@ -62,7 +64,9 @@ export const statusOf = (crawl: Crawl): Crawl['status'] | 'stalled' => (crawl.st
 export const reasonsOf = ({ reasons }: Crawl): [Reason, number][] =>
   (Object.entries(reasons) as [Reason, number][]).filter(([, count]) => count > 0).sort(([, a], [, b]) => b - a);
 
-export function nameOf({ options, seedCount }: Crawl): string {
+export const nameOf = (crawl: Crawl): string => crawl.name ?? describeSeeds(crawl);
+
+export function describeSeeds({ options, seedCount }: Crawl): string {
   const first = shortUrl(options.seeds[0] ?? '');
   const name = first.length > 80 ? `${first.slice(0, 79)}…` : first;
   return seedCount > 1 ? `${name} and ${formatCount(seedCount - 1)} more` : name;

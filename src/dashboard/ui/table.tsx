@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from 'preact';
+import { type ComponentChildren, Fragment, type VNode } from 'preact';
 import { formatCount } from '../../client/format.ts';
 
 export interface Column<Row> {
@@ -16,10 +16,12 @@ interface TableProps<Row> {
   rows: Row[];
   columns: Column<Row>[];
   keyOf(row: Row): string;
+  /** What goes under a row, across all columns. */
+  under?(row: Row): VNode | false;
 }
 
 /** On a phone each row becomes a block, and numbers take their label from `data-label`. */
-export function Table<Row>({ rows, columns, keyOf }: TableProps<Row>): VNode {
+export function Table<Row>({ rows, columns, keyOf, under }: TableProps<Row>): VNode {
   return (
     <table class="table">
       <thead>
@@ -33,13 +35,20 @@ export function Table<Row>({ rows, columns, keyOf }: TableProps<Row>): VNode {
       </thead>
       <tbody>
         {rows.map((row) => (
-          <tr key={keyOf(row)}>
-            {columns.map(({ name, kind, cell }) => (
-              <td key={name} class={kind} data-label={name}>
-                {cell(row)}
-              </td>
-            ))}
-          </tr>
+          <Fragment key={keyOf(row)}>
+            <tr>
+              {columns.map(({ name, kind, cell }) => (
+                <td key={name} class={kind} data-label={name}>
+                  {cell(row)}
+                </td>
+              ))}
+            </tr>
+            {under?.(row) && (
+              <tr class="under">
+                <td colSpan={columns.length}>{under(row)}</td>
+              </tr>
+            )}
+          </Fragment>
         ))}
       </tbody>
     </table>

@@ -1,16 +1,19 @@
 import type { VNode } from 'preact';
 import { formatDollars } from '../../client/format.ts';
 import type { Crawl } from '../../client/index.ts';
+import { useRights } from '../state/access.ts';
 import { crawlWaitMs, SLOWEST_MS } from '../state/pace.ts';
 import { useQuery } from '../state/query.ts';
 import { address, crawlAddress, type Parameters, useTitle } from '../state/route.ts';
 import { api } from '../state/session.ts';
-import { nameOf, statusOf } from '../text/words.ts';
+import { describeSeeds, nameOf, statusOf } from '../text/words.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Pager } from '../ui/pager.tsx';
 import { Badge, Card, Time } from '../ui/parts.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, countColumn, Table } from '../ui/table.tsx';
+import { Alerts } from './crawl/alerts.tsx';
+import { RoundChanges } from './crawl/last-round.tsx';
 
 const COLUMNS: Column<Crawl>[] = [
   {
@@ -22,8 +25,14 @@ const COLUMNS: Column<Crawl>[] = [
           {nameOf(crawl)}
         </a>
         <span class="muted small">
+          {crawl.name && `${describeSeeds(crawl)} · `}
           Started <Time at={crawl.createdAt} />
-          {crawl.round > 1 && ` · Round ${crawl.round}`}
+          {crawl.lastRound && (
+            <>
+              {' '}
+              · Round {crawl.lastRound.round}: <RoundChanges crawl={crawl} />
+            </>
+          )}
         </span>
       </>
     ),
@@ -35,7 +44,15 @@ const COLUMNS: Column<Crawl>[] = [
   { name: 'Cost', kind: 'number', cell: ({ usage }) => formatDollars(usage.estimatedDollars) },
 ];
 
-function StartLink({ label }: { label: string }): VNode {
+const alertsOf = (crawl: Crawl): VNode | false =>
+  crawl.alerts.length > 0 && (
+    <div class="stack">
+      <Alerts crawl={crawl} />
+    </div>
+  );
+
+function StartLink({ label }: { label: string }): VNode | null {
+  if (!useRights().mayStart) return null;
   return (
     <a class="button primary" href="#/new">
       <Icon name="plus" /> {label}
@@ -59,7 +76,7 @@ export function CrawlList({ query: { cursor } }: { query: Parameters }): VNode {
           {({ crawls, nextCursor }) => (
             <>
               {crawls.length > 0 ? (
-                <Table rows={crawls} columns={COLUMNS} keyOf={({ id }) => id} />
+                <Table rows={crawls} columns={COLUMNS} keyOf={({ id }) => id} under={alertsOf} />
               ) : (
                 <Empty
                   icon="globe"

@@ -1,12 +1,14 @@
 import type { FunctionComponent, VNode } from 'preact';
 import { ApiError, type Crawl } from '../../../client/index.ts';
+import { useRights } from '../../state/access.ts';
 import { crawlWaitMs } from '../../state/pace.ts';
 import { useQuery } from '../../state/query.ts';
 import { crawlAddress, type Parameters, useTitle } from '../../state/route.ts';
 import { api } from '../../state/session.ts';
-import { describeEnding, nameOf, statusOf } from '../../text/words.ts';
+import { describeEnding, describeSeeds, nameOf, statusOf } from '../../text/words.ts';
 import { Badge, Time } from '../../ui/parts.tsx';
 import { Loaded, NotFound, Notice } from '../../ui/states.tsx';
+import { Broken } from './broken.tsx';
 import { Changes } from './changes.tsx';
 import { Controls } from './controls.tsx';
 import { Exports } from './exports.tsx';
@@ -36,6 +38,7 @@ const VIEWS: View[] = [
   { path: 'search', title: 'Search', Content: Search },
   { path: 'why', title: 'Why missing?', Content: Why },
   { path: 'changes', title: 'Changes', Content: Changes },
+  { path: 'broken', title: 'Broken links', Content: Broken },
   { path: 'hosts', title: 'Hosts', Content: Hosts },
   { path: 'shapes', title: 'Shapes', Content: Shapes },
   { path: 'health', title: 'Health', Content: Health },
@@ -55,6 +58,7 @@ function Summary({ crawl }: { crawl: Crawl }): VNode {
         </span>
       </div>
       <ul class="inline muted">
+        {crawl.name && <li>{describeSeeds(crawl)}</li>}
         <li>
           {finishedAt ? 'Finished' : 'Started'} <Time at={finishedAt ?? createdAt} />
         </li>
@@ -73,6 +77,7 @@ function Summary({ crawl }: { crawl: Crawl }): VNode {
 
 export function CrawlView({ id, view, query }: { id: string; view: string; query: Parameters }): VNode {
   const loading = useQuery(id, () => api().getCrawl(id), { waitMs: crawlWaitMs });
+  const { mayEdit } = useRights();
   const shown = VIEWS.find(({ path }) => path === view);
   useTitle(shown?.title, loading.data && nameOf(loading.data));
   if (loading.error instanceof ApiError && loading.error.status === 404) return <NotFound what="crawl" />;
@@ -84,7 +89,7 @@ export function CrawlView({ id, view, query }: { id: string; view: string; query
           <>
             <div class="heading">
               <Summary crawl={crawl} />
-              <Controls crawl={crawl} onChange={loading.replace} onRefusal={loading.reload} />
+              {mayEdit && <Controls crawl={crawl} onChange={loading.replace} onRefusal={loading.reload} />}
             </div>
             <nav class="tabs" aria-label="Views of this crawl">
               {VIEWS.filter(({ under }) => !under).map(({ path, title }) => (

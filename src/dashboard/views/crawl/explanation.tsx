@@ -1,4 +1,5 @@
 // What became of a URL, in the pieces that the page and why views share.
+
 import type { VNode } from 'preact';
 import { formatBytes } from '../../../client/format.ts';
 import type { ChainStep, Crawl, Explanation } from '../../../client/index.ts';
@@ -8,6 +9,7 @@ import { api } from '../../state/session.ts';
 import { readableUrl } from '../../text/urls.ts';
 import { describeReason } from '../../text/words.ts';
 import { Badge, Card, Facts, PageLink, Time } from '../../ui/parts.tsx';
+import { Actions } from './actions.tsx';
 
 const VERDICTS: Record<Explanation['state'], string> = {
   fetched: 'It was fetched',
@@ -26,6 +28,21 @@ const STEPS: Record<ChainStep['via'], string> = {
   'sitemap-entry': 'Lists',
 };
 
+const NO_TEXT: Record<NonNullable<Explanation['noText']>, string> = {
+  'needs-javascript': 'It needs JavaScript',
+  'no-text-layer': 'It has only pictures of text',
+  encrypted: 'It is encrypted',
+  damaged: 'It is damaged',
+  'too-large': 'It is too large',
+  'unsupported-type': 'Its type cannot be read',
+};
+
+const ROLES: Record<NonNullable<Explanation['role']>, string> = {
+  view: 'Another view of a page',
+  list: 'A list of pages',
+  preset: 'No content, by its preset',
+};
+
 interface Props {
   id: string;
   page: Explanation;
@@ -34,7 +51,7 @@ interface Props {
 export const useExplanation = (crawl: Crawl, url: string): Query<Explanation> =>
   useQuery(url, () => api().explain(crawl.id, url), { revision: following(crawl).revision });
 
-export function Verdict({ id, page: { state, reason, detail, advice, redirectTo } }: Props): VNode {
+export function Verdict({ id, page: { state, reason, detail, advice, actions, redirectTo } }: Props): VNode {
   return (
     <div class="verdict">
       <div class="title">
@@ -47,6 +64,7 @@ export function Verdict({ id, page: { state, reason, detail, advice, redirectTo 
           <strong>What to do:</strong> {advice}
         </p>
       )}
+      <Actions id={id} actions={actions} />
       {redirectTo && <PageLink id={id} url={redirectTo} />}
     </div>
   );
@@ -74,6 +92,10 @@ export function Details({ id, page }: Props): VNode | null {
     Type: page.contentType,
     Size: page.bytes !== null && formatBytes(page.bytes) + (page.truncated ? ', cut short' : ''),
     Fetched: page.fetchedAt && <Time at={page.fetchedAt} />,
+    Rendered: page.rendered && 'In a browser',
+    'No text': page.noText && NO_TEXT[page.noText],
+    Role: page.role && ROLES[page.role],
+    Indexable: page.state === 'fetched' && (page.indexable ? 'Yes' : 'No'),
     Depth: page.depth,
     Shape: page.shape && <code>{readableUrl(page.shape)}</code>,
     Language: page.language,

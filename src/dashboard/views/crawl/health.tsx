@@ -24,17 +24,20 @@ function describeProgress({ status, stalledSince }: Crawl): string {
   return status === 'running' ? 'Running, and not stalled' : `Not stalled: the crawl is ${status}`;
 }
 
-function Webhook({ url, status }: { url: string; status: NonNullable<Crawl['webhookStatus']> }): VNode {
+type Delivery = NonNullable<Crawl['webhookStatus'] | Crawl['destinationStatus']>;
+
+function Follower({ title, url, status }: { title: string; url: string; status: Delivery }): VNode {
   const { pending, lastDeliveredAt, lastFailure, nextAttemptAt } = status;
   const facts = {
     Address: url,
     'Events pending': formatCount(pending),
+    'Pages refused': 'refused' in status && formatCount(status.refused),
     'Last delivery': lastDeliveredAt ? <Time at={lastDeliveredAt} /> : 'None yet',
     'Last failure': lastFailure && `${formatTime(lastFailure.at)}: ${lastFailure.message}`,
     'Next try': nextAttemptAt && <Time at={nextAttemptAt} />,
   };
   return (
-    <Card title="Webhook">
+    <Card title={title}>
       <Facts facts={facts} />
     </Card>
   );
@@ -42,7 +45,7 @@ function Webhook({ url, status }: { url: string; status: NonNullable<Crawl['webh
 
 export function Health({ crawl }: ViewProps): VNode {
   const letters = useDeadLetters(crawl);
-  const { notes, webhookStatus, options } = crawl;
+  const { notes, webhookStatus, destinationStatus, options } = crawl;
   return (
     <>
       <Card title="Progress" hint="A running crawl has stalled when it has recorded nothing for over ten minutes.">
@@ -62,7 +65,12 @@ export function Health({ crawl }: ViewProps): VNode {
           }
         </Loaded>
       </Card>
-      {webhookStatus && options.webhook && <Webhook url={options.webhook.url} status={webhookStatus} />}
+      {webhookStatus && options.webhook && (
+        <Follower title="Webhook" url={options.webhook.url} status={webhookStatus} />
+      )}
+      {destinationStatus && options.destination && (
+        <Follower title="Destination" url={options.destination.url} status={destinationStatus} />
+      )}
     </>
   );
 }

@@ -12,8 +12,10 @@ import { Chart } from '../../ui/chart.tsx';
 import { Bar, Card, Facts } from '../../ui/parts.tsx';
 import { Empty, Loaded, Notice } from '../../ui/states.tsx';
 import { RejectedSeeds } from '../start/rejected.tsx';
+import { Alerts } from './alerts.tsx';
 import { useDeadLetters } from './health.tsx';
 import { HostsCard } from './hosts.tsx';
+import { LastRound } from './last-round.tsx';
 import type { ViewProps } from './props.ts';
 import { ShapesCard } from './shapes.tsx';
 
@@ -22,10 +24,13 @@ const ROWS_SHOWN = 5;
 function Notices({ crawl }: { crawl: Crawl }): VNode {
   const letters = useDeadLetters(crawl).data ?? [];
   // A stall has a notice of its own above every view, and the API puts it first among the notes.
-  const notes = crawl.notes.slice(crawl.stalledSince ? 1 : 0);
+  const notes = crawl.notes
+    .slice(crawl.stalledSince ? 1 : 0)
+    .filter((note) => !crawl.alerts.some((alert) => alert.note === note));
   return (
     <>
       <RejectedSeeds id={crawl.id} />
+      <Alerts crawl={crawl} />
       {letters.length > 0 && (
         <Notice tone="warn">
           {plural(letters.length, 'message')} failed every retry.{' '}
@@ -143,6 +148,7 @@ export function Overview({ crawl }: ViewProps): VNode {
     <>
       <Notices crawl={crawl} />
       <Totals crawl={crawl} />
+      <LastRound crawl={crawl} />
       <div class="split">
         <Progress crawl={crawl} />
         <Reasons crawl={crawl} />

@@ -12,14 +12,15 @@ import { Card, Choices, OutwardLink } from '../../ui/parts.tsx';
 import { Empty, Loaded, NotFound, Notice } from '../../ui/states.tsx';
 import { Chain, Details, useExplanation, Verdict } from './explanation.tsx';
 import type { ViewProps } from './props.ts';
+import { VersionDiff, Versions } from './versions.tsx';
 
 /** More would make the tab hang. */
 const CHARS_SHOWN = 200_000;
 
 /** Null for a body that has no text. */
-async function loadMarkdown(id: string, url: string): Promise<string | null> {
+async function loadMarkdown(id: string, url: string, version: number | undefined): Promise<string | null> {
   try {
-    return await (await api().content(id, url, 'markdown')).text();
+    return await (await api().content(id, url, 'markdown', { version })).text();
   } catch (error) {
     if (error instanceof ApiError && error.code === 'invalid-request') return null;
     throw error;
@@ -31,13 +32,47 @@ const fileNameOf = (url: string): string =>
     .replace(/[^\p{L}\p{N}]+/gu, '-')
     .slice(0, 80)}.md`;
 
-function Content({ id, page, as }: { id: string; page: Explanation; as: string | undefined }): VNode {
-  const { url, contentHash, contentType } = page;
+interface ContentProps {
+  id: string;
+  page: Explanation;
+  as: string | undefined;
+  /** By default, the present one. */
+  version: number | undefined;
+}
+
+/** Other text, such as JSON, comes as it was sent. A page that is gone has no type. */
+const isReadAsMarkdown = ({ contentType, contentHash }: Explanation): boolean =>
+  !contentHash || /html|markdown/.test(contentType ?? '');
+
+function Forms({ id, page, as, version }: ContentProps): VNode {
   const { find } = useRoute().query;
-  const content = useQuery(`${url} ${contentHash}`, () => loadMarkdown(id, url));
-  const addressAs = (as?: string): string => crawlAddress(id, 'page', { url, as, find });
-  // Other text, such as JSON, comes as it was sent.
-  const isMarkdown = /html|markdown/.test(contentType ?? '');
+  const addressAs = (as?: string): string =>
+    crawlAddress(id, 'page', { url: page.url, version: version?.toString(), as, find });
+  const texts: Record<string, string> = isReadAsMarkdown(page)
+    ? { Formatted: addressAs(), Markdown: addressAs('source') }
+    : { Text: addressAs() };
+  return <Choices label="Form" current={addressAs(as)} links={{ ...texts, Diff: addressAs('diff') }} />;
+}
+
+function Comparison(props: ContentProps): VNode {
+  const { id, page, version } = props;
+  return (
+    <>
+      <div class="toolbar">
+        <Forms {...props} />
+      </div>
+      <div class="stack comparison">
+        <VersionDiff id={id} url={page.url} version={version ?? page.version ?? 1} />
+      </div>
+    </>
+  );
+}
+
+function Content(props: ContentProps): VNode {
+  const { id, page, as, version } = props;
+  const { url, contentHash } = page;
+  const { find } = useRoute().query;
+  const content = useQuery(`${url} ${contentHash} ${version}`, () => loadMarkdown(id, url, version));
   return (
     <Loaded query={content}>
       {(text) => {
@@ -51,13 +86,7 @@ function Content({ id, page, as }: { id: string; page: Explanation; as: string |
         return (
           <>
             <div class="toolbar spread">
-              {isMarkdown && (
-                <Choices
-                  label="Form"
-                  current={addressAs(as)}
-                  links={{ Formatted: addressAs(), Markdown: addressAs('source') }}
-                />
-              )}
+              <Forms {...props} />
               <button type="button" class="button" onClick={() => saveFile(fileNameOf(url), text)}>
                 <Icon name="download" /> Download
               </button>
@@ -69,7 +98,7 @@ function Content({ id, page, as }: { id: string; page: Explanation; as: string |
               </Notice>
             )}
             <Finding find={find}>
-              {isMarkdown && as !== 'source' ? (
+              {isReadAsMarkdown(page) && as !== 'source' ? (
                 <Markdown source={shown} />
               ) : (
                 <pre class="source">
@@ -84,8 +113,14 @@ function Content({ id, page, as }: { id: string; page: Explanation; as: string |
   );
 }
 
-function KnownPage({ crawl, url, as }: { crawl: Crawl; url: string; as: string | undefined }): VNode {
+function KnownPage({
+  crawl,
+  url,
+  as,
+  version,
+}: { crawl: Crawl; url: string } & Pick<ContentProps, 'as' | 'version'>): VNode {
   const { id } = crawl;
+  const Body = as === 'diff' ? Comparison : Content;
   return (
     <Loaded query={useExplanation(crawl, url)}>
       {(page) => (
@@ -101,10 +136,16 @@ function KnownPage({ crawl, url, as }: { crawl: Crawl; url: string; as: string |
                 </OutwardLink>
               </div>
             </header>
-            {page.state !== 'fetched' && <Verdict id={id} page={page} />}
-            {page.contentHash && <Content id={id} page={page} as={as} />}
+            {(page.state !== 'fetched' || page.advice || page.noText) && <Verdict id={id} page={page} />}
+            {version && (version !== page.version || !page.contentHash) && (
+              <Notice tone="info">This is version {version}, and not the page as it is now.</Notice>
+            )}
+            {(page.contentHash || version) && <Body id={id} page={page} as={as} version={version} />}
           </Card>
           <div class="stack">
+            {page.version !== null && (
+              <Versions id={id} page={page} shown={version ?? (page.contentHash ? page.version : null)} as={as} />
+            )}
             <Details id={id} page={page} />
             <Chain id={id} page={page} />
           </div>
@@ -114,6 +155,10 @@ function KnownPage({ crawl, url, as }: { crawl: Crawl; url: string; as: string |
   );
 }
 
-export function PageView({ crawl, query: { url, as } }: ViewProps): VNode {
-  return url ? <KnownPage crawl={crawl} url={url} as={as} /> : <NotFound what="view" />;
+export function PageView({ crawl, query: { url, as, version } }: ViewProps): VNode {
+  return url ? (
+    <KnownPage crawl={crawl} url={url} as={as} version={Number(version) || undefined} />
+  ) : (
+    <NotFound what="view" />
+  );
 }

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Crawl, SearchHit } from '../../../client/index.ts';
 import { piecesOf } from '../../../client/snippet.ts';
+import { useRights } from '../../state/access.ts';
 import { useAction } from '../../state/action.ts';
 import { following, isLive } from '../../state/pace.ts';
 import { useQuery } from '../../state/query.ts';
@@ -12,16 +13,19 @@ import { Card, PageLink } from '../../ui/parts.tsx';
 import { Empty, Loaded, Refusal } from '../../ui/states.tsx';
 import type { ViewProps } from './props.ts';
 
-const HITS_SHOWN = 20;
+export const HITS_SHOWN = 20;
 
 const matchesOf = (hit: SearchHit): string =>
   [...new Set(piecesOf(hit).flatMap(({ text, isMatch }) => (isMatch ? text : [])))].join('\n');
 
-function Snippet({ hit }: { hit: SearchHit }): VNode {
+export function Hit({ id, hit }: { id: string; hit: SearchHit }): VNode {
   return (
-    <p dir="auto">
-      {piecesOf(hit).map(({ text, isMatch }, place) => (isMatch ? <mark key={place}>{text}</mark> : text))}
-    </p>
+    <>
+      <PageLink id={id} url={hit.url} title={hit.title} find={matchesOf(hit)} />
+      <p dir="auto">
+        {piecesOf(hit).map(({ text, isMatch }, place) => (isMatch ? <mark key={place}>{text}</mark> : text))}
+      </p>
+    </>
   );
 }
 
@@ -44,8 +48,7 @@ function Results({ crawl, q, cursor }: { crawl: Crawl; q: string; cursor: string
             <ol class="hits">
               {found.slice(0, HITS_SHOWN).map((hit) => (
                 <li key={hit.url}>
-                  <PageLink id={id} url={hit.url} title={hit.title} find={matchesOf(hit)} />
-                  <Snippet hit={hit} />
+                  <Hit id={id} hit={hit} />
                 </li>
               ))}
             </ol>
@@ -63,6 +66,7 @@ function Results({ crawl, q, cursor }: { crawl: Crawl; q: string; cursor: string
 
 function SearchOff({ crawl, onChange }: Omit<ViewProps, 'query'>): VNode {
   const { run, isBusy, error } = useAction();
+  const { mayEdit } = useRights();
   const canEdit = crawl.status !== 'cancelled';
   const turnOn = (): Promise<boolean> => run(async () => onChange(await api().updateCrawl(crawl.id, { search: true })));
   const button = (
@@ -73,7 +77,7 @@ function SearchOff({ crawl, onChange }: Omit<ViewProps, 'query'>): VNode {
   return (
     <Card>
       <Refusal error={error} />
-      <Empty icon="search" title="Search is off for this crawl" action={canEdit && button}>
+      <Empty icon="search" title="Search is off for this crawl" action={canEdit && mayEdit && button}>
         {canEdit
           ? 'The index is built from the stored pages, with no second fetch. It adds to the cost.'
           : 'A cancelled crawl cannot be changed.'}

@@ -7,15 +7,16 @@ import { readableUrl } from '../../text/urls.ts';
 import { Badge, Bar, Card } from '../../ui/parts.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { type Column, countColumn, Table } from '../../ui/table.tsx';
+import { Actions } from './actions.tsx';
 import type { ViewProps } from './props.ts';
 
 const WAIT_MS = 12_000;
 /** Each answer reads a row of every host, and a crawl this large may have very many. */
 const MOST_URLS_TO_POLL = 20_000;
 
-function columnsOf(shapes: Shape[]): Column<Shape>[] {
+function columnsOf({ id, status }: Crawl, shapes: Shape[]): Column<Shape>[] {
   const most = Math.max(...shapes.map(({ fetched }) => fetched));
-  const cell = ({ host, shape, fetched, verdict, evidence }: Shape): VNode => (
+  const cell = ({ host, shape, fetched, verdict, reopened, evidence }: Shape): VNode => (
     <div class="shape">
       <span>
         <code>
@@ -23,9 +24,13 @@ function columnsOf(shapes: Shape[]): Column<Shape>[] {
           {readableUrl(shape)}
         </code>{' '}
         {verdict === 'trap' && <Badge name="trap" />}
+        {reopened && <Badge name="reopened" />}
       </span>
       <Bar share={fetched / most} tone={verdict === 'trap' ? 'trap' : 'fetched'} />
       {evidence && <span class="muted small">{evidence}</span>}
+      {verdict === 'trap' && !reopened && status !== 'cancelled' && (
+        <Actions id={id} actions={[{ label: 'Reopen', call: { type: 'reopen-shape', host, shape } }]} />
+      )}
     </div>
   );
   return [
@@ -48,7 +53,7 @@ export function ShapesCard({ crawl, limit, aside }: { crawl: Crawl; limit: numbe
           rows.length === 0 ? (
             <Empty title="No shapes yet" />
           ) : (
-            <Table rows={rows} columns={columnsOf(rows)} keyOf={({ host, shape }) => host + shape} />
+            <Table rows={rows} columns={columnsOf(crawl, rows)} keyOf={({ host, shape }) => host + shape} />
           )
         }
       </Loaded>

@@ -1,9 +1,22 @@
-// The common options as a form holds them, and back.
+// The options as a form holds them, and back.
 import type { Crawl, PatchRequest } from '../../../client/index.ts';
 
+import { readFields, writeFields } from './field-text.ts';
+
 type Options = Crawl['options'];
+type Destination = NonNullable<Options['destination']>;
+
+/** How the API shows a secret. Sent back, it stands for the stored one. */
+const HIDDEN = '[hidden]';
+
+export interface SecretPair {
+  name: string;
+  value: string;
+  isStored: boolean;
+}
 
 export const EMPTY_DRAFT = {
+  name: '',
   maxPages: '',
   maxDepth: '',
   minutes: '',
@@ -11,30 +24,98 @@ export const EMPTY_DRAFT = {
   include: '',
   exclude: '',
   search: false,
-  /** `never`, `adaptive`, `cron`, or a number of seconds. */
+  /** `never`, `adaptive`, `cron`, `interval`, or one of `INTERVALS`. */
   schedule: 'never',
   cron: '',
+  everyMinutes: '',
+  leastMinutes: '',
+  mostMinutes: '',
+  fetchesPerDay: '',
+  loginUrl: '',
+  loginFields: [] as SecretPair[],
+  headers: [] as SecretPair[],
+  render: 'auto' as Options['render'],
+  browserMinutes: '600',
+  /** A name, or a preset of the user's own as JSON. */
+  preset: 'auto',
+  metaRobots: 'obey' as Options['metaRobots'],
+  only: '',
+  without: '',
+  fields: '',
+  engine: '' as Destination['type'] | '',
+  engineUrl: '',
+  index: '',
+  unit: 'page' as Destination['unit'],
+  engineHeaders: [] as SecretPair[],
 };
 export type Draft = typeof EMPTY_DRAFT;
+
+/** The schedules that have a name, in seconds. */
+export const INTERVALS = [3600, 86_400, 604_800];
 
 const numberOf = (text: string, scale = 1): number | null => (text === '' ? null : Number(text) * scale);
 const textOf = (value: number | null, scale = 1): string => (value === null ? '' : String(value / scale));
 export const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
 
-function recrawlOf({ schedule, cron }: Draft): Options['recrawl'] {
+function recrawlOf({
+  schedule,
+  cron,
+  everyMinutes,
+  leastMinutes,
+  mostMinutes,
+  fetchesPerDay,
+}: Draft): Options['recrawl'] {
   if (schedule === 'never') return null;
-  if (schedule === 'adaptive') return { adaptive: true };
-  return schedule === 'cron' ? { cron: cron.trim() } : { everySeconds: Number(schedule) };
+  if (schedule === 'cron') return { cron: cron.trim() };
+  if (schedule !== 'adaptive') return { everySeconds: Number(schedule) || 60 * Number(everyMinutes) };
+  return {
+    adaptive: true,
+    minSeconds: numberOf(leastMinutes, 60) ?? undefined,
+    maxSeconds: numberOf(mostMinutes, 60) ?? undefined,
+    fetchesPerDay: numberOf(fetchesPerDay) ?? undefined,
+  };
 }
 
-function scheduleOf(recrawl: Options['recrawl']): Pick<Draft, 'schedule' | 'cron'> {
-  if (recrawl && 'cron' in recrawl) return { schedule: 'cron', cron: recrawl.cron };
-  if (recrawl && 'everySeconds' in recrawl) return { schedule: String(recrawl.everySeconds), cron: '' };
-  return { schedule: recrawl ? 'adaptive' : 'never', cron: '' };
+function scheduleOf(recrawl: Options['recrawl']): Partial<Draft> {
+  if (!recrawl) return {};
+  if ('cron' in recrawl) return { schedule: 'cron', cron: recrawl.cron };
+  if ('everySeconds' in recrawl)
+    return INTERVALS.includes(recrawl.everySeconds)
+      ? { schedule: String(recrawl.everySeconds) }
+      : { schedule: 'interval', everyMinutes: textOf(recrawl.everySeconds, 60) };
+  const { minSeconds = null, maxSeconds = null, fetchesPerDay = null } = recrawl;
+  return {
+    schedule: 'adaptive',
+    leastMinutes: textOf(minSeconds, 60),
+    mostMinutes: textOf(maxSeconds, 60),
+    fetchesPerDay: textOf(fetchesPerDay),
+  };
+}
+
+const pairsOf = (secrets: Record<string, string> | null | undefined): SecretPair[] =>
+  Object.keys(secrets ?? {}).map((name) => ({ name, value: '', isStored: true }));
+
+function secretsOf(pairs: SecretPair[]): Record<string, string> | null {
+  const named = pairs.filter(({ name }) => name.trim() !== '');
+  const entries = named.map(({ name, value, isStored }) => (isStored ? [name, value || HIDDEN] : [name.trim(), value]));
+  return entries.length > 0 ? Object.fromEntries(entries) : null;
+}
+
+export function readingOf(draft: Draft): Pick<PatchRequest, 'content' | 'fields'> {
+  const given = (['only', 'without'] as const).filter((name) => draft[name].trim() !== '');
+  const content = Object.fromEntries(given.map((name) => [name, linesOf(draft[name])]));
+  return { content: given.length > 0 ? content : null, fields: readFields(draft.fields) };
+}
+
+function destinationOf({ engine, engineUrl, index, unit, engineHeaders }: Draft): Destination | null {
+  const headers = secretsOf(engineHeaders) ?? undefined;
+  return engine ? { type: engine, url: engineUrl.trim(), index: index.trim(), unit, headers } : null;
 }
 
 function optionsOf(draft: Draft): PatchRequest {
+  const loginUrl = draft.loginUrl.trim();
   return {
+    name: draft.name.trim() || null,
     maxPages: numberOf(draft.maxPages),
     maxDepth: numberOf(draft.maxDepth),
     maxSeconds: numberOf(draft.minutes, 60),
@@ -43,11 +124,22 @@ function optionsOf(draft: Draft): PatchRequest {
     exclude: linesOf(draft.exclude),
     search: draft.search,
     recrawl: recrawlOf(draft),
+    login: loginUrl ? { url: loginUrl, fields: secretsOf(draft.loginFields) ?? {} } : null,
+    headers: secretsOf(draft.headers),
+    render: draft.render,
+    maxBrowserSeconds: 60 * Number(draft.browserMinutes),
+    preset: draft.preset.startsWith('{') ? JSON.parse(draft.preset) : draft.preset,
+    metaRobots: draft.metaRobots,
+    ...readingOf(draft),
+    destination: destinationOf(draft),
   };
 }
 
 export function draftOf(options: Options): Draft {
+  const { login, preset, content, destination } = options;
   return {
+    ...EMPTY_DRAFT,
+    name: options.name ?? '',
     maxPages: textOf(options.maxPages),
     maxDepth: textOf(options.maxDepth),
     minutes: textOf(options.maxSeconds, 60),
@@ -56,10 +148,27 @@ export function draftOf(options: Options): Draft {
     exclude: options.exclude.join('\n'),
     search: options.search,
     ...scheduleOf(options.recrawl),
+    loginUrl: login?.url ?? '',
+    loginFields: pairsOf(login?.fields),
+    headers: pairsOf(options.headers),
+    render: options.render,
+    browserMinutes: textOf(options.maxBrowserSeconds, 60),
+    preset: typeof preset === 'string' ? preset : JSON.stringify(preset),
+    metaRobots: options.metaRobots,
+    only: content?.only?.join('\n') ?? '',
+    without: content?.without?.join('\n') ?? '',
+    fields: writeFields(options.fields),
+    ...(destination && {
+      engine: destination.type,
+      engineUrl: destination.url,
+      index: destination.index,
+      unit: destination.unit,
+      engineHeaders: pairsOf(destination.headers),
+    }),
   };
 }
 
-/** Only what was edited, so that details the form cannot show, such as an adaptive schedule's bounds, are kept. */
+/** Only what was edited, since even an unchanged login, sent again, has an effect. */
 export function editsBetween(before: Draft, after: Draft): PatchRequest {
   const old: Record<string, unknown> = optionsOf(before);
   const entries = Object.entries(optionsOf(after));

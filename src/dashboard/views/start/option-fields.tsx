@@ -1,26 +1,26 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { describeSchedule } from '../../text/words.ts';
 import { Field, Options } from '../../ui/form.tsx';
 import { Card } from '../../ui/parts.tsx';
-import type { Draft } from './draft.ts';
+import { INTERVALS } from './draft.ts';
+import { FoldedFields } from './folded-fields.tsx';
+import { binding, type DraftProps, Input } from './inputs.tsx';
 
-const INTERVALS = [3600, 86_400, 604_800];
+const SCHEDULES = {
+  ...Object.fromEntries(INTERVALS.map((everySeconds) => [everySeconds, describeSchedule({ everySeconds })])),
+  interval: 'At another interval',
+  adaptive: describeSchedule({ adaptive: true }),
+  cron: 'By a cron expression',
+};
 
-function schedulesWith(current: string): Record<string, string> {
-  const intervals = [...INTERVALS, Number(current) || []].flat();
-  return {
-    ...Object.fromEntries(intervals.map((everySeconds) => [everySeconds, describeSchedule({ everySeconds })])),
-    adaptive: describeSchedule({ adaptive: true }),
-    cron: 'By a cron expression',
-  };
+export function NameField(form: DraftProps): VNode {
+  return <Input {...form} name="name" label="Name" hint="Optional. It stands for the crawl in lists and commands." />;
 }
 
-export function OptionFields({ draft, onChange }: { draft: Draft; onChange(draft: Draft): void }): VNode {
-  const bind = (name: Exclude<keyof Draft, 'search'>) => ({
-    value: draft[name],
-    onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
-      onChange({ ...draft, [name]: currentTarget.value }),
-  });
+/** `preview` goes under the selectors. */
+export function OptionFields({ preview, ...form }: DraftProps & { preview?: ComponentChildren }): VNode {
+  const { draft, onChange } = form;
+  const bind = binding.bind(null, form);
   return (
     <>
       <Card title="Limits and pace">
@@ -63,7 +63,7 @@ export function OptionFields({ draft, onChange }: { draft: Draft; onChange(draft
             {(control) => (
               <select {...control} {...bind('schedule')}>
                 <option value="never">{describeSchedule(null)}</option>
-                <Options labels={schedulesWith(draft.schedule)} />
+                <Options labels={SCHEDULES} />
               </select>
             )}
           </Field>
@@ -71,6 +71,37 @@ export function OptionFields({ draft, onChange }: { draft: Draft; onChange(draft
             <Field label="Cron expression" hint="Five fields, in UTC.">
               {(control) => <input {...control} {...bind('cron')} type="text" placeholder="0 3 * * 1" required />}
             </Field>
+          )}
+          {draft.schedule === 'interval' && (
+            <Input {...form} kind="amount" name="everyMinutes" label="Interval" hint="In minutes." required />
+          )}
+          {draft.schedule === 'adaptive' && (
+            <>
+              <Input
+                {...form}
+                kind="amount"
+                name="fetchesPerDay"
+                label="Fetches a day"
+                hint="A budget for the whole crawl."
+                placeholder="No budget"
+              />
+              <Input
+                {...form}
+                kind="amount"
+                name="leastMinutes"
+                label="Shortest interval"
+                hint="Minutes between visits to a page."
+                placeholder="60"
+              />
+              <Input
+                {...form}
+                kind="amount"
+                name="mostMinutes"
+                label="Longest interval"
+                hint="Minutes, even if it never changes."
+                placeholder="43,200"
+              />
+            </>
           )}
           <label class="check whole">
             <input
@@ -82,6 +113,7 @@ export function OptionFields({ draft, onChange }: { draft: Draft; onChange(draft
           </label>
         </div>
       </Card>
+      <FoldedFields {...form} preview={preview} />
     </>
   );
 }

@@ -10,7 +10,7 @@ import { Card } from '../../ui/parts.tsx';
 import { Refusal } from '../../ui/states.tsx';
 import { EMPTY_DRAFT, editsBetween } from './draft.ts';
 import { inFormWords } from './labels.ts';
-import { OptionFields } from './option-fields.tsx';
+import { NameField, OptionFields } from './option-fields.tsx';
 import { keepRejected } from './rejected.tsx';
 import { SeedInput } from './seed-input.tsx';
 import { type Seeds, startWith } from './seeds.ts';
@@ -50,6 +50,7 @@ export function StartCrawl(): VNode {
               </select>
             )}
           </Field>
+          <NameField draft={draft} onChange={setDraft} />
         </div>
       </Card>
       <OptionFields draft={draft} onChange={setDraft} />
