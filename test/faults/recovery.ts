@@ -126,7 +126,7 @@ test.concurrent('a crawl deleted under faults stops, and leaves no row or pack',
   await until(async () => (await app.client.host(site.hostname)).status === 'idle');
   expect(site.paths().length).toBeLessThan(200);
   await until(async () => (await app.probe.keys(`${id}/`)).length === 0);
-  for (const table of ['urls', 'sites', 'packs', 'roots', 'originals', 'changes', 'dictionaries'])
+  for (const table of ['urls', 'sites', 'packs', 'roots', 'original_lists', 'changes', 'dictionaries'])
     expect(await app.probe.sql(`SELECT 1 FROM ${table} WHERE crawl = ?`, id)).toEqual([]);
 });
 

@@ -79,7 +79,6 @@ test('storage stays level over 50 rounds', async () => {
     await until(async () => (await storedBytes()) <= 2 * 2 * first);
   }
   for (const path of paths) expect(await (await app.client.content(id, site.url(path))).text()).toBe(site.routes[path]);
-  expect(await app.probe.sql('SELECT count(*) AS rows FROM originals WHERE crawl = ?', id)).toEqual([{ rows: 8 }]);
 }, 180_000);
 
 test('a schedule starts rounds, doubled ticks start no more, and cancelling ends it', async () => {

@@ -56,8 +56,8 @@ test.each([
   }
 });
 
-/** Tables that grow with a crawl. `u` is the alias of `urls`. */
-const GROWING = /^(SCAN|SEARCH) (urls|u|originals|packs|changes|roots|sites)\b/;
+/** Tables that grow with a crawl. `u` is the alias of `urls`, and `l` of `original_lists`. */
+const GROWING = /^(SCAN|SEARCH) (urls|u|originals|l|packs|changes|roots|sites)\b/;
 /** These hold only rows with work to do, so walking one finds nothing to pass over. */
 const WORK_LISTS = /INDEX (urls_waiting|urls_with_chores|packs_sparse|sites_hungry|sites_active)\b/;
 /** The audit's search for a lease that never arrived walks one site, which spares every page an index entry. */

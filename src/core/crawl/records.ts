@@ -176,6 +176,8 @@ export interface CrawlRecord extends Purpose {
   hasDroppedSeeds?: true;
   /** Where version 1 kept its webhook's state. The next commit moves it to the webhook's own tables. */
   outbox?: (WebhookState & { completions: Completion[] }) | null;
+  /** The size of its newest list of fingerprints, once it has one. */
+  originalChars?: number;
   tally: Tally;
   usage: Usage;
   roundTotals?: RoundTotals;

@@ -18,6 +18,7 @@ interface Row {
 const OWNED_TABLES = {
   urls: 'site, key',
   originals: 'fingerprint',
+  original_lists: 'prefix',
   packs: 'key',
   versions: 'key, version',
   reviews: 'site, key',

@@ -4,6 +4,7 @@ import destinations from '../../../migrations/0003_destinations.sql';
 import walls from '../../../migrations/0004_walls.sql';
 import tokensAndNames from '../../../migrations/0005_tokens_and_names.sql';
 import sightings from '../../../migrations/0006_sightings.sql';
+import originalLists from '../../../migrations/0007_original_lists.sql';
 import documents from '../../../migrations/search/0001_documents.sql';
 import spellings from '../../../migrations/search/0002_spellings.sql';
 import { Database, statement } from './database.ts';
@@ -17,6 +18,7 @@ const MIGRATIONS = {
     '0004_walls.sql': walls,
     '0005_tokens_and_names.sql': tokensAndNames,
     '0006_sightings.sql': sightings,
+    '0007_original_lists.sql': originalLists,
   },
   SEARCH: { '0001_documents.sql': documents, '0002_spellings.sql': spellings },
 };

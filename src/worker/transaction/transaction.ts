@@ -261,6 +261,7 @@ export class CrawlTransaction {
     const rows = this.changedRows();
     const sites = [...this.#changedSites];
     const wanted = sites.flatMap(({ compression }) => compression?.dictionary ?? []);
+    const originals = await saveOriginals(this.db, this.crawl, this.originals);
     const encoder = new UrlEncoder(id, await readDictionaries(this.db, id, wanted));
     for (const row of rows) encoder.add(row, this.sites.get(row.site) as SiteRecord);
     const { differences } = this.#rows;
@@ -271,7 +272,7 @@ export class CrawlTransaction {
     const changes = saveChanges(this.crawl, this.now, events);
     tally.lastChange += events.length;
     countChanges(this.crawl, events);
-    const indexTasks = saveIndexTasks(id, index.queued, [...this.#toIndex.values()]);
+    const others = [...saveIndexTasks(id, index.queued, [...this.#toIndex.values()]), ...this.statements];
     index.queued += this.#toIndex.size;
     index.isUsed ||= index.queued > 0;
     if (rows.length > 0) {
@@ -281,20 +282,18 @@ export class CrawlTransaction {
 
     // D1 reports its count only after the commit, too late to be part of it. It counts no removed index entry.
     for (const row of rows) usage.rowsWritten += 1 + indexEntriesOf(row);
-    usage.rowsWritten += saved.rows + gone.length;
-    usage.rowsWritten += this.#newRoots.length + this.originals.size + this.bodies.rows + this.statements.length;
-    usage.rowsWritten += changes.rows + indexTasks.length + 2 * encoder.newDictionaries.length + lists.rows;
+    usage.rowsWritten += saved.rows + gone.length + originals.rows + this.#newRoots.length + this.bodies.rows;
+    usage.rowsWritten += changes.rows + 2 * encoder.newDictionaries.length + lists.rows + others.length;
     return [
       ...saveRoots(id, this.#newRoots),
       ...saved.statements,
       ...deleteUrls(id, gone),
       ...encoder.statements(),
-      ...saveOriginals(id, this.originals),
+      ...originals.statements,
       ...this.bodies.statements(id),
       ...lists.statements,
       ...changes.statements,
-      ...indexTasks,
-      ...this.statements,
+      ...others,
     ];
   }
 }
