@@ -15,8 +15,8 @@ export interface Job {
   search?: boolean;
   /** For edgecrawl: Worker variables in place of the local runtime's. */
   vars?: Record<string, string>;
-  /** For edgecrawl: `usage` includes what the cron does for the finished crawl. */
-  billsCron?: boolean;
+  /** For edgecrawl: makes a second round, and bills each with what the cron does once it has finished. */
+  billsTwoRounds?: boolean;
   /** For edgecrawl: added to every call to a binding. Time then runs from the request that creates the crawl. */
   distanceMs?: number;
   /** For edgecrawl: a crawl for each host, all at once. */
@@ -34,6 +34,8 @@ export interface Outcome {
   peakRssMb?: number;
   cpuSeconds?: number;
   usage?: Crawl['usage'];
+  /** Of both rounds together. */
+  usageOfTwo?: Crawl['usage'];
 }
 
 export interface Crawler {

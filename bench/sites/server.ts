@@ -7,6 +7,7 @@ import { contentOf } from './content.ts';
 import type { Content, SiteMessage, SiteSpec, Traffic } from './spec.ts';
 
 const ROBOTS = Buffer.from('User-agent: *\nDisallow: /private/\n');
+const ETAG = '"unchanged"';
 const NOT_FOUND = Buffer.from('Not found\n');
 
 const spec: SiteSpec = JSON.parse(process.argv[2] ?? '');
@@ -14,6 +15,7 @@ const traffic: Traffic = {
   firstRequestAt: null,
   requests: 0,
   pages: 0,
+  notModified: 0,
   outsideRequests: 0,
   leastGapMs: null,
   peakConnections: 0,
@@ -42,7 +44,11 @@ function serve(server: Server, host: number, content: Content): void {
     const resource = content.resource?.(path);
     inFlight--;
     lastEnd = performance.now();
-    if (body) answer(response, 200, 'text/html', body);
+    if (body && spec.hasEtags) response.setHeader('etag', ETAG);
+    if (body && response.req.headers['if-none-match'] === ETAG) {
+      traffic.notModified++;
+      response.writeHead(304).end();
+    } else if (body) answer(response, 200, 'text/html', body);
     else if (resource) answer(response, 200, resource.type, resource.body);
     else if (path === '/robots.txt') answer(response, 200, 'text/plain', ROBOTS);
     else answer(response, 404, 'text/plain', NOT_FOUND);

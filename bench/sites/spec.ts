@@ -1,7 +1,7 @@
 // What the benchmark and the process that serves its sites agree on. Times are epoch milliseconds.
 
 /** Sites that are served at once need their own range of `firstHost`, since a host is its address whatever the port. */
-export type SiteSpec = { latencyMs: number; firstHost?: number } & (
+export type SiteSpec = { latencyMs: number; firstHost?: number; hasEtags?: boolean } & (
   | { kind: 'generated' | 'scripted'; hosts: number; pagesPerHost: number }
   | { kind: 'folder'; hosts: 1; folder: string }
 );
@@ -28,6 +28,8 @@ export interface Traffic {
   requests: number;
   /** Distinct pages that were served. */
   pages: number;
+  /** Answers of 304. */
+  notModified: number;
   outsideRequests: number;
   /** From the end of a response to that host's next request; 0 if requests overlapped. */
   leastGapMs: number | null;

@@ -1,4 +1,4 @@
-import { estimateDollars, noUsage, type Usage } from '../../src/core/crawl/usage.ts';
+import { estimateDollars, noUsage, type Usage, usageSince } from '../../src/core/crawl/usage.ts';
 import { measure, medianFor, type Run } from '../measure.ts';
 import { figure, target } from '../report.ts';
 import { generatedSites, type Workload } from './workload.ts';
@@ -9,42 +9,50 @@ const METERS = Object.keys(noUsage()) as (keyof Usage)[];
 
 const perMillionPages = (dollars: number, { pages }: Run): number => (dollars * 1e6) / pages;
 
-function meterRows(run: Run, usage: Usage): string[][] {
+const dollarsOf = (usage: Usage, run: Run): number => perMillionPages(estimateDollars(usage), run);
+
+function meterRows(run: Run, rounds: Usage[]): string[][] {
   const rows = METERS.map((meter) => [
     meter,
-    figure(usage[meter]),
-    figure(usage[meter] / run.pages, 3),
-    figure(perMillionPages(estimateDollars({ ...noUsage(), [meter]: usage[meter] }), run), 2),
+    ...rounds.flatMap((usage) => [
+      figure(usage[meter] / run.pages, 3),
+      figure(dollarsOf({ ...noUsage(), [meter]: usage[meter] }, run), 2),
+    ]),
   ]);
-  const total = figure(perMillionPages(estimateDollars(usage), run), 2);
-  return [...rows, [`All, for ${figure(run.pages)} pages at ${figure(run.pagesPerSecond, 1)} a second`, '', '', total]];
+  const totals = rounds.flatMap((usage) => ['', figure(dollarsOf(usage, run), 2)]);
+  return [...rows, [`All, for ${figure(run.pages)} pages at ${figure(run.pagesPerSecond, 1)} a second`, ...totals]];
+}
+
+/** The second gives no figure unless every page answered 304. */
+function roundsOf({ usage, usageOfTwo, notModified, pages }: Run): Usage[] {
+  if (!usage) return [];
+  return usageOfTwo && notModified === pages ? [usage, usageSince(usageOfTwo, usage)] : [usage];
 }
 
 export const cost: Workload = {
   name: 'cost',
-  summary: '12 hosts x 200 pages, 300 ms responses, 1 s delay, at list prices',
+  summary: '12 hosts x 200 pages, 300 ms responses, 1 s delay, at list prices: a first round, and one of 304s',
   async run(settings) {
-    const sites = generatedSites(12, 200, 300, settings);
     const job = {
       name: 'cost',
-      sites,
+      sites: { ...generatedSites(12, 200, 300, settings), hasEtags: true },
       delayMs: 1000,
       concurrency: 1,
       limitSeconds: 900,
       vars: DEPLOYED_VARS,
-      billsCron: true,
+      billsTwoRounds: true,
     };
     const measurements = await measure([job], settings, ['edgecrawl']);
     const run = medianFor(measurements, 'edgecrawl');
-    const dollars = run?.usage && perMillionPages(estimateDollars(run.usage), run);
+    const [first, unchanged] = run ? roundsOf(run).map((usage) => dollarsOf(usage, run)) : [];
     return {
       table: [
-        ['Meter', 'Count', 'A page', 'Dollars a million pages'],
-        ...(run?.usage ? meterRows(run, run.usage) : []),
+        ['Meter', 'First round, a page', 'Dollars a million', 'Round of 304s, a page', 'Dollars a million'],
+        ...(run ? meterRows(run, roundsOf(run)) : []),
       ],
       targets: [
-        target('at most $10 a million pages', dollars, { most: 10 }),
-        target('the aim of $7', dollars, { most: 7 }),
+        target('a first round: at most $5 a million pages', first, { most: 5 }),
+        target('a round of 304s: at most $2 a million pages', unchanged, { most: 2 }),
       ],
       measurements,
     };

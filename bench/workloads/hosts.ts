@@ -1,6 +1,6 @@
 import type { Job } from '../crawlers/crawler.ts';
 import { measure, type Settings } from '../measure.ts';
-import { raceReport } from './race.ts';
+import { leadTarget, raceReport } from './race.ts';
 import { generatedSites, type Workload } from './workload.ts';
 
 export function hostsJob(settings: Settings): Job {
@@ -12,6 +12,11 @@ export const hosts: Workload = {
   summary: '50 hosts x 200 pages of 20 KB, no delay, one request at a time a host',
   async run(settings) {
     const job = hostsJob(settings);
-    return raceReport(job, await measure([job], settings), 4);
+    const measurements = await measure([job], settings);
+    return raceReport(job, measurements, [
+      leadTarget(measurements, 'crawlee', 4),
+      leadTarget(measurements, 'scrapy', 4),
+      leadTarget(measurements, 'crawlee-filtered', 2.5),
+    ]);
   },
 };

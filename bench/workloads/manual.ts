@@ -1,8 +1,7 @@
 import type { Job } from '../crawlers/crawler.ts';
 import { measure } from '../measure.ts';
-import { target } from '../report.ts';
 import { pythonManual } from '../sites/python-manual.ts';
-import { leadOver, raceReport } from './race.ts';
+import { aheadInEachRun, leadTarget, raceReport } from './race.ts';
 import type { Workload } from './workload.ts';
 
 export async function manualJob(): Promise<Job> {
@@ -16,10 +15,9 @@ export const manual: Workload = {
   async run(settings) {
     const job = await manualJob();
     const measurements = await measure([job], settings);
-    const report = raceReport(job, measurements, 5);
-    const aims = ['wget', 'spider'].map((peer) =>
-      target(`the aim of passing ${peer}`, leadOver(measurements, peer), { least: 1, unit: ' x' }),
-    );
-    return { ...report, targets: [...report.targets, ...aims] };
+    return raceReport(job, measurements, [
+      ...['crawlee', 'scrapy'].map((peer) => leadTarget(measurements, peer, 5)),
+      ...['wget', 'spider'].map((peer) => aheadInEachRun(measurements, peer)),
+    ]);
   },
 };

@@ -1,13 +1,22 @@
 // The report of a workload in which every crawler goes as fast as it can.
 import type { Job } from '../crawlers/crawler.ts';
 import { type Measurement, medianFor } from '../measure.ts';
-import { figure, type Report, ratio, target } from '../report.ts';
+import { figure, type Report, ratio, type Target, target } from '../report.ts';
 
-/** How many times as fast edgecrawl is as the fastest of `peers`. Undefined unless all of them were measured. */
-export function leadOver(measurements: Measurement[], ...peers: string[]): number | undefined {
-  const rates = peers.flatMap((peer) => medianFor(measurements, peer)?.pagesPerSecond ?? []);
-  if (rates.length < peers.length) return undefined;
-  return ratio(medianFor(measurements, 'edgecrawl')?.pagesPerSecond, Math.max(...rates));
+/** How many times as fast edgecrawl is as the peer, by their medians. */
+export const leadOver = (measurements: Measurement[], peer: string): number | undefined =>
+  ratio(medianFor(measurements, 'edgecrawl')?.pagesPerSecond, medianFor(measurements, peer)?.pagesPerSecond);
+
+export const leadTarget = (measurements: Measurement[], peer: string, least: number): Target =>
+  target(`${least} x ${peer}`, leadOver(measurements, peer), { least, unit: ' x' });
+
+export function aheadInEachRun(measurements: Measurement[], peer: string): Target {
+  const [ours = [], theirs = []] = ['edgecrawl', peer].map(
+    (name) => measurements.find(({ crawler, median }) => crawler === name && median)?.runs,
+  );
+  const leads = ours.flatMap((run, turn) => ratio(run.pagesPerSecond, theirs[turn]?.pagesPerSecond) ?? []);
+  const least = leads.length > 0 ? Math.min(...leads) : undefined;
+  return target(`ahead of ${peer} in each run`, least, { least: 1, unit: ' x at the least' });
 }
 
 /** One socket more is allowed, since some crawlers fetch robots.txt with a client of its own. */
@@ -18,7 +27,7 @@ function overLimit({ concurrency }: Job, { crawler, runs }: Measurement): string
     : [];
 }
 
-export function raceReport(job: Job, measurements: Measurement[], lead: number): Report {
+export function raceReport(job: Job, measurements: Measurement[], targets: Target[]): Report {
   const rows = measurements.flatMap(({ crawler, version, median, runs }) => {
     if (!median) return [];
     const rates = runs.map((run) => run.pagesPerSecond);
@@ -35,14 +44,9 @@ export function raceReport(job: Job, measurements: Measurement[], lead: number):
     return [row];
   });
   const heading = ['Crawler', 'Pages/s', 'Range', 'Ours / theirs', 'Seconds', 'Pages', 'Requests', 'Sockets a host'];
-  const found = leadOver(measurements, 'scrapy', 'crawlee');
-  const overFiltered = leadOver(measurements, 'scrapy-filtered', 'crawlee-filtered');
   return {
     table: [heading, ...rows],
-    targets: [
-      target(`${lead} x the faster of Scrapy and Crawlee`, found, { least: lead, unit: ' x' }),
-      target('the aim of passing both with hand-written link filters', overFiltered, { least: 1, unit: ' x' }),
-    ],
+    targets,
     measurements,
     caveats: measurements.flatMap((measurement) => overLimit(job, measurement)),
   };

@@ -1,6 +1,6 @@
 import type { Job } from '../crawlers/crawler.ts';
 import { type Measurement, measure, medianFor, type Run } from '../measure.ts';
-import { figure, ratio } from '../report.ts';
+import { figure, ratio, type Target, target } from '../report.ts';
 import { hostsJob } from './hosts.ts';
 import { manualJob } from './manual.ts';
 import type { Workload } from './workload.ts';
@@ -23,6 +23,11 @@ function rowsFor(job: Job, measurements: Measurement[]): string[][] {
   });
 }
 
+function timeTarget(job: Job, measurements: Measurement[]): Target {
+  const [off, on] = [job, withSearch(job)].map(({ name }) => medianFor(measurements, 'edgecrawl', name)?.seconds);
+  return target(`${job.name}: at most 1.8 x the time`, ratio(on, off), { most: 1.8, unit: ' x' });
+}
+
 export const search: Workload = {
   name: 'search',
   summary: 'the crawls of hosts and manual, with search off and on',
@@ -32,7 +37,7 @@ export const search: Workload = {
     const measurements = await measure(offAndOn, settings, ['edgecrawl']);
     return {
       table: [['Figure', 'Search off', 'Search on', 'On / off'], ...jobs.flatMap((job) => rowsFor(job, measurements))],
-      targets: [],
+      targets: jobs.map((job) => timeTarget(job, measurements)),
       measurements,
     };
   },

@@ -35,9 +35,16 @@ async function crawl(dir: string, job: Job, sites: Sites, folder: string): Promi
     await within(CHECK_LIMIT_SECONDS, 'checking', checkResults(server.client, crawlOf, sites, job.search === true));
     return timed;
   });
+  if (!job.billsTwoRounds) return outcome;
+  const [id = ''] = ids;
   // A server fires its cron as it starts, which is sooner than waiting for the minute.
-  if (job.billsCron) outcome.usage = await withServer(options, ({ client }) => settledUsage(client, ids[0] ?? ''));
-  return outcome;
+  const bill = (): Promise<Crawl['usage']> => withServer(options, ({ client }) => settledUsage(client, id));
+  const usage = await bill();
+  await withServer(options, async ({ client }) => {
+    await client.recrawl(id);
+    await within(job.limitSeconds, 'the second round', completion(client, ids));
+  });
+  return { ...outcome, usage, usageOfTwo: await bill() };
 }
 
 async function begin(
@@ -55,7 +62,7 @@ async function time({ client, meter }: Server, job: Job, sites: Sites): Promise<
   const startedAt = job.distanceMs === undefined ? undefined : Date.now();
   const seedLists = job.crawlPerHost ? sites.seeds.map((seed) => [seed]) : [sites.seeds];
   const ids = await Promise.all(seedLists.map((seeds) => begin(client, job, seeds, sites.pageCount)));
-  const crawls = await completion(client, ids, sites);
+  const crawls = await completion(client, ids, sites.allServed);
   return {
     ids,
     startedAt,
@@ -67,10 +74,10 @@ async function time({ client, meter }: Server, job: Job, sites: Sites): Promise<
 }
 
 /** Asking takes time from the crawls, so it is rare until the last page is served. Ends if the server stops. */
-async function completion(client: Client, ids: string[], sites: Sites): Promise<Crawl[]> {
+async function completion(client: Client, ids: string[], allServed?: Promise<unknown>): Promise<Crawl[]> {
   const only = ids.length === 1 ? ids[0] : undefined;
   for (;;) {
-    await Promise.race([sleep(1000), sites.allServed]);
+    await Promise.race([sleep(1000), allServed ?? sleep(1000)]);
     const crawls = only
       ? [await client.getCrawl(only)]
       : await Array.fromAsync(client.crawls({ limit: CRAWLS_A_LIST }));
