@@ -21,9 +21,17 @@ const MARKDOWN = `# ${MARKUP}
 
 ${'*'.repeat(8000)}deep${'*'.repeat(8000)}
 `;
+const CELLS = `${'|a'.repeat(250)}\n${'|-'.repeat(250)}\n${'b\n'.repeat(250)}\n`.repeat(120);
 let site: Site;
 let id: string;
 const pageView = (path: string) => `crawls/${id}/page?${new URLSearchParams({ url: site.url(path) })}`;
+/** The Worker tidies a Markdown file as it reads it. The dashboard must not rely on that. */
+async function articleOf(markdown: string) {
+  const tab = await dashboard.open('');
+  await tab.route(/\/content\?/, (route) => route.fulfill({ contentType: 'text/markdown', body: markdown }));
+  await tab.goto(`${dashboard.app.url}/#/${pageView('/notes.md')}`);
+  return tab.getByRole('article');
+}
 const asMarkdown = (body: string) => ({ headers: { 'content-type': 'text/markdown' }, body });
 
 beforeAll(async () => {
@@ -36,7 +44,7 @@ beforeAll(async () => {
       '/robots.txt': `User-agent: *\nDisallow: /no${LONG}`,
       '/notes.md': asMarkdown(MARKDOWN),
       '/huge.md': asMarkdown('A paragraph of *words*.\n\n'.repeat(40_000)),
-      '/cells.md': asMarkdown(`${'|a'.repeat(250)}\n${'|-'.repeat(250)}\n${'b\n'.repeat(250)}\n`.repeat(120)),
+      '/cells.md': asMarkdown(CELLS),
       '*': html,
     },
     { hostname: `${'w'.repeat(60)}.${'w'.repeat(60)}.test` },
@@ -60,7 +68,7 @@ test('a URL shows its letters, but nothing that would reorder it', async () => {
 });
 
 test('Markdown makes no HTML, loads no images, and links only to the web', async () => {
-  const article = (await dashboard.open(pageView('/notes.md'))).getByRole('article');
+  const article = await articleOf(MARKDOWN);
   await shows(article, `${MARKUP} <iframe`);
   await shows(article, /script data relative view .* Image: pixel.*deep/);
   expect(await article.locator('img, script, iframe, [style]').count()).toBe(0);
@@ -75,7 +83,7 @@ test('a very long page is cut, and says so', async () => {
 });
 
 test('tables that would take millions of cells stay text', async () => {
-  const article = (await dashboard.open(pageView('/cells.md'))).getByRole('article');
+  const article = await articleOf(CELLS);
   await shows(article, '|a|a|a');
   expect(await article.locator('td').count()).toBe(0);
 });

@@ -1,10 +1,10 @@
 import { escapeText } from 'entities/escape';
-import MarkdownIt from 'markdown-it';
+import type { Token } from 'markdown-it';
 import { decodeText } from '../body/charset.ts';
 import { clip, tidy } from '../html/strings.ts';
+import { htmlOf, tokensWithin } from './markdown-tokens.ts';
 import { type DocumentReading, MAX_HTML_CHARS } from './reading.ts';
 
-/** Its tokens take some fifty times the memory of the source. */
 const MAX_SOURCE_CHARS = 1_000_000;
 const FRONT_MATTER = /^(?:---|\+\+\+)[ \t]*\n([\s\S]{0,10000}?)\n(?:---|\+\+\+|\.\.\.)[ \t]*(?:\n|$)/;
 const TITLE_FIELD = /^title[ \t]*[:=][ \t]*(["']?)(.+?)\1[ \t]*$/m;
@@ -13,10 +13,6 @@ const STATED_ID = /\{ ?#([^\s{}]{1,200}) ?\}$/;
 const MAX_TITLE_CHARS = 300;
 /** Of the tags around a token's content. */
 const MARKUP_CHARS = 10;
-
-type Token = ReturnType<InstanceType<typeof MarkdownIt>['parse']>[number];
-
-let parser: InstanceType<typeof MarkdownIt> | undefined;
 
 /** Drops the tokens that do not fit, and gives the room that is left. One long address may be referred to without end. */
 function keepWithin(tokens: Token[], room: number): number {
@@ -57,17 +53,17 @@ export function readMarkdown(bytes: Uint8Array, typeHeader: string | undefined):
   const [matter = '', fields = ''] = FRONT_MATTER.exec(text) ?? [];
   // A file may also begin with a rule.
   const start = /^[\w-]+[ \t]*[:=]/m.test(fields) ? matter.length : 0;
-  parser ??= new MarkdownIt({ html: true, linkify: true });
-  const tokens = parser.parse(text.slice(start), {});
+  const { tokens, chars } = tokensWithin(text.slice(start));
+  const read = start + chars < text.length ? start + chars : MAX_SOURCE_CHARS;
   takeStatedIds(tokens);
   const title = tidy((start > 0 && TITLE_FIELD.exec(fields)?.[2]) || (headingOf(tokens) ?? null), MAX_TITLE_CHARS);
   const fits = keepWithin(tokens, MAX_HTML_CHARS) >= 0;
   const head = title ? `<title>${escapeText(title)}</title>` : '';
-  const html = `<!doctype html>${head}<body>${parser.renderer.render(tokens, parser.options, {})}`;
+  const html = `<!doctype html>${head}<body>${htmlOf(tokens)}`;
   if (!fits || html.length > MAX_HTML_CHARS)
     return { html: clip(html, MAX_HTML_CHARS), cut: `Only its first ${MAX_HTML_CHARS} characters of HTML were read.` };
   return {
     html,
-    cut: whole.length > MAX_SOURCE_CHARS ? `Only its first ${MAX_SOURCE_CHARS} characters were read.` : undefined,
+    cut: whole.length > read ? `Only its first ${read} characters were read.` : undefined,
   };
 }
