@@ -63,7 +63,7 @@ test('one command takes a new account to a working crawler, and a second upgrade
   expect(second.status, second.stderr).toBe(0);
   expect(second.stdout).toContain('It keeps the token that it had.');
   expect(second.stdout).not.toContain(token);
-  expect([account.secretWrites, account.databases.length, account.queues.length]).toEqual([1, 2, 6]);
+  expect([account.secretWrites, account.databases.length, account.queues.length]).toEqual([1, 2, 7]);
   expect((await client.getCrawl(id)).counts.fetched).toBe(2);
 });
 

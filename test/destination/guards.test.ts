@@ -68,7 +68,7 @@ test('a hidden value leaves the stored one, and is no new secret', async () => {
     refusal('headers.New'),
   );
   for (const given of [{ destination }, { headers: options.headers }])
-    await expect(app.begin({ seeds: [site.url()], ...given })).rejects.toMatchObject(refusal('shown as hidden'));
+    await expect(app.begin({ seeds: [site.url()], ...given })).rejects.toMatchObject(refusal('how a secret is shown'));
   expect(other.requests).toEqual([]);
 });
 
