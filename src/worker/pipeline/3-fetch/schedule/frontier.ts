@@ -24,6 +24,10 @@ interface Lane {
   served: number;
   /** Best last, so that taking one is cheap. */
   tasks: Task[];
+  /** The best, with its level and place, since every lane is looked at before each request. */
+  head: Task | undefined;
+  level: number;
+  place: number;
 }
 
 export const ROBOTS_HOP_SHAPE = 'robots.txt';
@@ -40,6 +44,15 @@ function placeOf(task: Task): number {
   return place;
 }
 
+/** The level of an empty lane. */
+const NONE = 1000;
+
+function noteHead(lane: Lane): void {
+  lane.head = lane.tasks.at(-1);
+  lane.level = lane.head ? levelOf(lane.head.tier) : NONE;
+  lane.place = lane.head ? placeOf(lane.head) : 0;
+}
+
 /** The order in which one crawl's URLs on a host are requested. */
 export class Frontier {
   readonly #lanes = new Map<string, Lane>();
@@ -51,11 +64,12 @@ export class Frontier {
       tasks.filter(({ failures }) => !failures),
       (task) => task.shape,
     )) {
-      const lane = this.#lanes.get(shape) ?? { served: 0, tasks: [] };
+      const lane = this.#lanes.get(shape) ?? { served: 0, tasks: [], head: undefined, level: NONE, place: 0 };
       this.#lanes.set(shape, lane);
       lane.tasks = [...own.reverse(), ...lane.tasks].sort(
         (a, b) => levelOf(b.tier) - levelOf(a.tier) || placeOf(b) - placeOf(a),
       );
+      noteHead(lane);
     }
   }
 
@@ -65,6 +79,7 @@ export class Frontier {
     if (!lane || task.failures) this.add([task]);
     else if (lane.tasks.at(-1)?.doubt) lane.tasks.splice(-1, 0, task);
     else lane.tasks.push(task);
+    if (lane) noteHead(lane);
   }
 
   /** Moves a waiting task behind all that are untried, as a retry is. */
@@ -100,34 +115,37 @@ export class Frontier {
     const lane = this.#lanes.get(task.shape);
     const tasks = task.failures || !lane ? this.#retries : lane.tasks;
     tasks.splice(tasks.lastIndexOf(task), 1);
-    if (lane) lane.served++;
+    if (!lane) return;
+    lane.served++;
+    noteHead(lane);
   }
 
   takeAll(matches: (task: Task) => boolean): Task[] {
     const taken: Task[] = [];
     const keep = (task: Task): boolean => !matches(task) || !taken.push(task);
     this.#retries = this.#retries.filter(keep);
-    for (const lane of this.#lanes.values()) lane.tasks = lane.tasks.filter(keep);
+    for (const lane of this.#lanes.values()) {
+      lane.tasks = lane.tasks.filter(keep);
+      noteHead(lane);
+    }
     return taken;
   }
 
   #bestFresh(): Task | undefined {
-    let level = Number.POSITIVE_INFINITY;
+    let level = NONE;
     let leastServed = 0;
-    for (const { tasks, served } of this.#lanes.values()) {
-      const head = tasks.at(-1);
+    for (const lane of this.#lanes.values()) {
       // Only the page that looked signed out can show that a new sign-in has helped.
-      if (head?.doubt) return head;
-      if (!head || levelOf(head.tier) > level) continue;
-      leastServed = levelOf(head.tier) < level ? served : Math.min(leastServed, served);
-      level = levelOf(head.tier);
+      if (lane.head?.doubt) return lane.head;
+      if (lane.level > level) continue;
+      leastServed = lane.level < level ? lane.served : Math.min(leastServed, lane.served);
+      level = lane.level;
     }
-    let best: { task: Task; served: number } | undefined;
-    for (const { tasks, served } of this.#lanes.values()) {
-      const task = tasks.at(-1);
-      if (!task || levelOf(task.tier) > level || served > leastServed + LEAD) continue;
-      if (!best || (placeOf(task) - placeOf(best.task) || served - best.served) < 0) best = { task, served };
+    let best: Lane | undefined;
+    for (const lane of this.#lanes.values()) {
+      if (lane.level > level || lane.served > leastServed + LEAD) continue;
+      if (!best || (lane.place - best.place || lane.served - best.served) < 0) best = lane;
     }
-    return best?.task;
+    return best?.head;
   }
 }
