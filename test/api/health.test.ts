@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { healthSchema } from '../../src/core/crawl/resources.ts';
-import { startApp } from '../support/runtime.ts';
+import { startApp, until } from '../support/runtime.ts';
 
 const BINDINGS = ['DB', 'SEARCH', 'BODIES', 'HOSTS', 'READY', 'FETCHED', 'WEBHOOKS', 'DESTINATIONS'];
 
@@ -29,6 +29,6 @@ describe.concurrent('/healthz', () => {
       ok: false,
       checks: { DB: 'ok', BODIES: 'missing', SEARCH: 'failed', variables: 'failed' },
     });
-    await expect.poll(() => JSON.stringify(app.logs)).toContain('on fire');
+    await until(() => JSON.stringify(app.logs).includes('on fire'));
   });
 });
