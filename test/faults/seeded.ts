@@ -66,7 +66,8 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
       play(scenario, seed % WORLDS, { name, seed, rates: weather.rates }),
     ]);
     const struck = (await app.probe.report()).struck[name];
-    expect(struck).not.toEqual({});
+    // A cancel may come before the first fault.
+    if (faulty.at(-1).result.stopReason !== 'cancelled') expect(struck).not.toEqual({});
     expect(Object.keys(clean.at(-1).result.pages).length).toBeGreaterThan(25);
 
     const resets = (struck['object.evict'] ?? 0) + (struck['object.crash'] ?? 0);
