@@ -1,11 +1,13 @@
 // Joins rows to their stored bodies, a few megabytes at a time.
 
+import { isText } from '../../core/body/media-type.ts';
+import { isIndexable } from '../../core/crawl/indexable.ts';
 import type { StoredBody } from '../../core/crawl/messages.ts';
 import type { PartOf } from '../../core/crawl/readable.ts';
 import { readableOf } from '../../core/crawl/readable.ts';
 import { slicesOf } from '../../core/crawl/slices.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
-import { urlOf } from '../../core/crawl/url-records.ts';
+import { readableIn, urlOf } from '../../core/crawl/url-records.ts';
 import type { Usage } from '../../core/crawl/usage.ts';
 import type { Frames } from './bodies.ts';
 import { decompressSized, readFrames } from './bodies.ts';
@@ -36,6 +38,10 @@ export class LostBodyError extends Error {
     this.pack = pack;
   }
 }
+
+/** What reading the row for an index takes of the memory allowance. */
+export const bytesToIndex = (row: UrlRecord | undefined): number =>
+  (row && isIndexable(row.page) && readableIn(row, isText)?.bytes) || 0;
 
 export interface RowWithBody {
   row: UrlRecord;

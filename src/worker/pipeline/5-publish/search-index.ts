@@ -1,13 +1,12 @@
 // Keeps the search index true to the stored pages, from a queue of its own. A round is not complete until it is.
 
-import { isText } from '../../../core/body/media-type.ts';
 import type { Report } from '../../../core/crawl/commands.ts';
 import { messageOf } from '../../../core/crawl/errors.ts';
 import { isIndexable } from '../../../core/crawl/indexable.ts';
 import type { CrawlRecord } from '../../../core/crawl/records.ts';
 import { slicesOf, sum } from '../../../core/crawl/slices.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
-import { readableIn, storedPageOf, urlOf } from '../../../core/crawl/url-records.ts';
+import { storedPageOf, urlOf } from '../../../core/crawl/url-records.ts';
 import { noUsage } from '../../../core/crawl/usage.ts';
 import { mainContent } from '../../../core/extract/main-content.ts';
 import { isIndexBehind } from '../../lifecycle/status.ts';
@@ -23,15 +22,13 @@ import { send } from '../../store/queues.ts';
 import type { Document } from '../../store/search.ts';
 import { purgeDocuments, saveDocuments } from '../../store/search.ts';
 import { readUrls } from '../../store/urls.ts';
-import { LostBodyError, withBodies } from '../../store/with-bodies.ts';
+import { bytesToIndex, LostBodyError, withBodies } from '../../store/with-bodies.ts';
 
 const PAGES_A_SLICE = 300;
 const DOCUMENTS_A_PURGE = 500;
 const PURGES_AN_INVOCATION = 20;
 /** The document, its key, and its entries in the full-text tables. */
 const ROWS_A_DOCUMENT = 4;
-
-const bytesToRead = (row: UrlRecord): number => (isIndexable(row.page) && readableIn(row, isText)?.bytes) || 0;
 
 /** With no title and no text, it takes the page out of the index. */
 function documentOf({ options }: CrawlRecord, row: UrlRecord, body: Uint8Array | null): Document {
@@ -56,7 +53,7 @@ async function indexSlice(context: Context, crawl: CrawlRecord, maxBytes: number
   const [slice = []] = slicesOf(
     tasks.map(({ key }) => byKey.get(key)),
     maxBytes,
-    (row) => (row ? bytesToRead(row) : 0),
+    bytesToIndex,
   );
   // A page whose body is lost keeps its text until it is fetched again.
   const rows = [...new Set(slice)].filter(
@@ -68,13 +65,13 @@ async function indexSlice(context: Context, crawl: CrawlRecord, maxBytes: number
   const documents = rows.filter(({ page }) => !isIndexable(page)).map((row) => documentOf(crawl, row, null));
   const toRead = rows.filter(({ page }) => isIndexable(page));
   const source = { db, bucket: context.env.BODIES, crawl: id, wants: () => !isFull, usage };
-  await withRoom(sum(rows.map(bytesToRead)), async () => {
+  await withRoom(sum(rows.map(bytesToIndex)), async () => {
     for await (const { row, body } of withBodies(source, toRead)) documents.push(documentOf(dated ?? crawl, row, body));
     await saveDocuments(search, id, (dated ?? crawl).version, documents);
   });
   usage.rowsWritten = documents.length * ROWS_A_DOCUMENT;
   const through = tasks.length > 0 ? index.done + slice.length : index.queued;
-  return { type: 'indexed', through, leftOut: isFull ? rows.filter(bytesToRead).length : 0, usage };
+  return { type: 'indexed', through, leftOut: isFull ? rows.filter(bytesToIndex).length : 0, usage };
 }
 
 /** Answers whether any is left. */

@@ -1,6 +1,5 @@
 // Makes an engine hold what some pages' rows now say, whatever it held of them before.
 
-import { isText } from '../../../../core/body/media-type.ts';
 import { targetOf } from '../../../../core/crawl/destination.ts';
 import { isIndexable } from '../../../../core/crawl/indexable.ts';
 import type { LedgerEntry } from '../../../../core/crawl/ledger.ts';
@@ -9,7 +8,7 @@ import type { Destination } from '../../../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../../../core/crawl/records.ts';
 import { slicesOf, sum } from '../../../../core/crawl/slices.ts';
 import type { UrlId, UrlRecord } from '../../../../core/crawl/url-records.ts';
-import { readableIn, urlOf } from '../../../../core/crawl/url-records.ts';
+import { urlOf } from '../../../../core/crawl/url-records.ts';
 import type { PageDocuments } from '../../../../core/export/documents.ts';
 import { documentsOf, idPrefixOf } from '../../../../core/export/documents.ts';
 import { withRoom } from '../../../platform/allowance.ts';
@@ -17,7 +16,7 @@ import type { Context } from '../../../store/context.ts';
 import { databaseOf } from '../../../store/databases.ts';
 import { readEntries } from '../../../store/ledger.ts';
 import { readUrls } from '../../../store/urls.ts';
-import { withBodies } from '../../../store/with-bodies.ts';
+import { bytesToIndex, withBodies } from '../../../store/with-bodies.ts';
 import { PAGES_A_TURN } from './agenda.ts';
 import type { Engine, Refusals } from './engine.ts';
 import { putAll, removeAll } from './engine.ts';
@@ -43,9 +42,6 @@ interface Page extends PageDocuments {
   isLost?: boolean;
 }
 
-const bytesToRead = (row: UrlRecord | undefined): number =>
-  (row && isIndexable(row.page) && readableIn(row, isText)?.bytes) || 0;
-
 async function withDocuments(
   { context, crawl, destination }: Writer,
   ids: UrlId[],
@@ -58,7 +54,7 @@ async function withDocuments(
   );
   const toRead = rows.filter(({ key, page }) => pages.has(key) && isIndexable(page));
   const source = { db, bucket: context.env.BODIES, crawl: crawl.id, wants: () => true };
-  await withRoom(sum(toRead.map(bytesToRead)), async () => {
+  await withRoom(sum(toRead.map(bytesToIndex)), async () => {
     for await (const { row, body } of withBodies(source, toRead)) {
       // It may have been read again meanwhile.
       if (!isIndexable(row.page)) continue;
@@ -103,7 +99,7 @@ export async function writePages(
 
   const rows = await readUrls(databaseOf(context, crawl), crawl.id, distinct(few));
   const byKey = new Map(rows.map((row) => [row.key, row]));
-  const [slice = []] = slicesOf(few, BODY_BYTES_A_TURN, (item) => (item ? bytesToRead(byKey.get(item.key)) : 0));
+  const [slice = []] = slicesOf(few, BODY_BYTES_A_TURN, (item) => (item ? bytesToIndex(byKey.get(item.key)) : 0));
   const pages = await withDocuments(writer, distinct(slice), rows);
   const { lost = [], ready = [] } = Object.groupBy(pages, ({ isLost }) => (isLost ? 'lost' : 'ready'));
 
