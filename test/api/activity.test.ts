@@ -37,6 +37,36 @@ test('hosts say why they wait, and a crawl that records nothing shows as stalled
   expect((await read(id)).stalledSince).toBeNull();
 });
 
+test('a host that fails after many pages comes first among over 100 at work', async () => {
+  const paths = ['/1', '/2', '/3', '/busy'];
+  const failing = app.site(
+    {
+      '/robots.txt': '',
+      '/': page('home', ...paths),
+      '/busy': { status: 429, headers: { 'retry-after': '600' } },
+      '*': ({ path }) => page(path),
+    },
+    { hostname: 'zz.test' },
+  );
+  const { id } = await app.begin({ seeds: [failing.url()], sitemaps: false });
+  await until(async () => {
+    const [host] = await app.client.hosts(id);
+    return host?.status === 'blocked' && host.fetched > 0;
+  });
+  const slow = Array.from({ length: 101 }, () => app.site({ '/robots.txt': 'User-agent: *\nCrawl-delay: 200' }));
+  await app.client.addSeeds(
+    id,
+    slow.map((site) => site.url()),
+  );
+  await until(() => slow.every((site) => site.hits('/robots.txt') > 0));
+  for (const limit of [5, 100]) {
+    const hosts = await app.client.hosts(id, { limit });
+    expect(hosts).toHaveLength(limit);
+    expect(hosts[0]).toMatchObject({ hostname: 'zz.test', status: 'blocked' });
+  }
+  await app.client.cancel(id);
+});
+
 test('dead letters are listed', async () => {
   const site = app.site({ '/': page('home') });
   const plan = { name: 'deaf', rates: { 'host.before': 1 }, only: ['deliver'] };

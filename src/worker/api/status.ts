@@ -46,7 +46,7 @@ export function addStatusRoutes(app: App): void {
   route(
     app,
     {
-      ...get('crawls/{id}/hosts', "List a crawl's hosts, those at work first, and why each is waiting"),
+      ...get('crawls/{id}/hosts', "List a crawl's hosts, failing ones first, and why each is waiting"),
       query: z.strictObject({ limit: limitSchema(25, 100) }),
       answer: z.object({ hosts: z.array(crawlHostSchema) }),
     },

@@ -15,6 +15,11 @@ import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
 import { isoOf, timeOf } from './times.ts';
 
+/** A short list is picked from this many, since only a call to a host's object tells whether it fails. */
+const LEAST_HOSTS_ASKED = 25;
+
+const isFailing = ({ retrying, status }: CrawlHost): boolean => retrying || status === 'blocked';
+
 function whyWaiting(crawl: CrawlRecord, { lookup }: SiteRecord): string {
   if (crawl.status === 'paused') return 'The crawl is paused.';
   return lookup ? 'Its name has not been resolved yet.' : 'It is waiting for budget, or for another host to finish.';
@@ -54,9 +59,9 @@ export async function readHistory(caller: Caller, id: string): Promise<Reading[]
 
 export async function listCrawlHosts(caller: Caller, id: string, limit: number): Promise<CrawlHost[]> {
   const crawl = await crawlFor(caller, id);
-  const sites = await readBusiestSites(databaseOf(caller.context, crawl), id, limit);
+  const sites = await readBusiestSites(databaseOf(caller.context, crawl), id, Math.max(limit, LEAST_HOSTS_ASKED));
   const hosts = await Promise.all(sites.map((site) => hostOf(caller.context, crawl, site)));
-  return hosts.sort((a, b) => Number(b.retrying) - Number(a.retrying));
+  return hosts.sort((a, b) => Number(isFailing(b)) - Number(isFailing(a))).slice(0, limit);
 }
 
 export async function listDeadLetters(caller: Caller, id: string): Promise<DeadLetter[]> {

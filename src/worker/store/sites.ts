@@ -4,7 +4,7 @@ import { summarize } from '../../core/crawl/site-records.ts';
 import { SITEMAP_SHAPE } from '../../core/crawl/url-records.ts';
 import { type Database, forEachOf, type Statement, statement } from './database.ts';
 
-const ACTIVE_SITES_COMPARED = 1000;
+const ACTIVE_SITES_COMPARED = 10_000;
 
 async function read(db: Database, statements: Statement | Statement[]): Promise<SiteRecord[]> {
   return (await db.rows<{ record: string }>(statements)).map(({ record }) => JSON.parse(record) as SiteRecord);
@@ -28,12 +28,12 @@ export function readFirstSites(db: Database, crawl: string, limit: number): Prom
   return read(db, statement('SELECT record FROM sites WHERE crawl = ? ORDER BY site LIMIT ?', crawl, limit));
 }
 
-/** Those at work first, then those that wait, then the rest. It reads at most three times `limit` rows. */
+/** Those at work first, then those that wait, then the rest. */
 export async function readBusiestSites(db: Database, crawl: string, limit: number): Promise<SiteRecord[]> {
-  // A host that fails reports nothing while it retries, so those with the fewest results must not be left out.
+  // Only its object knows that a host fails. It reports nothing while it retries, so the longest silent are taken.
   const active = `SELECT record
     FROM (SELECT record FROM sites INDEXED BY sites_active WHERE crawl = ? AND leased > 0 LIMIT ${ACTIVE_SITES_COMPARED})
-    ORDER BY (SELECT total(value->>'fetched') FROM json_each(record, '$.shapes')) LIMIT ?`;
+    ORDER BY record->>'savedAt' LIMIT ?`;
   const groups = await Promise.all([
     read(db, statement(active, crawl, limit)),
     readIdleSitesWithWork(db, crawl, limit),
@@ -88,6 +88,7 @@ export function saveSites(
 ): { statements: Statement[]; rows: number } {
   const [whole, active]: [unknown[], unknown[]] = [[], []];
   let rows = sites.length;
+  const savedAt = Date.now();
   for (const site of sites) {
     const { waiting, leased, tier, leastSpent } = summarize(site);
     const isStillActive = leased > 0 && wasActive.has(site.site);
@@ -97,7 +98,7 @@ export function saveSites(
       leased,
       tier,
       leastSpent,
-      { ...site, queued: waiting + leased },
+      { ...site, queued: waiting + leased, savedAt },
     ]);
     if (!isStillActive && waiting + leased > 0) rows++;
   }
