@@ -2,8 +2,9 @@
 import { mkdtemp, rm, utimes, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Webhook } from 'standardwebhooks';
 import { expect, onTestFinished, test } from 'vitest';
-import { page } from '../support/runtime.ts';
+import { page, until } from '../support/runtime.ts';
 import { button, doubleClick, link, setUpDashboard, shows, status } from './browser.ts';
 
 const dashboard = setUpDashboard();
@@ -96,4 +97,40 @@ test('a file that was corrected on disk is said to have changed, and is taken wh
   await tab.locator('[type=file]').setInputFiles(path);
   await button(tab, 'Start the crawl').click();
   await shows(tab.locator('h1'), site.hostname);
+});
+
+test('a webhook is set, moved with its hidden secret, and removed', async () => {
+  const { app } = dashboard;
+  const secret = `whsec_${btoa('a key of twenty-four bytes')}`;
+  const hook = app.site(() => ({ status: 204 }));
+  const signedAt = async (path: string) => {
+    const { body, headers } = await until(() => hook.requests.find((visit) => visit.path === path));
+    return new Webhook(secret).verify(body, headers).data.crawl;
+  };
+  const tab = await dashboard.open('new');
+  const [address, key] = [tab.getByLabel('Post events to'), tab.getByLabel('Signing secret')];
+  const saveWith = async (url: string) => {
+    await address.fill(url);
+    await button(tab, 'Save').click();
+    await tab.getByText('Saved.').waitFor();
+  };
+  await tab.getByLabel('URLs').fill(app.site({ '/': page('home') }).url());
+  await tab.getByLabel('Delay').fill('0');
+  await tab.locator('summary h2', { hasText: 'Webhook' }).click();
+  await address.fill(hook.url('/first'));
+  await key.fill('no key');
+  await button(tab, 'Start the crawl').click();
+  await shows(tab.getByRole('alert'), 'Signing secret: must be whsec_');
+  await key.fill(secret);
+  await button(tab, 'Start the crawl').click();
+  const id = await signedAt('/first');
+
+  await link(tab, 'Settings').click();
+  expect([await key.inputValue(), await key.getAttribute('placeholder')]).toEqual(['', 'Unchanged']);
+  await saveWith(hook.url('/second'));
+  await app.completed(id);
+  await app.client.recrawl(id);
+  expect(await signedAt('/second')).toBe(id);
+  await saveWith('');
+  expect((await app.client.getCrawl(id)).options.webhook).toBeNull();
 });

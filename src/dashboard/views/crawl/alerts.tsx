@@ -22,7 +22,7 @@ export function Alerts({ crawl: { id, alerts } }: { crawl: Crawl }): VNode {
       {kinds.map((kind) => {
         const own = alerts.filter(({ type }) => type === kind);
         const actions = new Map(own.flatMap((alert) => alert.actions).map((action) => [action.label, action]));
-        const hasForm = mayEdit && (kind === 'wall' || kind === 'destination');
+        const hasForm = mayEdit && kind !== 'left-out';
         return (
           <Notice key={kind} tone={KINDS[kind].tone}>
             <b>{KINDS[kind].title}.</b> {own.map(({ note }) => note).join(' ')}{' '}

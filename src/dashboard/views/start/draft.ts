@@ -47,6 +47,9 @@ export const EMPTY_DRAFT = {
   index: '',
   unit: 'page' as Destination['unit'],
   engineHeaders: [] as SecretPair[],
+  webhookUrl: '',
+  webhookSecret: '',
+  hasStoredWebhook: false,
 };
 export type Draft = typeof EMPTY_DRAFT;
 
@@ -112,6 +115,11 @@ function destinationOf({ engine, engineUrl, index, unit, engineHeaders }: Draft)
   return engine ? { type: engine, url: engineUrl.trim(), index: index.trim(), unit, headers } : null;
 }
 
+function webhookOf({ webhookUrl, webhookSecret }: Draft): PatchRequest['webhook'] {
+  const url = webhookUrl.trim();
+  return url ? { url, secret: webhookSecret.trim() || HIDDEN } : null;
+}
+
 function optionsOf(draft: Draft): PatchRequest {
   const loginUrl = draft.loginUrl.trim();
   return {
@@ -132,11 +140,12 @@ function optionsOf(draft: Draft): PatchRequest {
     metaRobots: draft.metaRobots,
     ...readingOf(draft),
     destination: destinationOf(draft),
+    webhook: webhookOf(draft),
   };
 }
 
 export function draftOf(options: Options): Draft {
-  const { login, preset, content, destination } = options;
+  const { login, preset, content, destination, webhook } = options;
   return {
     ...EMPTY_DRAFT,
     name: options.name ?? '',
@@ -165,6 +174,8 @@ export function draftOf(options: Options): Draft {
       unit: destination.unit,
       engineHeaders: pairsOf(destination.headers),
     }),
+    webhookUrl: webhook?.url ?? '',
+    hasStoredWebhook: webhook !== null,
   };
 }
 

@@ -179,6 +179,37 @@ function Destination(form: DraftProps): VNode {
   );
 }
 
+function Webhook(form: DraftProps): VNode {
+  const { webhookUrl, webhookSecret, hasStoredWebhook } = form.draft;
+  return (
+    <FoldedCard
+      title="Webhook"
+      hint="Tells a server of yours when pages change, and when a round ends."
+      isInUse={isSet(form.draft, 'webhookUrl')}
+    >
+      <div class="fields">
+        <Input
+          {...form}
+          name="webhookUrl"
+          label="Post events to"
+          hint="Leave it empty for no webhook."
+          placeholder="https://example.com/hook"
+          required={webhookSecret !== ''}
+        />
+        <Input
+          {...form}
+          kind="secret"
+          name="webhookSecret"
+          label="Signing secret"
+          hint="whsec_ and a key, such as from openssl rand -base64 24. It is never shown again."
+          placeholder={hasStoredWebhook ? 'Unchanged' : 'whsec_…'}
+          required={webhookUrl.trim() !== '' && !hasStoredWebhook}
+        />
+      </div>
+    </FoldedCard>
+  );
+}
+
 export function FoldedFields({ preview, ...form }: DraftProps & { preview?: ComponentChildren }): VNode {
   return (
     <>
@@ -187,6 +218,7 @@ export function FoldedFields({ preview, ...form }: DraftProps & { preview?: Comp
       <Application {...form} />
       <Reading {...form}>{preview}</Reading>
       <Destination {...form} />
+      <Webhook {...form} />
     </>
   );
 }

@@ -24,20 +24,26 @@ export const binding = ({ draft, onChange }: DraftProps, name: TextName) => ({
     onChange({ ...draft, [name]: currentTarget.value }),
 });
 
-/** `amount` takes any number that is not negative. */
-export function Input({ kind = 'text', ...props }: InputProps & { kind?: 'text' | 'lines' | 'amount' }): VNode {
+const KINDS = {
+  text: { type: 'text' },
+  secret: { type: 'password', autocomplete: 'new-password' },
+  /** Any number that is not negative. */
+  amount: { type: 'number', min: 0, step: 'any' },
+  count: { type: 'number', min: 0 },
+} as const;
+
+export function Input({ kind = 'text', ...props }: InputProps & { kind?: keyof typeof KINDS | 'lines' }): VNode {
   const { name, label, hint, placeholder, required } = props;
   const shared = { ...binding(props, name), placeholder, required, spellcheck: false, autocapitalize: 'off' } as const;
   return (
     <Field label={label} hint={hint}>
-      {(control) => {
-        if (kind === 'lines')
-          return (
-            <textarea {...control} {...shared} rows={Math.min(12, Math.max(2, shared.value.split('\n').length))} />
-          );
-        if (kind === 'amount') return <input {...control} {...shared} type="number" min={0} step="any" />;
-        return <input {...control} {...shared} type="text" />;
-      }}
+      {(control) =>
+        kind === 'lines' ? (
+          <textarea {...control} {...shared} rows={Math.min(12, Math.max(2, shared.value.split('\n').length))} />
+        ) : (
+          <input {...control} {...shared} {...KINDS[kind]} />
+        )
+      }
     </Field>
   );
 }

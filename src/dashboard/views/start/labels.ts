@@ -41,6 +41,9 @@ const LABELS: Record<string, Label> = {
   'destination.url': { label: 'Destination, its address' },
   'destination.index': { label: 'Index name' },
   'destination.headers': { label: 'Destination headers' },
+  webhook: { label: 'Webhook' },
+  'webhook.url': { label: 'Post events to' },
+  'webhook.secret': { label: 'Signing secret' },
   url: { label: 'Stored page' },
   crawls: { label: 'Only these crawls' },
 };
