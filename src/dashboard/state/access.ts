@@ -5,7 +5,7 @@ import type { Principal } from '../../client/index.ts';
 
 export const Access = createContext<Principal | undefined>(undefined);
 
-export interface Rights {
+interface Rights {
   /** Any crawl that it can see. */
   mayEdit: boolean;
   mayStart: boolean;

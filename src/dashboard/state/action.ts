@@ -1,6 +1,6 @@
 import { useRef, useState } from 'preact/hooks';
 
-export interface Action {
+interface Action {
   isBusy: boolean;
   error: Error | undefined;
   /** Does nothing while earlier work is under way. Answers whether the work was done. */

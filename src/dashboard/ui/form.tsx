@@ -74,3 +74,22 @@ export function QueryInput({ name, label, value = '' }: { name: string; label: s
     />
   );
 }
+
+interface QueryFormProps {
+  label: string;
+  value: string | undefined;
+  verb: string;
+  onAsk(text: string | undefined): void;
+}
+
+/** One box and its button. */
+export function QueryForm({ label, value, verb, onAsk }: QueryFormProps): VNode {
+  return (
+    <Form class="toolbar" onSubmit={({ text }) => onAsk(text?.trim())}>
+      <QueryInput name="text" label={label} value={value} />
+      <button type="submit" class="button primary">
+        {verb}
+      </button>
+    </Form>
+  );
+}

@@ -1,34 +1,21 @@
 import type { VNode } from 'preact';
-import type { CrawlHit } from '../../client/index.ts';
 import { useQuery } from '../state/query.ts';
 import { address, crawlAddress, go, type Parameters, useTitle } from '../state/route.ts';
 import { api } from '../state/session.ts';
-import { Form, QueryInput } from '../ui/form.tsx';
-import { Pager } from '../ui/pager.tsx';
+import { QueryForm } from '../ui/form.tsx';
 import { Card } from '../ui/parts.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
-import { HITS_SHOWN, Hit } from './crawl/search.tsx';
 import { useCrawlNames } from './crawl-names.ts';
+import { Hits, rangeFrom } from './hits.tsx';
 
-function Hits({ hits, q }: { hits: CrawlHit[]; q: string }): VNode {
-  const nameById = useCrawlNames(hits.map(({ crawl }) => crawl));
-  return (
-    <ol class="hits">
-      {hits.map((hit) => (
-        <li key={hit.crawl + hit.url}>
-          <Hit id={hit.crawl} hit={hit} />
-          <p class="muted small">
-            In <a href={crawlAddress(hit.crawl, 'search', { q })}>{nameById(hit.crawl)}</a>
-          </p>
-        </li>
-      ))}
-    </ol>
+function Results({ q, from }: { q: string; from: string | undefined }): VNode {
+  const hits = useQuery(`${from} ${q}`, () => api().searchAll(q, rangeFrom(from)));
+  const nameById = useCrawlNames(hits.data?.map(({ crawl }) => crawl) ?? []);
+  const source = (crawl: string): VNode => (
+    <p class="muted small">
+      In <a href={crawlAddress(crawl, 'search', { q })}>{nameById(crawl)}</a>
+    </p>
   );
-}
-
-function Results({ q, cursor }: { q: string; cursor: string | undefined }): VNode {
-  const offset = Number(cursor) || 0;
-  const hits = useQuery(`${offset} ${q}`, () => api().searchAll(q, { offset, limit: HITS_SHOWN + 1 }));
   return (
     <Loaded query={hits}>
       {(found) => (
@@ -38,12 +25,7 @@ function Results({ q, cursor }: { q: string; cursor: string | undefined }): VNod
               Every word must occur in a page, and its crawl must have search turned on.
             </Empty>
           )}
-          <Hits hits={found.slice(0, HITS_SHOWN)} q={q} />
-          <Pager
-            cursor={cursor}
-            next={found.length > HITS_SHOWN ? String(offset + HITS_SHOWN) : null}
-            addressOf={(from) => address('search', { q, from })}
-          />
+          <Hits found={found} from={from} addressOf={(from) => address('search', { q, from })} under={source} />
         </>
       )}
     </Loaded>
@@ -59,13 +41,8 @@ export function SearchAll({ query: { q, from } }: { query: Parameters }): VNode 
         title="All crawls"
         hint="Those that have search turned on. Put words in double quotes to find them together."
       >
-        <Form class="toolbar" onSubmit={(values) => go(address('search', { q: values.q?.trim() }))}>
-          <QueryInput name="q" label="Words to find" value={q} />
-          <button type="submit" class="button primary">
-            Search
-          </button>
-        </Form>
-        {q && <Results q={q} cursor={from} />}
+        <QueryForm label="Words to find" value={q} verb="Search" onAsk={(q) => go(address('search', { q }))} />
+        {q && <Results q={q} from={from} />}
       </Card>
     </div>
   );

@@ -13,6 +13,7 @@ import { Empty, Loaded, Notice, Refusal } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { useCrawlNames } from './crawl-names.ts';
 import { linesOf } from './start/draft.ts';
+import { binding } from './start/inputs.tsx';
 import { inFormWords } from './start/labels.ts';
 
 const ACCESS: Record<Token['access'], string> = { read: 'Read only', write: 'Read and change' };
@@ -43,11 +44,7 @@ function TokenForm({ onMade }: { onMade(): void }): VNode {
   const [made, setMade] = useState<NewToken[]>([]);
   const { run, isBusy, error } = useAction();
   useUnsaved(draft.name !== '' || draft.crawls !== '');
-  const bind = (name: keyof typeof BLANK) => ({
-    value: draft[name],
-    onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
-      setDraft({ ...draft, [name]: currentTarget.value }),
-  });
+  const form = { draft, onChange: (next: typeof BLANK) => setDraft(next) };
 
   async function make(): Promise<void> {
     const crawls = linesOf(draft.crawls);
@@ -63,11 +60,11 @@ function TokenForm({ onMade }: { onMade(): void }): VNode {
         <Card title="Make a token" hint="For a colleague, a script or an agent. It signs in here too.">
           <div class="fields">
             <Field label="Name" hint="Whose it is.">
-              {(control) => <input {...control} {...bind('name')} type="text" required maxLength={100} />}
+              {(control) => <input {...control} {...binding(form, 'name')} type="text" required maxLength={100} />}
             </Field>
             <Field label="Access">
               {(control) => (
-                <select {...control} {...bind('access')}>
+                <select {...control} {...binding(form, 'access')}>
                   <Options labels={ACCESS} />
                 </select>
               )}
@@ -77,7 +74,7 @@ function TokenForm({ onMade }: { onMade(): void }): VNode {
                 label="Only these crawls"
                 hint="A name or an id on each line. Leave it empty for all crawls, later ones too."
               >
-                {(control) => <textarea {...control} {...bind('crawls')} rows={2} spellcheck={false} />}
+                {(control) => <textarea {...control} {...binding(form, 'crawls')} rows={2} spellcheck={false} />}
               </Field>
               <Refusal error={inFormWords(error)} />
               <div class="buttons">

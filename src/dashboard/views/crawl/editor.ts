@@ -4,7 +4,7 @@ import type { Crawl } from '../../../client/index.ts';
 import { useAction } from '../../state/action.ts';
 import { api } from '../../state/session.ts';
 import { useUnsaved } from '../../state/unsaved.ts';
-import { type Draft, draftOf, editsBetween, linesOf } from '../start/draft.ts';
+import { type Draft, draftOf, editsBetween, isSame, linesOf } from '../start/draft.ts';
 import { inFormWords, labelOf } from '../start/labels.ts';
 
 interface Edit {
@@ -23,7 +23,6 @@ interface Editor {
 }
 
 const LISTS = new Set(['include', 'exclude']);
-const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 function mergeLines(...texts: unknown[]): string {
   const [base = [], mine = [], theirs = []] = texts.map((text) => linesOf(String(text)));

@@ -56,12 +56,7 @@ function Filters({ crawl, query }: Omit<ViewProps, 'onChange'>): VNode {
         <Options labels={{ '': 'Any state', ...Object.fromEntries(states) }} />
       </select>
       <select aria-label="Reason" value={reason} name="reason" onChange={choose('state')}>
-        <Options
-          labels={{
-            '': 'Any reason',
-            ...Object.fromEntries(reasons),
-          }}
-        />
+        <Options labels={{ '': 'Any reason', ...Object.fromEntries(reasons) }} />
       </select>
       <QueryInput name="at" label="Host, or the start of a URL or path" value={at} />
       <button type="submit" class="button">

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Crawl } from '../../../client/index.ts';
 import { crawlAddress, go } from '../../state/route.ts';
-import { Form, QueryInput } from '../../ui/form.tsx';
+import { QueryForm } from '../../ui/form.tsx';
 import { Card } from '../../ui/parts.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Chain, Details, useExplanation, Verdict } from './explanation.tsx';
@@ -37,12 +37,12 @@ export function Why({ crawl, query: { url } }: ViewProps): VNode {
   return (
     <>
       <Card title="Why is a URL missing?">
-        <Form class="toolbar" onSubmit={(values) => go(crawlAddress(crawl.id, 'why', { url: values.url?.trim() }))}>
-          <QueryInput name="url" label="URL to ask about" value={url} />
-          <button type="submit" class="button primary">
-            Explain
-          </button>
-        </Form>
+        <QueryForm
+          label="URL to ask about"
+          value={url}
+          verb="Explain"
+          onAsk={(url) => go(crawlAddress(crawl.id, 'why', { url }))}
+        />
         {!url && (
           <Empty icon="search" title="Ask about any URL">
             The answer names the robots.txt line, pattern, limit or error that decided, even for a URL that the crawl

@@ -1,6 +1,5 @@
 // The options as a form holds them, and back.
 import type { Crawl, PatchRequest } from '../../../client/index.ts';
-
 import { readFields, writeFields } from './field-text.ts';
 
 type Options = Crawl['options'];
@@ -58,6 +57,7 @@ export const INTERVALS = [3600, 86_400, 604_800];
 
 const numberOf = (text: string, scale = 1): number | null => (text === '' ? null : Number(text) * scale);
 const textOf = (value: number | null, scale = 1): string => (value === null ? '' : String(value / scale));
+export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 export const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
 
 function recrawlOf({
@@ -183,5 +183,5 @@ export function draftOf(options: Options): Draft {
 export function editsBetween(before: Draft, after: Draft): PatchRequest {
   const old: Record<string, unknown> = optionsOf(before);
   const entries = Object.entries(optionsOf(after));
-  return Object.fromEntries(entries.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name])));
+  return Object.fromEntries(entries.filter(([name, value]) => !isSame(value, old[name])));
 }

@@ -1,7 +1,7 @@
 // The settings that most crawls do without.
 import type { ComponentChildren, VNode } from 'preact';
 import { FoldedCard } from '../../ui/folded-card.tsx';
-import { type Draft, EMPTY_DRAFT } from './draft.ts';
+import { type Draft, EMPTY_DRAFT, isSame } from './draft.ts';
 import { type DraftProps, Input, Select } from './inputs.tsx';
 import { SecretPairs } from './secret-pairs.tsx';
 
@@ -19,7 +19,7 @@ const PRESETS = {
 };
 
 const isSet = (draft: Draft, ...names: (keyof Draft)[]): boolean =>
-  names.some((name) => JSON.stringify(draft[name]) !== JSON.stringify(EMPTY_DRAFT[name]));
+  names.some((name) => !isSame(draft[name], EMPTY_DRAFT[name]));
 
 function Login(form: DraftProps): VNode {
   const { draft, onChange } = form;

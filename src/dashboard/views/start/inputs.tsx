@@ -18,11 +18,12 @@ interface InputProps extends DraftProps {
   required?: boolean;
 }
 
-export const binding = ({ draft, onChange }: DraftProps, name: TextName) => ({
-  value: draft[name],
-  onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
-    onChange({ ...draft, [name]: currentTarget.value }),
-});
+export function binding<Values extends Record<Name, string>, Name extends keyof Values>(
+  { draft, onChange }: { draft: Values; onChange(draft: Values): void },
+  name: Name,
+): { value: string; onInput(event: { currentTarget: { value: string } }): void } {
+  return { value: draft[name], onInput: ({ currentTarget }) => onChange({ ...draft, [name]: currentTarget.value }) };
+}
 
 const KINDS = {
   text: { type: 'text' },

@@ -20,57 +20,69 @@ export function NameField(form: DraftProps): VNode {
 /** `preview` goes under the selectors. */
 export function OptionFields({ preview, ...form }: DraftProps & { preview?: ComponentChildren }): VNode {
   const { draft, onChange } = form;
-  const bind = binding.bind(null, form);
   return (
     <>
       <Card title="Limits and pace">
         <div class="fields four">
-          <Field label="Page limit" hint="URLs requested in a round.">
-            {(control) => <input {...control} {...bind('maxPages')} type="number" min={1} placeholder="10,000" />}
-          </Field>
-          <Field label="Depth limit" hint="Links from a seed.">
-            {(control) => <input {...control} {...bind('maxDepth')} type="number" min={0} placeholder="None" />}
-          </Field>
-          <Field label="Time limit" hint="Minutes for a round.">
-            {(control) => (
-              <input {...control} {...bind('minutes')} type="number" min={0} step="any" placeholder="None" />
-            )}
-          </Field>
-          <Field label="Delay" hint="Seconds between requests. A site may ask for more.">
-            {(control) => (
-              <input {...control} {...bind('delaySeconds')} type="number" min={0} step="any" placeholder="1" />
-            )}
-          </Field>
+          <Input
+            {...form}
+            kind="count"
+            name="maxPages"
+            label="Page limit"
+            hint="URLs requested in a round."
+            placeholder="10,000"
+          />
+          <Input
+            {...form}
+            kind="count"
+            name="maxDepth"
+            label="Depth limit"
+            hint="Links from a seed."
+            placeholder="None"
+          />
+          <Input
+            {...form}
+            kind="amount"
+            name="minutes"
+            label="Time limit"
+            hint="Minutes for a round."
+            placeholder="None"
+          />
+          <Input
+            {...form}
+            kind="amount"
+            name="delaySeconds"
+            label="Delay"
+            hint="Seconds between requests. A site may ask for more."
+            placeholder="1"
+          />
         </div>
       </Card>
       <Card title="Patterns" hint="One on each line. * stops at a slash, and ** does not.">
         <div class="fields">
-          <Field label="Include only">
-            {(control) => (
-              <textarea {...control} {...bind('include')} rows={2} placeholder="/docs/**" spellcheck={false} />
-            )}
-          </Field>
-          <Field label="Exclude">
-            {(control) => (
-              <textarea {...control} {...bind('exclude')} rows={2} placeholder="*.pdf" spellcheck={false} />
-            )}
-          </Field>
+          <Input {...form} kind="lines" name="include" label="Include only" placeholder="/docs/**" />
+          <Input {...form} kind="lines" name="exclude" label="Exclude" placeholder="*.pdf" />
         </div>
       </Card>
       <Card title="Recrawls and search">
         <div class="fields">
           <Field label="Recrawl" hint="Later rounds report what was added, modified or removed.">
             {(control) => (
-              <select {...control} {...bind('schedule')}>
+              <select {...control} {...binding(form, 'schedule')}>
                 <option value="never">{describeSchedule(null)}</option>
                 <Options labels={SCHEDULES} />
               </select>
             )}
           </Field>
           {draft.schedule === 'cron' && (
-            <Field label="Cron expression" hint="Five fields, in UTC.">
-              {(control) => <input {...control} {...bind('cron')} type="text" placeholder="0 3 * * 1" required />}
-            </Field>
+            <Input
+              {...form}
+              name="cron"
+              label="Cron expression"
+              hint="Five fields, in UTC."
+              placeholder="0 3 * * 1"
+              required
+            />
           )}
           {draft.schedule === 'interval' && (
             <Input {...form} kind="amount" name="everyMinutes" label="Interval" hint="In minutes." required />

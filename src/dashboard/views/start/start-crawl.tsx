@@ -8,7 +8,7 @@ import { SCOPES } from '../../text/words.ts';
 import { Field, Form, Options } from '../../ui/form.tsx';
 import { Card } from '../../ui/parts.tsx';
 import { Refusal } from '../../ui/states.tsx';
-import { EMPTY_DRAFT, editsBetween } from './draft.ts';
+import { EMPTY_DRAFT, editsBetween, isSame } from './draft.ts';
 import { inFormWords } from './labels.ts';
 import { NameField, OptionFields } from './option-fields.tsx';
 import { keepRejected } from './rejected.tsx';
@@ -24,9 +24,7 @@ export function StartCrawl(): VNode {
   const { run, isBusy, error } = useAction();
   // Sending the same form again, after an answer was lost, must not start a second crawl.
   const idempotencyKey = useMemo(() => crypto.getRandomValues(new Uint32Array(4)).join('-'), [seeds, scope, draft]);
-  useUnsaved(
-    seeds.text.trim() !== '' || seeds.files.length > 0 || JSON.stringify(draft) !== JSON.stringify(EMPTY_DRAFT),
-  );
+  useUnsaved(seeds.text.trim() !== '' || seeds.files.length > 0 || !isSame(draft, EMPTY_DRAFT));
   useTitle('New crawl');
 
   async function start(): Promise<void> {
