@@ -27,9 +27,9 @@ test('Resume offers to save edits, and waits if they are refused in the words of
   await resumeWith('99999');
   await shows(tab.getByRole('alert'), 'Delay: must be at most 86,400 seconds');
   expect((await dashboard.app.client.getCrawl(id)).status).toBe('paused');
-  await resumeWith('700');
+  await resumeWith('512.002');
   await shows(status(tab), 'Running');
-  expect((await dashboard.app.client.getCrawl(id)).options.delayMs).toBe(700_000);
+  expect((await dashboard.app.client.getCrawl(id)).options.delayMs).toBe(512_002);
 });
 
 test('leaving an edited form asks, by a link or by going back', async () => {

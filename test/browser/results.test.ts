@@ -192,3 +192,12 @@ test('Stop ends a download that has stalled', async () => {
   await Promise.all([tab.waitForEvent('requestfailed'), button(tab, 'Stop').click()]);
   await shows(region(tab, 'JSONL'), 'Download Stopped');
 });
+
+test('a Word file is shown formatted, as a page is', async () => {
+  const { app } = dashboard;
+  const body = await readFile(new URL('../documents/office/saved/ferry.docx', import.meta.url));
+  const url = app.site({ '/ferry.docx': { body } }).url('/ferry.docx');
+  const crawl = await app.crawl({ seeds: [url] });
+  const tab = await dashboard.open(`crawls/${crawl.id}/page?url=${url}`);
+  await tab.getByRole('article').getByRole('heading').first().waitFor();
+});

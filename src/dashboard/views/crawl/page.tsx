@@ -42,7 +42,7 @@ interface ContentProps {
 
 /** Other text, such as JSON, comes as it was sent. A page that is gone has no type. */
 const isReadAsMarkdown = ({ contentType, contentHash }: Explanation): boolean =>
-  !contentHash || /html|markdown/.test(contentType ?? '');
+  !contentHash || /html|markdown|pdf|officedocument/.test(contentType ?? '');
 
 function Forms({ id, page, as, version }: ContentProps): VNode {
   const { find } = useRoute().query;

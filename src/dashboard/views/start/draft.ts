@@ -55,8 +55,10 @@ export type Draft = typeof EMPTY_DRAFT;
 /** The schedules that have a name, in seconds. */
 export const INTERVALS = [3600, 86_400, 604_800];
 
-const numberOf = (text: string, scale = 1): number | null => (text === '' ? null : Number(text) * scale);
-const textOf = (value: number | null, scale = 1): string => (value === null ? '' : String(value / scale));
+/** 2.01 times 1,000 is 2009.9999999999998. */
+const scaled = (text: string, scale: number): number => Number((Number(text) * scale).toPrecision(12));
+const numberOf = (text: string, scale = 1): number | null => (text === '' ? null : scaled(text, scale));
+const textOf = (value: number | null, scale = 1): string => (value === null ? '' : String(Number((value / scale).toPrecision(15))));
 export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 export const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
 
@@ -70,7 +72,7 @@ function recrawlOf({
 }: Draft): Options['recrawl'] {
   if (schedule === 'never') return null;
   if (schedule === 'cron') return { cron: cron.trim() };
-  if (schedule !== 'adaptive') return { everySeconds: Number(schedule) || 60 * Number(everyMinutes) };
+  if (schedule !== 'adaptive') return { everySeconds: Number(schedule) || scaled(everyMinutes, 60) };
   return {
     adaptive: true,
     minSeconds: numberOf(leastMinutes, 60) ?? undefined,
@@ -135,7 +137,7 @@ function optionsOf(draft: Draft): PatchRequest {
     login: loginUrl ? { url: loginUrl, fields: secretsOf(draft.loginFields) ?? {} } : null,
     headers: secretsOf(draft.headers),
     render: draft.render,
-    maxBrowserSeconds: 60 * Number(draft.browserMinutes),
+    maxBrowserSeconds: scaled(draft.browserMinutes, 60),
     preset: draft.preset.startsWith('{') ? JSON.parse(draft.preset) : draft.preset,
     metaRobots: draft.metaRobots,
     ...readingOf(draft),
