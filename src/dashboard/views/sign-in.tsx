@@ -13,7 +13,8 @@ export function SignIn({ refusal }: { refusal: string | null }): VNode {
   useEffect(() => input.current?.focus(), []);
   const hint = (
     <>
-      The Worker’s <code>EDGECRAWL_TOKEN</code> secret. Locally, open the link that <code>edgecrawl serve</code> prints.
+      The Worker’s <code>EDGECRAWL_TOKEN</code> secret, or a token that you were given. Locally, open the link that{' '}
+      <code>edgecrawl serve</code> prints.
     </>
   );
   return (

@@ -34,7 +34,7 @@ function Follower({ title, url, status }: { title: string; url: string; status: 
     'Pages refused': 'refused' in status && formatCount(status.refused),
     'Last delivery': lastDeliveredAt ? <Time at={lastDeliveredAt} /> : 'None yet',
     'Last failure': lastFailure && `${formatTime(lastFailure.at)}: ${lastFailure.message}`,
-    'Next try': nextAttemptAt && <Time at={nextAttemptAt} />,
+    'Next try': nextAttemptAt && (Date.parse(nextAttemptAt) > Date.now() ? <Time at={nextAttemptAt} /> : 'Due'),
   };
   return (
     <Card title={title}>

@@ -58,7 +58,8 @@ export const INTERVALS = [3600, 86_400, 604_800];
 /** 2.01 times 1,000 is 2009.9999999999998. */
 const scaled = (text: string, scale: number): number => Number((Number(text) * scale).toPrecision(12));
 const numberOf = (text: string, scale = 1): number | null => (text === '' ? null : scaled(text, scale));
-const textOf = (value: number | null, scale = 1): string => (value === null ? '' : String(Number((value / scale).toPrecision(15))));
+const textOf = (value: number | null, scale = 1): string =>
+  value === null ? '' : String(Number((value / scale).toPrecision(15)));
 export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 export const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
 

@@ -201,7 +201,7 @@ function Webhook(form: DraftProps): VNode {
           kind="secret"
           name="webhookSecret"
           label="Signing secret"
-          hint="whsec_ and a key, such as from openssl rand -base64 24. It is never shown again."
+          hint="whsec_ and then 24 or more random bytes in base64. It is never shown again."
           placeholder={hasStoredWebhook ? 'Unchanged' : 'whsec_…'}
           required={webhookUrl.trim() !== '' && !hasStoredWebhook}
         />
