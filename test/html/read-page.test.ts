@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { MAX_LINKS_PER_PAGE } from '../../src/core/html/links.ts';
 import { readPage } from '../../src/core/html/read-page.ts';
@@ -106,6 +107,15 @@ describe('main content', () => {
 });
 
 describe('fingerprint', () => {
+  test.each([
+    ['pairs at even places', '😀'.repeat(40_000)],
+    ['pairs at odd places', `a${'😀'.repeat(40_000)}`],
+    ['a pair where a slice ends', `${'a'.repeat(32_767)}😀b`],
+    ['half a pair', 'a\ud83d b'],
+  ])('is the hash of the UTF-8 text, as stored pages have it: %s', (_, text) => {
+    expect(read(`<p>${text}<p>end`).fingerprint).toBe(hash('sha256', `${text} end`).slice(0, 32));
+  });
+
   test.each([
     ['<p>a</p><p>b</p>', '<nav>x</nav><div class=c>a<br><i>b</i><input value=token></div>'],
     ['Added by <a>X</a> <a title=t>9 minutes</a> ago.', 'Added by <a>X</a> <a>about 1 hour</a> ago.'],

@@ -48,7 +48,9 @@ export class PageWalker {
   #linkStart = -1;
   #hasEmptyRoot = false;
 
-  constructor(html: string, facts: PageFacts) {
+  constructor(source: string, facts: PageFacts) {
+    // A document's text may hold half a surrogate pair, which has no UTF-8.
+    const html = source.toWellFormed();
     this.#facts = facts;
     this.#scanner = new TagScanner(html);
     this.#text = new PageText(html, this.#scanner.units);

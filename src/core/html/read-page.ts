@@ -1,5 +1,4 @@
-import { Buffer } from 'node:buffer';
-import { hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { LinkList } from './links.ts';
 import { PageFacts } from './page-facts.ts';
 import { PageWalker } from './page-walker.ts';
@@ -12,6 +11,11 @@ const MAX_LABEL_CHARS = 200;
 const END_CHARS = 2000;
 const MAX_BLOCKS = 10_000;
 const MAX_BLOCK_TEXT_CHARS = 1_000_000;
+const SLICE_CHARS = 32 * 1024;
+/** On workerd it is some twenty times as quick as `Buffer.from`, once a text has any character past Latin-1. */
+const encoder = new TextEncoder();
+/** It is full before a slice ends, so no surrogate pair is parted. */
+const sliceBytes = new Uint8Array(SLICE_CHARS - 1);
 
 export interface PageReading {
   title: string | null;
@@ -101,8 +105,13 @@ function* blocksOf(mainText: string): Generator<string> {
 
 /** Where blocks divide is markup, so it does not count. */
 function fingerprintOf(mainText: string): string {
-  // In place, since `replaceAll` holds some 60 bytes for each line.
-  const bytes = Buffer.from(mainText);
-  for (let at = 0; at < bytes.length; at++) if (bytes[at] === 0x0a) bytes[at] = 0x20;
-  return hash('sha256', bytes, 'hex').slice(0, 32);
+  const digest = createHash('sha256');
+  // A slice at a time, since `replaceAll` holds some 60 bytes for each line.
+  for (let at = 0; at < mainText.length; ) {
+    const slice = mainText.slice(at, at + SLICE_CHARS).replaceAll('\n', ' ');
+    const { read, written } = encoder.encodeInto(slice, sliceBytes);
+    digest.update(sliceBytes.subarray(0, written));
+    at += read;
+  }
+  return digest.digest('hex').slice(0, 32);
 }

@@ -60,14 +60,14 @@ export class AccessRules {
   }
 
   forbids(path: string, match: 'standard' | 'substring'): string | null {
-    if (this.#rules.length === 0) return null;
+    const candidates = this.#index.candidatesFor(path);
+    if (candidates.length === 0) return this.#forbidsFurtherAlong(path, match);
     let rule: Rule | undefined;
     // robots-parser also loses a final `?`.
     if (this.#parserPasses * path.length <= MAX_PARSER_STEPS && !path.endsWith('?')) {
       this.#askParser ??= parserFor(this.#rules);
       rule = this.#askParser(path);
     } else {
-      const candidates = this.#index.candidatesFor(path);
       if (isTooCostly(candidates, path)) return refuseUnchecked(candidates) ?? this.#forbidsFurtherAlong(path, match);
       [rule] = candidates.filter(({ pattern }) => matchesAt(pattern, path, 0)).sort(byPrecedence);
     }

@@ -48,16 +48,17 @@ export function tokenize(text: string): Token[] {
 /** At least this many characters were in the word. */
 export const lettersIn = (word: number): number => word & LONGEST;
 
+function mix(hash: number, value: number): number {
+  const product = Math.imul(hash ^ value, FNV_PRIME);
+  return product ^ (product >>> 15);
+}
+
 /** Equal for equal rows of tokens. */
 export function digestOf(tokens: Token[]): string {
   let hash = FNV_START;
-  const mix = (value: number): void => {
-    hash = Math.imul(hash ^ value, FNV_PRIME);
-    hash ^= hash >>> 15;
-  };
   for (const token of tokens) {
-    if (isFigure(token)) for (let at = 0; at < token.length; at++) mix(token.charCodeAt(at));
-    mix(isFigure(token) ? -1 : token);
+    if (isFigure(token)) for (let at = 0; at < token.length; at++) hash = mix(hash, token.charCodeAt(at));
+    hash = mix(hash, isFigure(token) ? -1 : token);
   }
   return String(hash);
 }

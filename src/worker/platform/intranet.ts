@@ -26,7 +26,8 @@ export function whyAddressIsRefused(env: Env, hostname: string): string | null {
 
 /** Why a deployed Worker cannot reach the host, or null if it can. */
 export function whyUnreachable(env: Env, hostname: string): string | null {
+  if (env.LOCAL) return null;
   if (!isInside(env, hostname)) return whyAddressIsRefused(env, hostname);
-  if (env.INTRANET || env.LOCAL) return null;
+  if (env.INTRANET) return null;
   return `${hostname} is a private host, which a deployed Worker reaches only through a Workers VPC binding. This one has none named INTRANET: add it, or crawl from a machine inside the network.`;
 }
