@@ -17,6 +17,8 @@ const LONGEST_WORD = 100;
 const MARK_RUN = /([\p{M}\uFF9E\uFF9F]{30})[\p{M}\uFF9E\uFF9F]+/gu;
 /** Where one could be, which is quicker to look for. */
 const LONG_RUN = /[\u0300-\u1fff\u20d0-\u4dff\ua000-\uffff]{31,}/g;
+/** A text with none of these has no marks, nothing invisible, and no script that needs care. Most pages in Latin letters are so. */
+const BEYOND_PLAIN = /[\u0300-\u200f\u20d0-\uffff\u00ad]/;
 /** Punctuation is no part of a token, so its width can stay, and most pages then need no second spelling. */
 const FOLDABLE_RUN = /[a-zA-Z]?[^\p{ASCII}\p{P}]+/gu;
 const USUAL_WIDE_PUNCTUATION = /[…！（），：；？]/g;
@@ -72,7 +74,10 @@ export const fromIndexed = (text: string): string => text.replaceAll(BREAK, '');
 
 /** `spelling` is null if the readable text can be had back from `indexed`. */
 export function storedFormsOf(text: string): { indexed: string; spelling: string | null } {
-  const readable = toReadable(text);
-  const folded = foldVowels(foldWidth(readable));
+  const isPlain = !BEYOND_PLAIN.test(text);
+  const readable = isPlain ? withinLimit(text).replace(LOOSE_SPACE, ' ') : toReadable(text);
+  const narrow = foldWidth(readable);
+  if (isPlain && narrow === readable) return { indexed: readable, spelling: null };
+  const folded = foldVowels(narrow);
   return { indexed: breakUp(folded), spelling: folded === readable ? null : readable };
 }
