@@ -140,6 +140,15 @@ describe('priorities', () => {
     expect((await app.client.explain(id, site.url('/child'))).priority).toBe('high');
   });
 
+  test('a URL that was left out takes the priority of a later link to it', async () => {
+    const site = app.site(({ path }) => page(path, '/deep'));
+    const { id } = await app.crawl({ seeds: [site.url('/plain')], maxDepth: 0 });
+    expect(await app.client.explain(id, site.url('/deep'))).toMatchObject({ state: 'skipped', priority: 'normal' });
+    await app.client.addSeeds(id, [{ url: site.url('/urgent'), priority: 'high' }]);
+    await app.completed(id);
+    expect(await app.client.explain(id, site.url('/deep'))).toMatchObject({ state: 'skipped', priority: 'high' });
+  });
+
   test('crawls that share a host take turns', async () => {
     const site = app.site(({ path }) => page(path), { latencyMs: 15 });
     const crawls = await Promise.all(

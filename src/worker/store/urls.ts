@@ -44,8 +44,8 @@ export async function siftSightings(
 ): Promise<{ unseen: Set<number>; better: Set<number> }> {
   const sql = `SELECT json_group_array(iif(u.key IS NULL, j.value->>0, -1 - (j.value->>0))) AS places FROM json_each(?2) j
     LEFT JOIN urls u ON u.crawl = ?1 AND u.site = j.value->>1 AND u.key = j.value->>2
-    WHERE u.key IS NULL OR u.depth > j.value->>3 OR (u.state = 'queued' AND u.tier % ${LEVELS} > j.value->>4)
-      OR (u.state IN ('queued', 'skipped') AND NOT j.value->>5 AND u.page->>'stray')`;
+    WHERE u.key IS NULL OR u.depth > j.value->>3
+      OR (u.state IN ('queued', 'skipped') AND (u.tier % ${LEVELS} > j.value->>4 OR (NOT j.value->>5 AND u.page->>'stray')))`;
   const values = sightings.map(({ site, key, depth, level, barren }, place) => [
     place,
     site,
