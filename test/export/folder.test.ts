@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { fold, pathsFor } from '../../src/laptop/cli/file-names.ts';
@@ -124,6 +125,16 @@ test('it recovers from a crash before a write, and from a lost manifest', () => 
   fs.rmSync(join(root, '.edgecrawl-files'));
   expect(sync({ '/a': '3' })).toEqual(['unchanged']);
   expect(sync({})).toEqual(['removed']);
+});
+
+test('a folder that a newer release wrote is left alone', () => {
+  const { root, sync } = mirrored();
+  sync({ '/a': '1' });
+  const manifest = new DatabaseSync(join(root, '.edgecrawl-files'));
+  manifest.exec('PRAGMA user_version = 1');
+  manifest.close();
+  expect(() => sync({})).toThrow('a newer release');
+  expect(filesIn(root)).toEqual({ 'a.test/a.md': '1' });
 });
 
 test('two exports cannot share a folder', () => {

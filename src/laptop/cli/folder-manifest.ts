@@ -5,6 +5,8 @@ import { DatabaseSync, type StatementSync } from 'node:sqlite';
 import { fold } from './file-names.ts';
 
 export const MANIFEST_NAME = '.edgecrawl-files';
+/** SQLite's `user_version`, which starts at 0. */
+const VERSION = 0;
 const SQLITE_BUSY = 5;
 const ROWS_A_READ = 500;
 
@@ -35,6 +37,8 @@ export class Manifest {
     if (lstatSync(file, { throwIfNoEntry: false })?.isFile() === false) throw new Error(`${file} is not a plain file`);
     this.#database = new DatabaseSync(file);
     try {
+      const { user_version: version } = this.#sql('PRAGMA user_version').get() as { user_version: number };
+      if (version > VERSION) throw new Error('a newer release of edgecrawl wrote it');
       this.#database.exec(SETUP);
     } catch (error) {
       this.#database.close();
