@@ -1,7 +1,7 @@
 import { Client as McpClient, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Client } from '../../src/client/index.ts';
-import { type App, page, startApp } from '../support/runtime.ts';
+import { type App, page, redirect, startApp } from '../support/runtime.ts';
 
 let app: App;
 let site: ReturnType<App['site']>;
@@ -145,6 +145,24 @@ async function mcpAs(kind: string) {
     client.callTool({ name, arguments: input }).then(({ content }) => content[0].text, String);
   return { use, names: (await client.listTools()).tools.map(({ name }) => name).sort() };
 }
+
+test("a write token cannot use an engine's key on another index", async () => {
+  const engine = app.site({ '*': { status: 503 } });
+  const destination = { type: 'meilisearch', url: engine.url(), index: 'docs', headers: { Authorization: 'sesame' } };
+  const { id, options } = await app.begin({ seeds: [app.site({ '/': page('own') }).url()], destination });
+  await expect(
+    as('write').updateCrawl(id, { destination: { ...options.destination, index: 'payroll' } }),
+  ).rejects.toMatchObject({ status: 403, message: expect.stringMatching(/^destination.index/) });
+  await as('write').updateCrawl(id, { destination: options.destination });
+  await app.client.deleteCrawl(id);
+});
+
+test('MCP reads the page at the end of a chain of redirects', async () => {
+  const moved = app.site({ '/': redirect('/a'), '/a': redirect('/b'), '/b': page('arrived') });
+  const { id } = await app.crawl({ seeds: [moved.url()] });
+  const { use } = await mcpAs('read');
+  expect(await use('read_page', { url: moved.url(), crawl: id })).toContain(`URL: ${moved.url('/b')}`);
+});
 
 test('MCP answers in parts, with sources', async () => {
   const { use } = await mcpAs('write');

@@ -113,6 +113,9 @@ function requireSecretsStay({ principal }: Caller, patch: Partial<Options>, stor
     if (Object.values(kept[name] ?? {}).includes(HIDDEN) && patch[name]?.url !== stored[name]?.url)
       authorizeMove(principal, `${name}.url`, 'A hidden value would be sent to another URL.');
   }
+  // An engine's key may open other indexes too.
+  if (Object.values(kept.destination ?? {}).includes(HIDDEN) && destination?.index !== stored.destination?.index)
+    authorizeMove(principal, 'destination.index', 'A hidden value would be used on another index.');
 }
 
 export async function editCrawl(caller: Caller, id: string, edit: Edit): Promise<Crawl> {

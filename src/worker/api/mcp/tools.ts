@@ -13,6 +13,7 @@ import { crawlWith, explain } from '../../operations/explain.ts';
 import { scrape } from '../../operations/scrape.ts';
 import { searchAll, searchCrawl } from '../../operations/search.ts';
 import { createCrawl } from '../../operations/seeds.ts';
+import { MAX_HOPS } from '../../pipeline/3-fetch/request/redirect-chain.ts';
 import { parse } from '../input.ts';
 import { describeCrawl, describePart, labelOf, more, oneLine } from './wording.ts';
 
@@ -75,9 +76,9 @@ async function search(caller: Caller, given: { query: string; crawl?: string; of
 
 async function readPage(caller: Caller, given: { url: string; crawl?: string; part: number }): Promise<string> {
   const found = await crawlOf(caller, given);
-  const first = await explain(caller, found.id, given.url);
-  const page =
-    first.state === 'redirected' && first.redirectTo ? await explain(caller, found.id, first.redirectTo) : first;
+  let page = await explain(caller, found.id, given.url);
+  for (let hops = 0; page.state === 'redirected' && page.redirectTo && hops < MAX_HOPS; hops++)
+    page = await explain(caller, found.id, page.redirectTo);
   const { body } = await readContent(
     caller,
     found.id,

@@ -9,7 +9,8 @@ const NOTES_SHOWN = 3;
 /** Crawled text may not pass for a line of ours. */
 export const oneLine = (text: string, most = 300): string => clip(text.replace(/\s+/g, ' ').trim(), most);
 
-export const more = (what: string, call: object): string => `More ${what}: call again with ${JSON.stringify(call)}.`;
+export const more = (what: string, call: object): string =>
+  `More ${what}: call again with the same arguments and ${JSON.stringify(call)}.`;
 
 /** Cut between paragraphs, where that leaves a part at least half full. */
 function partsOf(markdown: string): string[] {
