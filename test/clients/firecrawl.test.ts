@@ -114,6 +114,39 @@ test('scrapes in each format', async () => {
   await expect(firecrawl.scrape(site.url('/docs/private'))).rejects.toMatchObject({ status: 403 });
 });
 
+test('a batch takes more URLs only under its own options', async () => {
+  const [own, other] = [0, 1].map(() => app.site({ ...QUICK, '*': page('any') }));
+  const start = (urls, options, appendToId?) => firecrawl.startBatchScrape(urls, { options, appendToId });
+  const signedIn = await start([own.url()], { headers: { Cookie: 'session=sesame' } });
+  await expect(start([other.url()], {}, signedIn.id)).rejects.toThrow(/^headers/);
+  const { id } = await start([own.url('/a')], { formats: ['html'] });
+  await expect(start([other.url()], { headers: { Cookie: 'a=b' } }, id)).rejects.toThrow(/^headers/);
+  await expect(start([other.url()], { formats: ['links'] }, id)).rejects.toThrow(/^formats/);
+  await expect(start([other.url()], { excludeTags: ['p'] }, id)).rejects.toThrow(/excludeTags/);
+  expect(other.paths()).toEqual([]);
+  await start([other.url('/b')], { formats: ['html'] }, id);
+  await start([other.url('/c')], {}, id);
+  await app.completed(id);
+  expect(sourcesOf(await firecrawl.getBatchScrapeStatus(id))).toEqual(['/a', '/b', '/c']);
+});
+
+test("erasing a job's page forgets its tracked text", async () => {
+  const site = app.site({ ...QUICK, '/': '<p>A private remark.</p>' });
+  const formats = ['markdown', { type: 'changeTracking', modes: ['git-diff'] }];
+  const { id } = await crawl(site.url(), { scrapeOptions: { formats } });
+  await app.client.erase(id, site.url());
+  site.routes['/'] = '<p>Withdrawn.</p>';
+  expect((await firecrawl.scrape(site.url(), { formats })).changeTracking.changeStatus).toBe('new');
+});
+
+test('jobs come after other crawls in the metrics, which have a limit', async () => {
+  const site = app.site({ ...QUICK, '/': page('one') });
+  const kept = await app.crawl({ seeds: [site.url()] });
+  const job = await crawl(site.url());
+  const text = await (await fetch(`${app.url}/metrics`, { headers: { authorization: `Bearer ${app.token}` } })).text();
+  expect([...new Set(text.match(new RegExp(`${kept.id}|${job.id}`, 'g')))]).toEqual([kept.id, job.id]);
+});
+
 test('tracks changes for each tag and login apart, in scrapes and jobs', async () => {
   const site = app.site({ ...QUICK, '/': '<p>The fee is 10 euros.</p>' });
   const formatsFor = (tag?) => ['markdown', { type: 'changeTracking', modes: ['git-diff'], tag }];

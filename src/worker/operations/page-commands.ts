@@ -13,6 +13,7 @@ import { crawlFor } from './caller.ts';
 import { command } from './crawls.ts';
 import { findAllPasted } from './find-pasted.ts';
 import { presentCrawl } from './present-crawl.ts';
+import { untrack } from './track.ts';
 
 /** Each URL as the crawl knows it. These commands change things, so none is taken for its twin. */
 async function urlsOf({ context }: Caller, crawl: CrawlRecord, field: string, given: string[]): Promise<string[]> {
@@ -39,6 +40,7 @@ export async function erasePage(caller: Caller, id: string, given: string): Prom
   const found = await crawlFor(caller, id, 'write');
   const [url = given] = await urlsOf(caller, found, 'url', [given]);
   const crawl = await command(caller, found, { type: 'erase', url });
+  await untrack(context, crawl, url);
   if (!crawl.index.isUsed) return;
   // So that no search finds it once this has answered. If the index is down, its queue does the same later.
   const blank = { url, title: '', text: '' };

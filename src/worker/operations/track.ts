@@ -6,7 +6,7 @@ import type { CrawlRecord } from '../../core/crawl/records.ts';
 import { originOf } from '../../core/url/parts.ts';
 import type { Context } from '../store/context.ts';
 import { mainDatabase } from '../store/databases.ts';
-import { noteSighting, type Sighting } from '../store/sightings.ts';
+import { forgetSightings, noteSighting, type Sighting } from '../store/sightings.ts';
 
 interface Tracked {
   status: 'new' | 'same' | 'changed' | 'removed';
@@ -20,6 +20,12 @@ function keyOf({ id, options, basicLogins, hasChangedLogin }: CrawlRecord, url: 
   const headers = Object.entries(options.headers ?? {}).map(([name, value]) => `${name.toLowerCase()}:${value}`);
   const login = [headers.sort(), options.login, basicLogins?.[originOf(url)], hasChangedLogin && id];
   return hash('sha256', JSON.stringify([url, tag, login, options.content]), 'base64url');
+}
+
+/** Forgets what the page said, if this is a job that tracks changes. */
+export async function untrack(context: Context, crawl: CrawlRecord, url: string): Promise<void> {
+  const tracking = crawl.job?.formats.tracking;
+  if (tracking) await forgetSightings(mainDatabase(context), keyOf(crawl, url, tracking.tag));
 }
 
 export async function track(

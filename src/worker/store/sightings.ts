@@ -33,6 +33,10 @@ function decode({ at, record }: { at: number; record: string }): Sighting {
   return { at, digest, markdown: packed && Buffer.from(decompress(Buffer.from(packed, 'base64'))).toString() };
 }
 
+export async function forgetSightings(db: Database, key: string): Promise<void> {
+  await db.batch([statement('DELETE FROM sightings WHERE key = ?', key)]);
+}
+
 /** Answers the sighting before this one. Noting it again changes nothing, and a page first seen as gone is not noted. */
 export async function noteSighting(db: Database, key: string, sighting: Sighting): Promise<Sighting | null> {
   const record = encode(sighting);

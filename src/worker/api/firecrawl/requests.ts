@@ -5,6 +5,7 @@ import { invalid } from '../../../core/crawl/errors.ts';
 import { homeOf, type LinkRules } from '../../../core/crawl/link-rules.ts';
 import { type Options, optionsSchema } from '../../../core/crawl/options.ts';
 import { contentSchema, selector } from '../../../core/crawl/reading-options.ts';
+import type { CrawlRecord } from '../../../core/crawl/records.ts';
 import { DEFAULT_WAIT_SECONDS, type DocumentFormats, MOST_WAIT_SECONDS } from '../../../core/crawl/scrape.ts';
 import { vetSeeds } from '../../../core/crawl/seeds.ts';
 import { EVERY_PARAM } from '../../../core/url/key.ts';
@@ -202,6 +203,30 @@ export function formatsOf({ formats, onlyMainContent }: PageOptions): DocumentFo
     attributes: formats.find(({ type }) => type === 'attributes')?.selectors ?? undefined,
     tracking: tracking && { tag: tracking.tag ?? null, hasDiff: !!tracking.modes?.length },
   };
+}
+
+const FIRECRAWL_NAMES = [
+  ['content', 'includeTags, excludeTags and onlyMainContent'],
+  ['userAgent', 'headers'],
+  ['timeoutMs', 'timeout'],
+  ['render', 'waitFor'],
+] as const;
+
+/** A job has one set of options for all of its URLs. */
+export function requireAppendable({ job, options }: CrawlRecord, given: PageOptions): void {
+  if (job?.type !== 'batch') invalid('appendToId: is not a batch');
+  const { headers, ...asked } = optionsOf(given);
+  // Equal ones are refused too, or a token could test a guess at them.
+  if (headers || Object.keys(options.headers ?? {}).length > 0)
+    invalid(
+      "headers: a batch with headers cannot be appended to, since one site's would go to another. Start a new one.",
+    );
+  const differs = (mine: unknown, theirs: unknown): boolean => JSON.stringify(mine) !== JSON.stringify(theirs);
+  if (given.formats.length > 0 && differs(formatsOf(given), job.formats))
+    invalid('formats: must be those of the batch in appendToId, or be left out');
+  for (const [name, theirName] of FIRECRAWL_NAMES)
+    if (asked[name] && differs(asked[name], options[name]))
+      invalid(`${theirName}: must be as in the batch in appendToId, or be left out`);
 }
 
 interface Plan {

@@ -23,6 +23,7 @@ import {
   planCrawl,
   readBatchBody,
   readBody,
+  requireAppendable,
   scrapeBody,
 } from './requests.ts';
 
@@ -53,7 +54,7 @@ async function startBatch(caller: Caller, request: Request): Promise<{ id: strin
   if (rejected[0] && !given.ignoreInvalidURLs)
     invalid(`urls: ${JSON.stringify(rejected[0].seed)}: ${rejected[0].message}`);
   if (appendToId) {
-    if ((await crawlFor(caller, appendToId, 'write')).job?.type !== 'batch') invalid('appendToId: is not a batch');
+    requireAppendable(await crawlFor(caller, appendToId, 'write'), given);
     return { id: (await addSeeds(caller, appendToId, seeds)).id, rejected };
   }
   const options = { ...optionsOf(given), ...NAMED_PAGES };
