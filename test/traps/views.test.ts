@@ -47,6 +47,20 @@ test('what the sitemap lists is no view, nor is a file in a folder named for its
   expect((await app.pages(id)).filter((page) => page.indexable)).toHaveLength(18);
 });
 
+test.concurrent.each(['/files/pdf/*.pdf', '/pdf/*', '/files/source/*.txt', '/files/*/print.txt'])(
+  'a file at %s is no view of the page whose name it has',
+  async (place) => {
+    const names = NAMES.slice(0, 8);
+    const { indexable } = await crawlOf(({ pathname }) => {
+      const [, name] = /^\/products\/(.+)/.exec(pathname) ?? [];
+      if (!name && pathname !== '/') return { headers: { 'content-type': 'text/plain' }, body: words(pathname, 30) };
+      const links = name ? [place.replace('*', name)] : names.map((each) => `/products/${each}`);
+      return html(pathname, `<p>${words(pathname, 30)}</p>`, links);
+    });
+    expect(await indexable()).toHaveLength(1 + 2 * names.length);
+  },
+);
+
 test('comparisons of any two branches are sampled', async () => {
   const ranges = range(20, (n) => `/repo/compare/main...fix${n}`);
   const { site } = await crawlOf(({ pathname }) =>

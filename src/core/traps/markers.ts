@@ -29,6 +29,7 @@ const REVISION_WORD = oneOf('(?:show|view)?diff blame annotate revisions? revs? 
 /** Where `/history/7` has its page. */
 const PAGE_FOLDERS = ['view', 'show', 'wiki', 'page', 'pages'];
 const SCRIPT_PATH = /^\/$|\.(?:php|aspx?|cgi|jsp|cfm|pl)$/i;
+const FILE_NAME = /\.(?!(?:html?|php|aspx?|jsp)$)[a-z]\w{1,4}$/i;
 const ORDER_PARAMETER = oneOf('sort\\w* order\\w* dir direction');
 const RETURN_PARAMETER = oneOf('return_?(?:to|url)? redirect(?:_?(?:to|url))? back_?url came_from next continue');
 const NAMING_PARAMETER = oneOf('title page pagename id n name p topic path file doc article wakka');
@@ -169,15 +170,18 @@ function markerAt(key: string, segments: string[], at: number): Marker {
     segments.toSpliced(at, 1),
     ...(at === 0 ? PAGE_FOLDERS.map((folder) => [folder, ...others]) : []),
   ];
+  const isFile = /^pdf$/i.test(word) || FILE_NAME.test(segments.at(-1) ?? '');
+  const mayBeOwnWork = isForm && word !== 'raw';
   return {
     strength: hasNumber && (REVISION_WORD.test(word) || segments[at + 1]?.includes('..')) ? 'view' : 'word',
     family: `/${[...before, segments[at], ...(at < segments.length - 1 ? ['**'] : [])].join('/')}`,
     isForm,
     subjects: [
       ...paths.map((path) => asKey(`${originOf(key)}/${path.join('/')}`)),
-      nameAt(others, others.length - 1),
+      // A file's text is not compared with the page's, so a name in common is too little: it may be a datasheet.
+      ...(mayBeOwnWork && isFile ? [] : [nameAt(others, others.length - 1)]),
       // What `/guide/pdf/` holds need not be made from the guide.
-      ...(isForm && word !== 'raw' ? [] : namesInPath(others)),
+      ...(mayBeOwnWork ? [] : namesInPath(others)),
     ],
   };
 }
