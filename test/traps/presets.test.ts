@@ -69,6 +69,39 @@ const CASES = {
       ],
     },
   ],
+  'Gitea with an owner named admin, and dots in its folders': [
+    '/admin/handbook',
+    { keywords: 'go,git,self-hosted,gitea' },
+    ['/explore/repos'],
+    '/',
+    {
+      page: [
+        '/admin/handbook',
+        '/admin/handbook/issues/1',
+        '/a/b/src/branch/main/README.MD',
+        '/a/b/src/branch/main/v1.2/a.md',
+      ],
+      list: ['/a/b/src/branch/main/docs/v1.2', '/a/b/src/branch/main/conf.d', '/a/b/src/branch/main/Acme.Billing'],
+      skip: [
+        '/-/admin/users',
+        '/admin',
+        '/admin/config',
+        '/admin/users/1',
+        '/a/b/src/branch/main/v1.2/a.go',
+        '/a/b/src/branch/main/Logo.PNG',
+      ],
+    },
+  ],
+  'WordPress with pages named like its feeds': [
+    '/about/',
+    WORDPRESS('/wp-json/'),
+    [],
+    '/',
+    {
+      skip: ['/feed/', '/comments/feed/', '/animals/feed/atom/', '/feed/rss2/'],
+      none: ['/docs/embed/', '/animals/feed/cattle/'],
+    },
+  ],
   'WordPress with pretty URLs in a folder': [
     '/news/2026/01/hello/',
     WORDPRESS('/news/wp-json/'),
@@ -111,6 +144,16 @@ test.each(Object.entries(CASES))('recognises %s', (_name, [page, signs, links, b
     for (const [kind, paths] of Object.entries(kinds))
       for (const path of paths) expect([path, kindOf(installation, ORIGIN + path) ?? 'none']).toEqual([path, kind]);
   }
+});
+
+test("the Worker's engine reads Gitea's endings in any case", async () => {
+  const app = await startApp();
+  const files = ['README.MD', 'Logo.PNG'].map((name) => `/admin/docs/src/branch/main/${name}`);
+  const head = '<meta name="keywords" content="gitea">';
+  const site = app.site(({ path }) => head + html(path, `<p>${words(path)}</p>`, ['/explore/repos', ...files]));
+  await app.crawl({ seeds: [site.url()], sitemaps: false });
+  await app.stop();
+  expect(files.map((path) => site.hits(path))).toEqual([1, 0]);
 });
 
 describe("a user's preset", () => {
