@@ -31,6 +31,23 @@ it('takes pages that only speak of such things for safe', () => {
   expect(unsafe).toBeUndefined();
 });
 
+it('tells a command of several words from a slug, a title or a noun', () => {
+  const acts = `/posts/7/delete_comment /issues/7/toggle_watch /tickets/7/close_ticket /tickets/7/closeTicket /Posts/7/DeleteComment
+    /posts/7/comment_delete /close_ticket/7 /close_ticket.php?id=7 /del.php?id=4 /list.php?del=4 /index.php?delete_id=4 /?deleteId=4
+    /?delid=4 /?approve_ids[]=4 /?remove_item=4 /user/logout.json /posts/7/delete.json /issues/7/close.xml`;
+  const pages = `/posts/7/close-of-play /pages/7/Leave_policy /users/7/time_entries /posts/7/deleted_scenes /issues/7.json
+    /docs/api/delete_user /2024/05/set_up_mail /archive_list.php?id=7 /?block_id=4 /?set_id=4 /?deleted=1 /?reset=1 /?model=4 /?valid=1`;
+  expect([judged(acts).safe, judged(pages).unsafe]).toEqual([undefined, undefined]);
+});
+
+it("takes a Confluence page's title for no command, but any number for an id", () => {
+  const pages = `/spaces/HR/pages/98765/Leave /wiki/spaces/OPS/pages/123456/Rollback /spaces/~ann/pages/7/Logout
+    /spaces/OPS/blog/2026/01/05/77/Restart`;
+  const acts = `/spaces/hr/pages/7/delete /spaces/HR/pages/7/Rota/delete /spaces/HR/pages/7/Rota?action=delete /Pages/7/Delete
+    /issues/2025/close /groups/leave/2026 /admin/delete/issues/3`;
+  expect([judged(acts).safe, judged(pages).unsafe]).toEqual([undefined, undefined]);
+});
+
 const PAGE = 'https://a.test/in/form?next=1';
 const FIELDS = '<input name=u><input type=password name=p>';
 function submit(html, { encoding = 'utf-8', fields = { u: 'me', p: 'a b&ö' } } = {}) {

@@ -34,7 +34,7 @@ const IS_VERB = new RegExp(`^${VERBS}$`);
 const BEGINS_WITH_VERB = new RegExp(`^${VERBS}`);
 const IS_ANY_VERB = new RegExp(`^(?:${VERBS}|${MILD_VERBS})$`);
 /** Beside an id these are the page of a video, a post or a month. */
-const NAMES_A_VIEW = /^(?:watch|archive|block|set|update|pin|star|sync|stop|switch|clone|spam|mark|move|lock|del)$/;
+const NAMES_A_VIEW = /^(?:watch|archive|block|set|update|pin|star|sync|stop|switch|clone|spam|mark|move|lock)$/;
 const ACTION_NAME = /^(?:action\d?|act|do|op|operation|cmd|command|task|mode|method|func|function|event|a)$/;
 const TOKEN_NAME =
   /csrf|xsrf|nonce$|^(?:authenticitytoken|requestverificationtoken|token|sesskey|sesc|sectok|formtoken|formkey|formhash|atltoken|wltoken|securitytoken|logouthash)$/;
@@ -43,11 +43,16 @@ const SETTING_NAME =
 const ID = /^(?:\d+|[\da-f]{8}[\da-f-]*|[a-z]+-\d+)$/i;
 const ID_NAME = /(?:^|_)ids?$|[a-z]Id$/;
 const SCRIPT = /\.(?:php\d?|aspx?|ashx|jspa?|do|action|cgi|pl|cfm)$/i;
+const DATA_FORMAT = /\.(?:json|xml)$/i;
+/** As code names a function, in snake_case or camelCase. A slug has hyphens, and a wiki's title a capital and underscores. */
+const IDENTIFIER = /^(?:[a-z]+(?:_[a-z\d]+)+|[A-Za-z][a-z]+(?:[A-Z][a-z\d]*)+)$/;
 /** What follows one of these is the name of a page or a file, whatever it says. */
 const NAMES_FOLLOW =
   /^(?:docs?|documentation|manual|help|guides?|how-?tos?|runbooks?|reference|kb|faq|articles|tags?|category|display|src|blob|tree|raw|man)$/i;
 const ONE_NAME_FOLLOWS = /^(?:wiki|blog|pages?|posts|news)$/i;
 const DATED = /\/(?:19|20)\d\d\/[01]\d\/(?:[0-3]\d\/)?[^/]+\/?$/;
+/** Confluence puts a page's title after its id. In lower case, the same path may be another application's command. */
+const TITLED = /\/spaces\/[^/]+\/(?:pages|blog\/\d{4}\/\d\d\/\d\d)\/\d+\/[A-Z][^/]*\/?$/;
 
 /** Applications that act on a plain GET, by a URL that does not say so. They hold whatever the preset. */
 const QUIRKS: [pattern: RegExp, effect: string][] = [
@@ -103,7 +108,7 @@ function partsOf(url: string): Parts {
   const hasId = params.some(([name]) => ID_NAME.test(name));
   const isCommand = (segment: string, at: number): boolean => {
     const [before = '', after] = [segments[at - 1], segments[at + 1]];
-    if (after === undefined && DATED.test(pathOf(url))) return false;
+    if (after === undefined && [DATED, TITLED].some((form) => form.test(pathOf(url)))) return false;
     // An application may itself be installed in /wiki or /docs.
     if (SCRIPT.test(segment) || ID.test(segment) || ID.test(before) || (after ? ID.test(after) : hasId)) return true;
     if (namesAt >= 0 && at > namesAt) return false;
@@ -112,7 +117,8 @@ function partsOf(url: string): Parts {
   return { steps: [...segments.filter(isCommand), ...special], params, hasId, actions: valuesOf(ACTION_NAME) };
 }
 
-const bare = (step: string): string => squeeze(step.replace(SCRIPT, '').replace(/\.html?$/, ''));
+const stemOf = (step: string): string => step.replace(SCRIPT, '').replace(DATA_FORMAT, '');
+const bare = (step: string): string => squeeze(stemOf(step).replace(/\.html?$/, ''));
 
 function saysSignOut({ steps, params, actions }: Parts): boolean {
   const lastWords = actions.map((action) => action.replace(/.*[./]/, ''));
@@ -130,18 +136,22 @@ export function isSignInUrl(url: string): boolean {
   return [...steps.slice(-1), ...actions].some((name) => IS_SIGN_IN.test(bare(name)));
 }
 
+const actsOnNextId = (word: string): boolean => IS_ANY_VERB.test(word) && !NAMES_A_VIEW.test(word);
+
 function verbInPath({ steps, hasId }: Parts): string | undefined {
   return steps.find((step, at) => {
-    const [name, isScript, isLast] = [step.replace(SCRIPT, ''), SCRIPT.test(step), at === steps.length - 1];
+    const [name, isScript, isLast] = [stemOf(step), SCRIPT.test(step), at === steps.length - 1];
     const followsId = isLast && ID.test(steps[at - 1] ?? '');
     const precedesId = isLast ? hasId : ID.test(steps[at + 1] ?? '');
     const word = squeeze(name);
     // With a capital and nothing to act on, it is the title of a wiki's page.
     if (IS_VERB.test(word)) return followsId || precedesId || isScript || !/^\p{Lu}/u.test(name);
-    if (IS_ANY_VERB.test(word)) return followsId || (precedesId && !NAMES_A_VIEW.test(word));
+    const [words, isIdentifier] = [wordsOf(name), IDENTIFIER.test(name)];
+    const verb = isIdentifier ? (words[0] ?? '') : word;
+    if ((followsId && IS_ANY_VERB.test(verb)) || (precedesId && actsOnNextId(verb))) return true;
     // As in delete_user.php or /deleteComment?id=7, but not the slug of /posts/7/delete-your-account.
-    const words = wordsOf(name);
-    return (precedesId || isScript) && words.length <= 3 && words.some((each) => IS_VERB.test(each));
+    const mayAct = precedesId || isScript || (followsId && isIdentifier);
+    return mayAct && words.length <= 3 && words.some((each) => IS_VERB.test(each));
   });
 }
 
@@ -150,9 +160,16 @@ function saysChange(action: string): boolean {
   return IS_ANY_VERB.test(words[0] ?? '') || [squeeze(action), ...words].some((word) => BEGINS_WITH_VERB.test(word));
 }
 
+/** As in ?remove=4, ?del=4, ?close_id=4 and ?delete_comment=4. */
+function isCommandParam([name, value]: Parts['params'][number]): boolean {
+  const stem = name.replace(/[_-]?ids?(?:\[\d*\])?$/i, '');
+  const [word, first = ''] = [squeeze(stem), ...wordsOf(stem)];
+  if (IS_VERB.test(word) || word === 'del' || SETTING_NAME.test(squeeze(name))) return true;
+  return stem === name ? (IS_VERB.test(first) || first === 'del') && ID.test(value) : actsOnNextId(first);
+}
+
 function verbInQuery({ params, actions }: Parts): string | undefined {
-  const flag = params.find(([name]) => IS_VERB.test(squeeze(name)) || SETTING_NAME.test(squeeze(name)));
-  return actions.find(saysChange) ?? flag?.[0];
+  return actions.find(saysChange) ?? params.find(isCommandParam)?.[0];
 }
 
 /** Why a signed-in visitor must not follow the link, or null. */
