@@ -79,6 +79,13 @@ describe.concurrent('a session', () => {
     expect([crawl.counts, crawl.stopReason, guard.posts()]).toMatchObject([{ fetched: 5, failed: 4 }, 'exhausted', 5]);
   });
 
+  it('needs no sign of itself, round after round', async () => {
+    const guard = guardedSite(app, { links: DOCS, signedOut: () => page('Public') });
+    let crawl = await crawlOf(guard);
+    for (let round = 0; round < 4; round++) crawl = await again(crawl);
+    expect([await titlesOf(crawl), crawl.stopReason, crawl.notes]).toEqual([ALL, 'exhausted', []]);
+  });
+
   it('starts afresh in each round', async () => {
     const guard = guardedSite(app, { links: DOCS, signedOut: () => page('Public') });
     const crawl = await crawlOf(guard);
@@ -129,6 +136,47 @@ describe.concurrent('a wrong password', () => {
     const guard = guardedSite(app, { open, password: 'other', refuse: () => redirect('/') });
     await again(await again(await crawlOf(guard)));
     expect(guard.posts()).toBeLessThanOrEqual(3);
+  });
+});
+
+describe.concurrent('a site that still offers to sign in', () => {
+  const offering = ({ path, headers }) =>
+    headers['if-none-match'] ? { status: 304 } : { headers: { etag: '"1"' }, body: page(path, '/login', ...DOCS) };
+  const withCookie = (answer) => () => ({ ...answer, headers: { ...answer.headers, 'set-cookie': 'flash=1' } });
+  const REFUSALS = {
+    'a link to try again': withCookie({ body: 'Wrong password. <a href="/login">Try again</a>' }),
+    'a redirect home': withCookie(redirect('/')),
+    'a bare notice': withCookie({ body: page('Wrong') }),
+  };
+  const UNCONFIRMED = expect.stringContaining('could not be confirmed');
+
+  it.for(Object.keys(REFUSALS).flatMap((name) => [1, 4].map((concurrency) => [name, concurrency])))(
+    'is sent a wrong password three times at most, after %s, with concurrency %i',
+    async ([name, concurrency]) => {
+      const guard = guardedSite(app, { password: 'other', refuse: REFUSALS[name], signedOut: offering });
+      let crawl = await crawlOf(guard, { concurrency, sitemaps: false });
+      expect([await titlesOf(crawl), crawl.notes]).toEqual([ALL, [UNCONFIRMED]]);
+      for (let round = 0; round < 4; round++) crawl = await again(crawl);
+      expect([guard.posts(), crawl.stopReason]).toEqual([3, 'login-failed']);
+    },
+  );
+
+  it.for([1, 4])('keeps a right one while one page is closed to visitors, with concurrency %i', async (concurrency) => {
+    const guard = guardedSite(app, {
+      links: ['/login', ...DOCS],
+      signedOut: (visit) => (visit.path === DOCS.at(-1) ? { status: 404 } : offering(visit)),
+      refuse: REFUSALS['a link to try again'],
+    });
+    let crawl = await crawlOf(guard, { concurrency, sitemaps: false });
+    for (let round = 0; round < 4; round++) {
+      expect(crawl.notes).toEqual([]);
+      crawl = await again(crawl);
+    }
+    expect([await titlesOf(crawl), crawl.stopReason, guard.posts()]).toEqual([ALL, 'exhausted', 5]);
+
+    guard.password = 'new';
+    for (let round = 0; round < 4; round++) crawl = await again(crawl);
+    expect([guard.posts(), crawl.stopReason]).toEqual([5 + 3, 'login-failed']);
   });
 });
 

@@ -231,6 +231,8 @@ export interface ResultBatch {
   results: Result[] | (Span & { bytes: number });
   usage: Partial<Usage>;
   standing?: Standing;
+  /** Absent while nothing speaks for or against the sign-in. */
+  isSignInUnconfirmed?: boolean;
   /** How often the host has had to send it again. */
   resends?: number;
   /** How often the crawl's inbox has had no room for it. */

@@ -130,6 +130,8 @@ export interface CrawlRecord extends Purpose {
   completions?: number;
   /** The first few sites that this round has left alone. */
   walls?: { site: string; type: Wall; detail: string }[];
+  /** As this round's batches have said. */
+  isSignInUnconfirmed?: boolean;
   /** This round records what its sites answer, even if it looks like a wall. */
   isAccepting?: true;
   /** Rises on pause, cancel and edit; hosts then hand back what they hold. */

@@ -7,6 +7,8 @@ export const MAX_TRIES = 3;
 const MAX_REFUSED_IN_A_ROW = 3;
 const MAX_FALSE_ALARMS = 3;
 const MAX_SIGN_INS_A_PAGE = 2;
+/** While a sign-in is unconfirmed, so many pages are asked for without it too, and then one in so many. */
+const PAGES_COMPARED = 20;
 /** An older session may have ended before it was ever used. */
 const FRESH_MS = 60_000;
 
@@ -19,6 +21,8 @@ interface Doubt {
   isSetAside?: true;
   /** A session has been opened to see whether this URL is what ends them. */
   isProbed?: true;
+  /** Its answer was in order, and it only serves to confirm the sign-in. */
+  isTrial?: true;
 }
 
 export interface Suspect {
@@ -43,7 +47,19 @@ export interface Evidence {
   /** `isTelling` once it is known to look worse without a session. */
   witness?: { url: string; look: Look; isTelling?: boolean };
   showsSignOut?: true;
-  session?: { since: number; gotCookie: boolean; hasWorked?: true; isDoubted?: boolean; refused: number };
+  /** The site went on offering to sign in, and nothing has shown since that the password was taken. */
+  isUnconfirmed?: true;
+  session?: {
+    since: number;
+    gotCookie: boolean;
+    landing?: Look | null;
+    hasWorked?: true;
+    isDoubted?: boolean;
+    /** Something has shown that it is more than a visitor's. */
+    isTrusted?: true;
+    refused: number;
+    unconfirmedPages?: number;
+  };
   round: { hasServed?: boolean; falseAlarms: Partial<Record<Look, number>> };
 }
 
@@ -51,23 +67,65 @@ export const noEvidence = (): Evidence => ({ tries: 0, round: { falseAlarms: {} 
 
 export function mayTry(evidence: Evidence, now: number): boolean {
   // A session that served pages to its end, and was refused none, came of a good password.
-  if (evidence.session?.hasWorked && !evidence.session.isDoubted) evidence.tries = 0;
+  if (evidence.session?.hasWorked && !evidence.session.isDoubted && !evidence.isUnconfirmed) evidence.tries = 0;
   evidence.session = undefined;
   return evidence.tries < MAX_TRIES || now >= (evidence.retryAt ?? Number.POSITIVE_INFINITY);
 }
 
+function trust(evidence: Evidence): void {
+  evidence.isUnconfirmed = undefined;
+  if (evidence.session) evidence.session.isTrusted = true;
+}
+
+function confirm(evidence: Evidence): void {
+  trust(evidence);
+  evidence.tries = 0;
+}
+
+/** Whether the user is to be told that the sign-in is unconfirmed. Undefined while nothing speaks for or against it. */
+export function isSignInUnconfirmed({ session, isUnconfirmed }: Evidence): boolean | undefined {
+  return session?.isTrusted ? false : session && isUnconfirmed;
+}
+
 export function noteSignedIn(evidence: Evidence, landing: Look | null, gotCookie: boolean, now: number): void {
-  evidence.session = { since: now, gotCookie, refused: 0 };
-  if (landing === 'signed-in' && gotCookie) evidence.tries = 0;
+  evidence.session = { since: now, gotCookie, landing, refused: 0 };
+  if (landing === 'signed-in' && gotCookie) confirm(evidence);
+  if (landing === 'public') evidence.isUnconfirmed = true;
 }
 
 const isGrave = (evidence: Evidence, look: Look): boolean =>
   isWorse(look, 'absent') || (look === 'public' && evidence.showsSignOut === true);
 
-export function isSuspicious(evidence: Evidence, page: Suspect, look: Look): boolean {
+function isSuspicious(evidence: Evidence, page: Suspect, look: Look): boolean {
   if (isGrave(evidence, look)) return true;
   if (!evidence.witness || look === 'file' || page.isOptional || !isWorse(look, evidence.witness.look)) return false;
   return (look === 'absent' && page.known !== undefined) || (evidence.round.falseAlarms[look] ?? 0) < MAX_FALSE_ALARMS;
+}
+
+const mayBeVisitors = ({ session, isUnconfirmed }: Evidence, look: Look): boolean =>
+  !session?.isTrusted && (isUnconfirmed === true || look === 'public');
+
+/** Such an answer must wait while another's doubt is being settled. */
+export const mayRaiseDoubt = (evidence: Evidence, page: Suspect, look: Look): boolean =>
+  isSuspicious(evidence, page, look) || mayBeVisitors(evidence, look);
+
+/** Some sites offer to sign in even to those who have. A page that a visitor does not get tells that from a wrong password. */
+function seekConfirmation(evidence: Evidence, page: Suspect, url: string | null, look: Look): Verdict | undefined {
+  const { session, witness } = evidence;
+  if (!session || page.isOptional || look === 'absent') return undefined;
+  // A site with no sign of a session either way is taken at its word.
+  if (look === 'signed-in' || (look === 'plain' && session.landing !== 'public')) trust(evidence);
+  if (!mayBeVisitors(evidence, look)) return undefined;
+  evidence.isUnconfirmed = true;
+  if (url === null || page.doubt) return undefined;
+  const count = (session.unconfirmedPages ?? 0) + 1;
+  session.unconfirmedPages = count;
+  if (count > PAGES_COMPARED && count % PAGES_COMPARED !== 0) return undefined;
+  page.doubt = { look, signIns: 0, isTrial: true };
+  if (witness?.isTelling) return 'check';
+  // A 304 may stand for a page that offers to sign in.
+  evidence.witness = { url, look: look === 'file' ? 'public' : look };
+  return 'compare';
 }
 
 function noteServed(evidence: Evidence, { doubt, isOptional }: Suspect, url: string | null, look: Look): void {
@@ -76,15 +134,16 @@ function noteServed(evidence: Evidence, { doubt, isOptional }: Suspect, url: str
   Object.assign(session, { hasWorked: true, refused: 0 });
   evidence.round.hasServed = true;
   const isTelling = doubt !== undefined && doubt.signIns > 0 && isWorse(doubt.look, look);
-  if (isTelling || (look === 'signed-in' && session.gotCookie)) evidence.tries = 0;
+  if (isTelling || (look === 'signed-in' && session.gotCookie)) confirm(evidence);
   if (look === 'signed-in') evidence.showsSignOut = true;
-  const isBetter = !witness || isWorse(witness.look, look) || (witness.look === look && !witness.isTelling);
+  const isBetter =
+    !witness || (look !== 'file' && isWorse(witness.look, look)) || (witness.look === look && !witness.isTelling);
   if (url !== null && !isOptional && (isTelling || isBetter)) evidence.witness = { url, look, isTelling };
 }
 
 function acceptAsOwn(evidence: Evidence, doubt: Doubt): Verdict {
   doubt.isOwn = true;
-  evidence.round.falseAlarms[doubt.look] = (evidence.round.falseAlarms[doubt.look] ?? 0) + 1;
+  if (!doubt.isTrial) evidence.round.falseAlarms[doubt.look] = (evidence.round.falseAlarms[doubt.look] ?? 0) + 1;
   if (evidence.session) evidence.session.isDoubted = false;
   return 'accept';
 }
@@ -110,10 +169,12 @@ function judgeWithoutWitness(evidence: Evidence, page: Suspect, doubt: Doubt, no
 export function judgeAnswer(evidence: Evidence, page: Suspect, url: string | null, look: Look, now: number): Verdict {
   if (page.doubt?.isOwn && page.doubt.look === look) return 'accept';
   if (!isSuspicious(evidence, page, look)) {
+    const question = seekConfirmation(evidence, page, url, look);
+    if (question) return question;
     noteServed(evidence, page, url, look);
     return 'accept';
   }
-  page.doubt = { signIns: 0, ...page.doubt, look, isOwn: false };
+  page.doubt = { signIns: 0, ...page.doubt, look, isOwn: false, isTrial: undefined };
   if (evidence.session && isGrave(evidence, look)) evidence.session.isDoubted = true;
   return evidence.witness ? 'check' : judgeWithoutWitness(evidence, page, page.doubt, now);
 }
@@ -134,7 +195,7 @@ export function judgeWitness(
     if (asked === 'check' ? !looksWorse : looksWorse) {
       witness.isTelling = true;
       session.hasWorked = true;
-      evidence.tries = 0;
+      confirm(evidence);
       return acceptAsOwn(evidence, doubt);
     }
     if (looksWorse && session.hasWorked) {

@@ -148,7 +148,10 @@ export function editOptions(tx: CrawlTransaction, patch: Partial<Options>): void
   );
   // The same login, given again, says that the account is in order and may be tried.
   if (patch.login && !changed.includes('login')) changed.push('login');
-  if (changed.includes('login')) crawl.loginEdits = (crawl.loginEdits ?? 0) + 1;
+  if (changed.includes('login')) {
+    crawl.loginEdits = (crawl.loginEdits ?? 0) + 1;
+    crawl.isSignInUnconfirmed = undefined;
+  }
   crawl.options = options;
   if (patch.preset !== undefined && crawl.keepsFirstPresets) {
     crawl.keepsFirstPresets = undefined;

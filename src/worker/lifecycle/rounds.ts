@@ -39,6 +39,7 @@ export function startRound(crawl: CrawlRecord, now: number, takes: 'all' | 'due'
   crawl.round++;
   crawl.completions = undefined;
   crawl.walls = undefined;
+  crawl.isSignInUnconfirmed = undefined;
   crawl.roundStartedAt = now;
   crawl.elapsedMs = 0;
   crawl.ending = null;

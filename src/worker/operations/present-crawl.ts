@@ -13,6 +13,7 @@ import { renderNotesOf } from '../../core/crawl/unrendered.ts';
 import type { Usage } from '../../core/crawl/usage.ts';
 import { estimateDollars } from '../../core/crawl/usage.ts';
 import { keyBytesOf, LEAST_KEY_BYTES, newWebhookState } from '../../core/crawl/webhook.ts';
+import { MAX_TRIES } from '../../core/login/evidence.ts';
 import { notesOn } from '../../core/traps/apps.ts';
 import { unfetchedLimitOf } from '../pipeline/1-admit/admit.ts';
 import type { Context } from '../store/context.ts';
@@ -24,6 +25,7 @@ import { isoOf, timeOf } from './times.ts';
 
 const LATE_SEEDS_NOTE =
   'Later seeds widened the scope. Links into the new part from pages read before then are followed only when those pages are downloaded again.';
+const UNCONFIRMED_NOTE = `Signing in could not be confirmed: the site still offers to sign in, and gave the pages that were compared to a visitor too. Check the password in login. After ${MAX_TRIES} such tries it is not sent again until login is edited.`;
 const STALLED_AFTER_MS = 600_000;
 
 const PROBLEMS: Record<keyof CrawlRecord['problems'], string> = {
@@ -138,7 +140,8 @@ function outcomeNotesOf(crawl: CrawlRecord): Note[] {
   if (crawl.status !== 'completed') return [];
   const empty =
     crawl.tally.counts.fetched === 0 ? 'No page could be fetched. The failed and skipped URLs say why.' : null;
-  return [empty, ...(crawl.shortfall ?? []), ...limitNotesOf(crawl)];
+  const unconfirmed = crawl.isSignInUnconfirmed ? UNCONFIRMED_NOTE : null;
+  return [unconfirmed, empty, ...(crawl.shortfall ?? []), ...limitNotesOf(crawl)];
 }
 
 function notesOf(crawl: CrawlRecord, webhook: Webhook | null): NonNullable<Note>[] {

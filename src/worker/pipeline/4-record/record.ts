@@ -94,6 +94,9 @@ function noteBatch(tx: CrawlTransaction, batch: ResultBatch): void {
   addUsage(usage, batch.usage);
   if (batch.usage.browserSeconds) tally.browserSeconds = (tally.browserSeconds ?? 0) + batch.usage.browserSeconds;
   noteStanding(tx, batch);
+  // Batches come in any order, so one that confirms the sign-in has the last word.
+  if (tx.crawl.isSignInUnconfirmed !== false)
+    tx.crawl.isSignInUnconfirmed = batch.isSignInUnconfirmed ?? tx.crawl.isSignInUnconfirmed;
   if (batch.spentPack) tx.bodies.addPack(batch.spentPack, 0, batch.site);
   if (batch.pack) tx.bodies.addPack(batch.pack.key, batch.pack.bytes, batch.site, batch.pack.links);
 }

@@ -6,7 +6,7 @@ import type { Body } from '../../../../core/body/read.ts';
 import { signInPageOf } from '../../../../core/crawl/logins.ts';
 import { isSitemap } from '../../../../core/crawl/url-records.ts';
 import { readPage } from '../../../../core/html/read-page.ts';
-import { isSuspicious, judgeAnswer, judgeWitness, type Verdict } from '../../../../core/login/evidence.ts';
+import { judgeAnswer, judgeWitness, mayRaiseDoubt, type Verdict } from '../../../../core/login/evidence.ts';
 import { type Door, type Look, lookOfPage, lookOfStatus } from '../../../../core/login/looks.ts';
 import { isSignInUrl, whyUnsafe } from '../../../../core/login/unsafe-links.ts';
 import { normalizeLink } from '../../../../core/url/normalize.ts';
@@ -101,7 +101,7 @@ export function screen(
   // Another request may have raised a doubt while this one was under way, or the login been edited.
   const isSettled = session.isOpen && !session.check && !job.givenUp;
   const verdict =
-    job.session === session && (isSettled || !isSuspicious(session.evidence, task, look))
+    job.session === session && (isSettled || !mayRaiseDoubt(session.evidence, task, look))
       ? judgeAnswer(session.evidence, task, !mayBeWitness || whyUnsafe(url) ? null : url, look, Date.now())
       : null;
   if (verdict === 'accept') return true;

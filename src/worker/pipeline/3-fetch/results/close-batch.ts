@@ -4,6 +4,7 @@ import { backOff } from '../../../../core/crawl/back-off.ts';
 import type { Content, DocumentBatch } from '../../../../core/crawl/messages.ts';
 import { MESSAGE_BYTES, type ResultBatch } from '../../../../core/crawl/messages.ts';
 import { noUsage } from '../../../../core/crawl/usage.ts';
+import { isSignInUnconfirmed } from '../../../../core/login/evidence.ts';
 import { log } from '../../../platform/log.ts';
 import { compress, deletePacks, newPackKey, writePack } from '../../../store/bodies.ts';
 import { send } from '../../../store/queues.ts';
@@ -93,6 +94,7 @@ export async function closeBatch(host: HostContext, job: Job, open: OpenBatch): 
     id: `${job.name} ${crypto.randomUUID()}`,
     ...packed,
     standing: job.standing,
+    isSignInUnconfirmed: job.session && isSignInUnconfirmed(job.session.evidence),
     usage: {
       ...usage,
       rowsWritten: usage.rowsWritten + AHEAD.rowsWritten,
