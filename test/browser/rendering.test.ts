@@ -45,6 +45,19 @@ describe('rounds', () => {
     expect((await app.client.getCrawl(id)).notes.join()).not.toContain('not rendered');
   });
 
+  it('reports edits beside a new request that always fails, and keeps a page for as long as its data fails', async () => {
+    const data = { '/me': { status: 401 } };
+    const site = app.site(application([], data));
+    const { id } = await app.crawl({ seeds: [site.url()], retries: 0 });
+    site.routes['/'] = `${shell()}<script src="/gone.js"></script><script>fetch('/api/me')</script>`;
+    site.routes['/gone.js'] = { status: 404 };
+    data['/'] = view('It has been edited.');
+    expect(await changesOfNextRound(id)).toEqual(['modified /']);
+    data['/'] = { status: 403 };
+    for (let visit = 0; visit < 3; visit++) expect(await changesOfNextRound(id)).toEqual([]);
+    expect(await textOf(id, site.url())).toContain('It has been edited.');
+  });
+
   it('stops at the cap, and goes on when that is raised or render is switched on', async () => {
     const site = app.site(application([]));
     const seeds = paths.map((path) => site.url(path));

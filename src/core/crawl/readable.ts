@@ -11,6 +11,8 @@ export interface Derived {
   length: number;
   /** Of a rendered page: short hashes of the requests that failed. */
   missed?: string[];
+  /** And of those that were served, each with how many different ones it stands for. */
+  served?: Record<string, number>;
 }
 
 export type Described = Pick<Content, 'type' | 'typeHeader' | 'bytes' | 'base' | 'derived'>;

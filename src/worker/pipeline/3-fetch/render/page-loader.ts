@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { messageOf } from '../../../../core/crawl/errors.ts';
 import { GONE } from '../../../../core/crawl/indexable.ts';
 import type { Resource, ResourceAnswer, ResourceRequest } from '../../../../core/render/messages.ts';
+import type { Loaded, Miss } from '../../../../core/render/misses.ts';
 import { RESOURCE_LIMITS, shownTo, vetRequest } from '../../../../core/render/requests.ts';
 import { hostnameOf, originOf, pathOf, registrableDomainOf } from '../../../../core/url/parts.ts';
 import { withRoom } from '../../../platform/allowance.ts';
@@ -16,18 +17,7 @@ import { dropLoads, takeLoad } from './loads.ts';
 const AT_ONCE = 6;
 const URL_CHARS_SHOWN = 200;
 
-/** A request that its page did not get. */
-export interface Miss {
-  /** The same in the next round, for the same request. */
-  id: string;
-  detail: string;
-  isPassing: boolean;
-  /** It was for another domain than the page's. */
-  isForeign: boolean;
-  status?: number;
-}
-
-/** Hands one page's requests to their hosts, and notes those that it did not get. */
+/** Hands one page's requests to their hosts, and notes what became of them. */
 export class PageLoader {
   readonly #host: HostContext;
   readonly #job: Job;
@@ -35,7 +25,8 @@ export class PageLoader {
   readonly #page: string;
   readonly #id = crypto.randomUUID();
   readonly #misses = new Map<string, Miss>();
-  readonly #served = new Set<string>();
+  /** By id, hashes of the requests that were served. A redirect leaves only its id, since its target may yet fail. */
+  readonly #served = new Map<string, Set<string>>();
   readonly #hostnames = new Set<string>();
   /** The requests that have no answer yet, each with the other object that has it in hand. */
   readonly #unanswered = new Map<ResourceRequest, string | undefined>();
@@ -71,16 +62,16 @@ export class PageLoader {
     }
     const { status, body } = answer.resource;
     // Data that is gone is what the page now says. A script that is gone is a release under way.
-    if (status < 400) this.#served.add(this.#idOf(request));
+    if (status < 400) this.#serve(request, status);
     else this.#miss(request, `The server answered ${status}.`, request.kind !== 'data' || !GONE.has(status), status);
     this.#bytes += body.length;
     this.#host.renders.work.bytes += body.length;
     return withRoom(body.length, async () => shownTo(request, answer.resource));
   }
 
-  /** Withdraws what is still waiting, and answers what the page did not get. */
-  async close(): Promise<Miss[]> {
-    if (this.#isClosed) return [...this.#misses.values()];
+  /** Withdraws what is still waiting, and answers what the page did and did not get. */
+  async close(): Promise<Loaded> {
+    if (this.#isClosed) return this.#loaded();
     this.#isClosed = true;
     // A page that polls always has a request under way.
     for (const request of this.#unanswered.keys())
@@ -90,7 +81,12 @@ export class PageLoader {
     await Promise.allSettled(
       [...others].map((object) => callHost(this.#host, object, (host) => host.dropLoads(this.#id))),
     );
-    return [...this.#misses.values()];
+    return this.#loaded();
+  }
+
+  #loaded(): Loaded {
+    const counts = [...this.#served].flatMap(([id, { size }]) => (size > 0 ? [[id, size] as const] : []));
+    return { misses: [...this.#misses.values()], served: Object.fromEntries(counts) };
   }
 
   #overLimit({ url }: ResourceRequest): ResourceAnswer | undefined {
@@ -143,6 +139,14 @@ export class PageLoader {
   /** A tracker's paths may differ each time, as may any query. */
   #idOf({ url }: ResourceRequest): string {
     return hash('sha256', originOf(url) + (this.#isForeign(url) ? '' : pathOf(url)), 'base64url').slice(0, 6);
+  }
+
+  #serve(request: ResourceRequest, status: number): void {
+    const id = this.#idOf(request);
+    const requests = this.#served.get(id) ?? new Set();
+    this.#served.set(id, requests);
+    if (status >= 300) return;
+    requests.add(hash('sha256', `${request.url} ${request.body ?? ''}`));
   }
 
   #miss(request: ResourceRequest, why: string, isPassing: boolean, status?: number): void {

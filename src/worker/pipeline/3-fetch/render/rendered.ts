@@ -5,6 +5,7 @@ import { escapeAttribute } from 'entities/escape';
 import { hasText } from '../../../../core/crawl/indexable.ts';
 import type { Comparable } from '../../../../core/crawl/messages.ts';
 import { describeUnrendered, type Unrendered } from '../../../../core/crawl/unrendered.ts';
+import { outageOf } from '../../../../core/render/misses.ts';
 import { routeOf, withoutRoute } from '../../../../core/url/route.ts';
 import type { HostContext } from '../context.ts';
 import { screenPage } from '../login/screen.ts';
@@ -13,14 +14,11 @@ import { type Arrival, conclude } from '../results/conclude.ts';
 import { type Examined, examineRendered } from '../results/examine.ts';
 import type { Task } from '../schedule/frontier.ts';
 import type { Job } from '../schedule/job.ts';
-import type { Miss } from './page-loader.ts';
 import type { Rendering } from './renders.ts';
 import { shareShell } from './shells.ts';
 
 /** Less new text than this is a date or a counter. */
 const GAINED_CHARS = 40;
-/** After this many visits without it, a page is taken to do without what another domain used to serve. */
-const VISITS_KEPT_FOR_OTHERS = 2;
 
 /** Shells are alike whatever their pages say, so none may pass for a copy of another. */
 const ownFingerprint = (url: string): string => hash('sha256', url, 'hex').slice(0, 32);
@@ -67,16 +65,6 @@ function hasGained({ examined, signs }: Arrival, { reading, content }: Examined)
   return chars >= least || reading.links.some((link) => !known.has(link));
 }
 
-/** A request that failed, and did not when the stored content was rendered. */
-function newMissOf(task: Task, misses: Miss[], isEmpty: boolean): Miss | undefined {
-  const last = lastRenderingOf(task);
-  const mayDoWithout = !isEmpty && (last?.keptVisits ?? 0) >= VISITS_KEPT_FOR_OTHERS;
-  return misses.find(
-    ({ id, isPassing, isForeign }) =>
-      last && isPassing && (isEmpty || !last.derived?.missed?.includes(id)) && !(isForeign && mayDoWithout),
-  );
-}
-
 export async function concludeRendering(
   host: HostContext,
   job: Job,
@@ -91,7 +79,7 @@ export async function concludeRendering(
       screenPage(host, job, task, page, 'unrendered') ??
       withoutRendering(host, job, task, page, rendering.cause, rendering.detail)
     );
-  const { misses } = rendering;
+  const { misses, served } = rendering;
   const html = Buffer.from(
     'html' in rendering
       ? rendering.html
@@ -101,18 +89,19 @@ export async function concludeRendering(
   const shown = examineRendered(url, headers, html, page.examined.content, options);
   const isGain = hasGained(page, shown);
   const isEmpty = !shown.content.forwardsTo && (shown.content.isBlank === true || (signs?.is === 'shell' && !isGain));
-  const newMiss = newMissOf(task, misses, isEmpty);
+  const last = lastRenderingOf(task);
+  const outage = outageOf(rendering, last, isEmpty);
 
   // A shell looks the same to anyone. It is its data that a session's end takes away.
   const isDenied = misses.some(
-    (miss) => !miss.isForeign && (miss.status === 401 || (miss.status === 403 && (isEmpty || miss === newMiss))),
+    (miss) => !miss.isForeign && (miss.status === 401 || (miss.status === 403 && (isEmpty || miss === outage))),
   );
   const screened = screenPage(host, job, task, page, { html, isDenied });
   if (screened) return screened;
 
-  const miss = newMiss ?? (isEmpty ? (misses.find(({ isForeign }) => !isForeign) ?? misses[0]) : undefined);
+  const miss = outage ?? (isEmpty ? (misses.find(({ isForeign }) => !isForeign) ?? misses[0]) : undefined);
   // What robots.txt now forbids will not pass, so such a page goes the way of any that has turned blank.
-  if (newMiss || (miss && !lastRenderingOf(task)))
+  if (outage || (miss && !last))
     return withoutRendering(host, job, task, page, 'failed', `It did not get ${miss?.detail}`);
   const isConclusive = isGain || !misses.some(({ isPassing, isForeign }) => isPassing && !isForeign);
   if (signs && isConclusive) job.renderLessons.learn(task.shape, signs, isGain);
@@ -134,6 +123,6 @@ export async function concludeRendering(
     task,
     page,
     { ...shown, content },
-    { html, missed: missed.length > 0 ? missed : undefined },
+    { html, missed: missed.length > 0 ? missed : undefined, served },
   );
 }

@@ -1,4 +1,5 @@
 import type { Unrendered } from '../../../../core/crawl/unrendered.ts';
+import type { Loaded } from '../../../../core/render/misses.ts';
 import { Hold } from '../../../platform/allowance.ts';
 import { renderPage, stopRendering } from '../../../platform/renderer.ts';
 import type { HostContext } from '../context.ts';
@@ -8,7 +9,7 @@ import type { Task } from '../schedule/frontier.ts';
 import type { Job } from '../schedule/job.ts';
 import { CrawlView } from './crawl-view.ts';
 import { LONGEST_LOAD_WAIT_MS } from './loads.ts';
-import { type Miss, PageLoader } from './page-loader.ts';
+import { PageLoader } from './page-loader.ts';
 
 /** With this much waiting for a browser, no further page is requested. */
 const MOST_HELD = { pages: 16, bytes: 2 * 1024 * 1024 };
@@ -20,8 +21,7 @@ const TRIES = { busy: 6, crashed: 2 };
 const RETRY_MS = 500;
 const NO_BROWSER_MS = 60_000;
 
-export type Rendering =
-  (({ html: string } | { forwardsTo: string }) & { misses: Miss[] }) | { cause: Unrendered; detail?: string };
+export type Rendering = (({ html: string } | { forwardsTo: string }) & Loaded) | { cause: Unrendered; detail?: string };
 
 interface Held {
   job: Job;
@@ -158,12 +158,12 @@ export class Renders {
       budgetMs: Math.min(leftMs, LONGEST_RENDER_MS),
     };
     const answer = await renderPage(host.env, request, (asked) => loader.load(asked));
-    const misses = await loader.close();
+    const loaded = await loader.close();
     this.work.requests++;
     host.usage.objectRequests++;
     job.browserMs += answer.browserMs;
     job.unreportedBrowserMs += answer.browserMs;
-    if (!('failure' in answer)) return { ...answer, misses };
+    if (!('failure' in answer)) return { ...answer, ...loaded };
 
     const { failure, detail } = answer;
     if (failure === 'no-browser') this.#noBrowser = { detail, until: Date.now() + NO_BROWSER_MS };

@@ -3,7 +3,7 @@
 import { hash } from 'node:crypto';
 import { messageOf } from '../../../../core/crawl/errors.ts';
 import type { Outcome } from '../../../../core/crawl/messages.ts';
-import { isKnownBody } from '../../../../core/crawl/readable.ts';
+import { type Derived, isKnownBody } from '../../../../core/crawl/readable.ts';
 import type { Signs } from '../../../../core/html/shell.ts';
 import { looksLikeSitemap } from '../../../../core/sitemap/sniff.ts';
 import { isListLike } from '../../../../core/traps/novelty.ts';
@@ -26,9 +26,8 @@ export interface Arrival extends Received {
   isProven: boolean;
 }
 
-interface Rendered {
+interface Rendered extends Pick<Derived, 'missed' | 'served'> {
   html: Uint8Array;
-  missed: string[] | undefined;
 }
 
 export async function conclude(
@@ -44,9 +43,9 @@ export async function conclude(
   const shown = rendered && compress(rendered.html);
   content.base = url === task.url ? undefined : url;
   if (rendered && shown) {
-    const { html, missed } = rendered;
+    const { html, missed, served } = rendered;
     const own = { hash: hash('sha256', html, 'hex').slice(0, 32), bytes: html.length, length: shown.length };
-    content.derived = { by: 'browser', ...own, missed };
+    content.derived = { by: 'browser', ...own, missed, served };
   }
   const isStored = isKnownBody(known, content);
   // The frame that stays may have been packed by another release.
