@@ -196,6 +196,22 @@ describe('requests', () => {
     for (const path of paths) expect(await textOf(id, guard.site.url(path))).toContain(`All about /api${path}`);
     expect(guard.posts()).toBe(2);
   });
+
+  it.each([
+    ['another host', 'api.first.test', 'first.test', 'Short.'],
+    ['its own host', 'second.test', 'second.test', 'A full page. '.repeat(20)],
+  ])('keep the session through an incidental 401 from %s', async (_, refuser, hostname, words) => {
+    const guard = guardedSite(app, { signedOut: () => ({ status: 401 }) }, { hostname });
+    const api = refuser === hostname ? guard.site : app.site({ '/bell': { status: 401 } }, { hostname: refuser });
+    Object.assign(guard.open, { '/app.js': application([])['/app.js'], '/bell': { status: 401 } });
+    for (const path of paths) {
+      guard.open[path] = shell(`<script>fetch('${api.url('/bell')}')</script>`);
+      guard.inside[`/api${path}`] = view(`${path} ${words}`);
+    }
+    const seeds = paths.map((path) => guard.site.url(path));
+    const { id, stopReason } = await app.crawl({ seeds, login: guard.login(), sitemaps: false, delayMs: 1 });
+    expect([stopReason, await renderedIn(id), guard.posts(), api.hits('/bell')]).toEqual(['exhausted', 4, 1, 4]);
+  });
 });
 
 describe('a page in a browser', () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { outageOf } from '../../src/core/render/misses.ts';
+import { isDenied, outageOf } from '../../src/core/render/misses.ts';
 
 const miss = (id, more = {}) => ({ id, detail: id, isPassing: true, isForeign: false, ...more });
 
@@ -31,5 +31,24 @@ describe('the visits for which a rendering is kept', () => {
     ['anything, if what it had is not known', TWO, miss('me'), {}, { derived: {} }],
   ])('without %s', (_, visits, failed, changes, more = undefined) => {
     expect(keptFor(failed, changes, more)).toBe(visits);
+  });
+});
+
+describe('a refusal that may be the end of a session', () => {
+  const had = { derived: { served: { me: 1 } } };
+  it.each([
+    [false, 'of a host that is not sent it', { session: undefined }, { isEmpty: true }],
+    [false, 'beside a full page', {}, {}],
+    [false, 'that a release has added to a full page', {}, { last: { derived: { served: { old: 1 } } } }],
+    [true, 'beside a short message', {}, { chars: 30 }],
+    [true, 'where no data was served', {}, { hasSessionData: false }],
+    [true, 'of what another page was served', { session: 'served' }, {}],
+    [true, 'of what this page had', {}, { last: had }],
+    [false, 'by 403, beside a short page', { status: 403 }, { chars: 30 }],
+    [true, 'by 403, beside an empty page', { status: 403 }, { isEmpty: true }],
+    [true, 'by 403, of what this page had', { status: 403 }, { last: had }],
+  ])('%s: %s', (expected, _, more, { last, isEmpty = false, chars = 500, hasSessionData = true }) => {
+    const misses = [miss('me', { status: 401, session: 'unproven', ...more })];
+    expect(isDenied({ misses, served: {}, hasSessionData }, last, isEmpty, chars)).toBe(expected);
   });
 });

@@ -4,6 +4,8 @@ import type { Comparable } from '../crawl/messages.ts';
 
 /** After this many visits, a page is taken to do without a request that is not known to be its own script or data. */
 const VISITS_KEPT_IN_DOUBT = 2;
+/** An application's message about an error is shorter. */
+const FULL_CHARS = 200;
 
 /** A request that its page did not get. */
 export interface Miss {
@@ -14,6 +16,8 @@ export interface Miss {
   /** It was for another domain than the page's. */
   isForeign: boolean;
   status?: number;
+  /** If it carried the crawl's session: whether that has been served the same before, for any page. */
+  session?: 'served' | 'unproven';
 }
 
 /** What became of a page's requests. */
@@ -21,6 +25,8 @@ export interface Loaded {
   misses: Miss[];
   /** How many different requests were served under each id. All of a page's GraphQL queries have one. */
   served: Record<string, number>;
+  /** Some data was served to the crawl's session. */
+  hasSessionData: boolean;
 }
 
 /** The page's stored rendering. */
@@ -38,4 +44,15 @@ export function outageOf({ misses, served }: Loaded, last: Last, isEmpty: boolea
   // A request that is new may have taken the place of one that the page no longer makes.
   const mayStandIn = !had || Object.keys(had).some(lacks);
   return passing.find(({ id }) => !missed.includes(id) && (mayStandIn || had?.[id]));
+}
+
+/** Whether the session may have ended. A shell looks the same to anyone: it is its data that is then refused. */
+export function isDenied(loaded: Loaded, last: Last, isEmpty: boolean, textChars: number): boolean {
+  const isFull = !isEmpty && loaded.hasSessionData && textChars >= FULL_CHARS;
+  const outage = outageOf(loaded, last, isEmpty);
+  return loaded.misses.some((miss) => {
+    const { id, status, session } = miss;
+    const isIncidental = isFull && session === 'unproven' && !last?.derived?.served?.[id];
+    return session && !isIncidental && (status === 401 || (status === 403 && (isEmpty || miss === outage)));
+  });
 }

@@ -4,6 +4,7 @@ import { GONE } from '../../../../core/crawl/indexable.ts';
 import type { Resource, ResourceAnswer, ResourceRequest } from '../../../../core/render/messages.ts';
 import type { Loaded, Miss } from '../../../../core/render/misses.ts';
 import { RESOURCE_LIMITS, shownTo, vetRequest } from '../../../../core/render/requests.ts';
+import { RecentMap } from '../../../../core/traps/recent-map.ts';
 import { hostnameOf, originOf, pathOf, registrableDomainOf } from '../../../../core/url/parts.ts';
 import { withRoom } from '../../../platform/allowance.ts';
 import { callHost } from '../../../platform/objects.ts';
@@ -16,6 +17,9 @@ import { dropLoads, takeLoad } from './loads.ts';
 /** A page's answers are held until the browser has them, so only so many are asked for at a time. */
 const AT_ONCE = 6;
 const URL_CHARS_SHOWN = 200;
+
+/** The ids of the data that each job's sessions were last served. */
+const sessionData = new WeakMap<Job, RecentMap<true>>();
 
 /** Hands one page's requests to their hosts, and notes what became of them. */
 export class PageLoader {
@@ -34,6 +38,7 @@ export class PageLoader {
   #open = 0;
   #requests = 0;
   #bytes = 0;
+  #hasSessionData = false;
   #isClosed = false;
 
   constructor(host: HostContext, job: Job, view: CrawlView, page: string) {
@@ -86,7 +91,11 @@ export class PageLoader {
 
   #loaded(): Loaded {
     const counts = [...this.#served].flatMap(([id, { size }]) => (size > 0 ? [[id, size] as const] : []));
-    return { misses: [...this.#misses.values()], served: Object.fromEntries(counts) };
+    return {
+      misses: [...this.#misses.values()],
+      served: Object.fromEntries(counts),
+      hasSessionData: this.#hasSessionData,
+    };
   }
 
   #overLimit({ url }: ResourceRequest): ResourceAnswer | undefined {
@@ -147,12 +156,18 @@ export class PageLoader {
     this.#served.set(id, requests);
     if (status >= 300) return;
     requests.add(hash('sha256', `${request.url} ${request.body ?? ''}`));
+    if (request.kind !== 'data' || !this.#job.sessionAt(request.url)) return;
+    this.#hasSessionData = true;
+    const ids = sessionData.get(this.#job) ?? new RecentMap<true>(RESOURCE_LIMITS.requests);
+    sessionData.set(this.#job, ids);
+    ids.use(id, () => true);
   }
 
   #miss(request: ResourceRequest, why: string, isPassing: boolean, status?: number): void {
     const id = this.#idOf(request);
     if (this.#misses.get(id)?.isPassing || this.#misses.size >= RESOURCE_LIMITS.requests) return;
     const detail = `${withoutQuery(request.url).slice(0, URL_CHARS_SHOWN)}: ${why}`;
-    this.#misses.set(id, { id, detail, isPassing, isForeign: this.#isForeign(request.url), status });
+    const session = this.#job.sessionAt(request.url) && (sessionData.get(this.#job)?.has(id) ? 'served' : 'unproven');
+    this.#misses.set(id, { id, detail, isPassing, isForeign: this.#isForeign(request.url), status, session });
   }
 }

@@ -5,7 +5,7 @@ import { escapeAttribute } from 'entities/escape';
 import { hasText } from '../../../../core/crawl/indexable.ts';
 import type { Comparable } from '../../../../core/crawl/messages.ts';
 import { describeUnrendered, type Unrendered } from '../../../../core/crawl/unrendered.ts';
-import { outageOf } from '../../../../core/render/misses.ts';
+import { isDenied, outageOf } from '../../../../core/render/misses.ts';
 import { routeOf, withoutRoute } from '../../../../core/url/route.ts';
 import type { HostContext } from '../context.ts';
 import { screenPage } from '../login/screen.ts';
@@ -90,15 +90,11 @@ export async function concludeRendering(
   const isGain = hasGained(page, shown);
   const isEmpty = !shown.content.forwardsTo && (shown.content.isBlank === true || (signs?.is === 'shell' && !isGain));
   const last = lastRenderingOf(task);
-  const outage = outageOf(rendering, last, isEmpty);
-
-  // A shell looks the same to anyone. It is its data that a session's end takes away.
-  const isDenied = misses.some(
-    (miss) => !miss.isForeign && (miss.status === 401 || (miss.status === 403 && (isEmpty || miss === outage))),
-  );
-  const screened = screenPage(host, job, task, page, { html, isDenied });
+  const textChars = shown.reading?.textChars ?? 0;
+  const screened = screenPage(host, job, task, page, { html, isDenied: isDenied(rendering, last, isEmpty, textChars) });
   if (screened) return screened;
 
+  const outage = outageOf(rendering, last, isEmpty);
   const miss = outage ?? (isEmpty ? (misses.find(({ isForeign }) => !isForeign) ?? misses[0]) : undefined);
   // What robots.txt now forbids will not pass, so such a page goes the way of any that has turned blank.
   if (outage || (miss && !last))
