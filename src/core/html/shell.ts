@@ -14,7 +14,10 @@ const NAME_CHARS = 40;
 const MOST_NESTED = 8;
 
 const TRACKER =
-  /analytics|gtag|googletag|gtm\.js|dataLayer|matomo|piwik|_paq|plausible|umami|fathom|hotjar|clarity\.ms|fbq\(|fbevents|adsbygoogle|beacon|\btrack(?:er|ing)?\.|\bstats?\.js|\bpixel\.js/i;
+  /google-analytics|googletag|\bgtag[(/]|gtm\.js|dataLayer|_paq|plausible\.io|usefathom|umami\.is|hotjar\.com|clarity\.ms|cloudflareinsights|fbq\(|fbevents|adsbygoogle/i;
+/** An application may have one of these in its own name or path. */
+const TRACKER_WORD =
+  /analytics|gtag|matomo|piwik|plausible|umami|fathom|hotjar|beacon|\btrack(?:er|ing)?\.|\bstats?\.js|\bpixel\.js/i;
 const DATA_TYPE = /\stype\s*=\s*["']?(?!module|[\w/-]*(?:java|ecma)script|text\/babel)\w/i;
 const WRITES = /document\.write|innerHTML|insertAdjacentHTML|appendChild|\.append\(/;
 const ROOT_NAME =
@@ -41,6 +44,8 @@ export interface Signs {
 
 interface Survey {
   hasScript: boolean;
+  /** So too if its only scripts have a tracker's word. */
+  mayHaveScript: boolean;
   writes: boolean;
   hasMedia: boolean;
   /** The first empty element that is named like an application's root, and the first other one. */
@@ -63,7 +68,7 @@ function boxNameOf(scanner: TagScanner): string | undefined {
 }
 
 function survey(html: string): Survey {
-  const found: Survey = { hasScript: false, writes: false, hasMedia: false, notices: [] };
+  const found: Survey = { hasScript: false, mayHaveScript: false, writes: false, hasMedia: false, notices: [] };
   const scanner = new TagScanner(html);
   /** The named elements that are open and have held nothing so far, each with how many of its tag are open in it. */
   let empty: { tag: string; name: string; depth: number }[] = [];
@@ -84,7 +89,10 @@ function survey(html: string): Survey {
       scanner.end = scanner.rawTextEnd(tag);
       const code = tag === 'script' && !DATA_TYPE.test(written) ? html.slice(start, scanner.end) : null;
       // An application's own code may mention a tracker, but is longer than a tracker's snippet.
-      if (code === null || (code.length < START_TAG_CHARS && TRACKER.test(written + code))) continue;
+      const snippet = code !== null && code.length < START_TAG_CHARS ? written + code : '';
+      if (code === null || TRACKER.test(snippet)) continue;
+      found.mayHaveScript = true;
+      if (TRACKER_WORD.test(snippet)) continue;
       found.hasScript = true;
       found.writes ||= WRITES.test(code) && !code.includes('getFullYear');
     } else if (tag === 'noscript') {
@@ -116,17 +124,21 @@ const isLabel = (block: string): boolean => /©|\(c\)|copyright/i.test(block) ||
 
 export function signsOfScripts(html: string, url: string, reading: PageReading): Signs | undefined {
   if ((reading.textChars > FURNITURE_CHARS && !reading.hasEmptyRoot) || !/<script/i.test(html)) return undefined;
-  const { hasScript, writes, hasMedia, root, box, notices } = survey(html);
-  if (!hasScript || reading.forwardsTo) return undefined;
+  const { hasScript, mayHaveScript, writes, hasMedia, root, box, notices } = survey(html);
+  if (!mayHaveScript || reading.forwardsTo) return undefined;
   const { blocks } = notices.length > 0 ? readPage(withoutNotices(html, notices), url, 'utf-8', '') : reading;
   const own = blocks.filter((block) => !isPlaceholder(block));
   const chars = own.join('').length;
   const isWaiting = own.length < blocks.length;
   const sign = root ?? box ?? 'script';
+  // A static page may have a tracker, and only a picture in its main element.
+  if (!hasScript && hasMedia && root === 'main') return undefined;
   if (chars === 0) {
     const isBare = !hasMedia && reading.links.length === 0;
     if (root || isWaiting || isBare || (!hasMedia && (box || writes))) return { is: 'shell', sign };
   }
-  if (root) return { is: chars <= LABEL_CHARS && own.every(isLabel) ? 'shell' : 'doubtful', sign };
+  const hasOnlyLabels = chars <= LABEL_CHARS && own.every(isLabel);
+  if (!hasScript) return root && root !== 'main' && hasOnlyLabels ? { is: 'shell', sign } : undefined;
+  if (root) return { is: hasOnlyLabels ? 'shell' : 'doubtful', sign };
   return isWaiting || (chars <= FEW_CHARS && (box || writes)) ? { is: 'doubtful', sign } : undefined;
 }
