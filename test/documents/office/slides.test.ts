@@ -50,3 +50,9 @@ test('slides past the limit are left out', async () => {
   expect(cut).toContain('over 2000 slides');
   expect(markdown.match(/Again/g)).toHaveLength(2000);
 });
+
+test('the symbol font of a run is for its private characters alone', async () => {
+  const lines =
+    line('50 \uF06Dg max', '', '<a:sym typeface="Symbol"/>') + line('W', '', '<a:latin typeface="Symbol"/>');
+  expect(await markdownOf(pptx([{ shapes: shape(lines) }]))).toContain('50 μg max\n\nΩ');
+});

@@ -131,3 +131,26 @@ test('the same words give the same page, however they are saved', async () => {
     expect((await read(zip(other))).html).toBe(html);
   expect((await read(zip(parts, 0))).html).toBe(html);
 });
+
+const symbol = (font, char) => `<w:r><w:sym w:font="${font}" w:char="${char}"/></w:r>`;
+const inFont = (font, text) => run(text, `<w:rFonts w:ascii="${font}"/>`);
+const form = (data, result = '') =>
+  `<w:r><w:fldChar w:fldCharType="begin"><w:ffData>${data}</w:ffData></w:fldChar></w:r>${result}${mark('end')}`;
+const choice = (state) => `<w:ddList>${state}<w:listEntry w:val="Draft"/><w:listEntry w:val="Approved"/></w:ddList>`;
+
+test.each([
+  ['an inserted letter', symbol('Symbol', 'F06D'), 'μ'],
+  ['inserted signs', symbol('Symbol', 'F0B1') + symbol('Symbol', '002D'), '±−'],
+  ['ticks', symbol('Wingdings', 'F0FC') + symbol('Wingdings 2', 'F052'), '✓☑'],
+  ['text in a symbol font', inFont('Symbol', '\uF0B3 m'), '≥ μ'],
+  ['text in a font that only has such a name', inFont('Segoe UI Symbol', 'm'), 'm'],
+  ['a symbol field', field(['SYMBOL 177 \\f "Symbol" \\s 10'], ''), '±'],
+  ['unknown symbols', symbol('House', 'F041') + symbol('Webdings', 'F041') + run('\uF041'), '\uFFFD'.repeat(3)],
+  ['a drop-down', form(choice('<w:result w:val="1"/>')), 'Approved'],
+  ['a drop-down with a saved result', form(choice(''), mark('separate') + run('Draft')), 'Draft'],
+  ['a drop-down at its default', form(choice('<w:result w:val="7"/><w:default w:val="1"/>')), 'Approved'],
+  ['check boxes', form('<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>') + form('<w:checkBox/>'), '☒☐'],
+  ['a text field', form('<w:textInput/>', mark('separate') + run('x')), 'x'],
+])('between two figures, %s is read', async (_, inner, shown) => {
+  expect(await markdownOf(docx(p(run('20') + inner + run('2'))))).toBe(`20${shown}2`);
+});

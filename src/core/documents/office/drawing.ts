@@ -1,6 +1,7 @@
 // Text in shapes, pictures, diagrams and formulas, which slides and Word documents write alike.
 import { type Block, isMonospace, type Look, paragraphOf, type Span } from './blocks.ts';
 import type { Part } from './package.ts';
+import { drawnIn } from './symbols.ts';
 import { child, isTrue, valueAt, within, type XmlNode } from './xml.ts';
 
 /** Fields that change though nobody edits them. */
@@ -16,15 +17,17 @@ export function spansOf(paragraph: XmlNode, part: Part, shapeLink?: string): Spa
     const properties = child(node, 'rPr');
     const { b, i, strike = 'noStrike', baseline = '0' } = properties?.attributes ?? {};
     const raise = Number.parseFloat(baseline);
+    const font = child(properties, 'latin')?.attributes.typeface;
+    const drawn = drawnIn(text.replaceAll('_x000B_', '\n'), font, child(properties, 'sym')?.attributes.typeface);
     const look: Look = {
       bold: isTrue(b),
       italic: isTrue(i),
       struck: strike !== 'noStrike',
-      code: isMonospace(child(properties, 'latin')?.attributes.typeface),
+      code: isMonospace(font),
       script: raise > 0 ? 'sup' : raise < 0 ? 'sub' : undefined,
       href: linkIn(properties, part) ?? shapeLink,
     };
-    return [{ ...look, text: text.replaceAll('_x000B_', '\n') }];
+    return [{ ...look, text: drawn }];
   });
 }
 

@@ -3,6 +3,7 @@ import { clip, tidy } from '../../html/strings.ts';
 import { MAX_HTML_CHARS } from '../reading.ts';
 import { type Block, flattened, hasText, type Item, joined, plainOf, type Row, type Span } from './blocks.ts';
 import { LimitReached, MAX_HTML_ELEMENTS } from './limits.ts';
+import { UNKNOWN_SYMBOL } from './symbols.ts';
 
 const MAX_TITLE_CHARS = 300;
 /** Leaves room for the title, and for the tags that are still open. */
@@ -11,8 +12,10 @@ const SLICE_CHARS = 4096;
 const MAX_HREF_CHARS = 2048;
 /** A path on the author's disk or a place in the file is no link. */
 const NO_LINK = /^(?:#|\\\\|(?!https?:|ftps?:|mailto:|tel:)[a-z][\w+.-]*:)/i;
-/** Controls, soft hyphens, and the private characters of symbol fonts. */
-const UNSHOWN = /(?![\t\n])[\p{Cc}\u00AD\uF000-\uF0FF]/gu;
+/** Controls and soft hyphens. */
+const UNSHOWN = /(?![\t\n])[\p{Cc}\u00AD]/gu;
+/** Those of symbol fonts that no reader knew. Leaving one out could join two figures. */
+const PRIVATE_SYMBOL = /[\uF000-\uF0FF]/g;
 
 interface OpenList {
   tag: 'ul' | 'ol';
@@ -130,7 +133,7 @@ export class HtmlWriter {
     for (let rest = text; rest !== ''; ) {
       const slice = clip(rest, SLICE_CHARS);
       rest = rest.slice(slice.length);
-      const lines = escapeText(slice.replace(UNSHOWN, '')).split('\n');
+      const lines = escapeText(slice.replace(UNSHOWN, '').replace(PRIVATE_SYMBOL, UNKNOWN_SYMBOL)).split('\n');
       this.#write(lines.join(lineBreak), lineBreak === '\n' ? 0 : lines.length - 1);
       this.hasText ||= /\S/.test(slice);
     }

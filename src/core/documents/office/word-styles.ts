@@ -17,6 +17,7 @@ type Role = 'title' | 'contents' | 'quote' | 'code';
 
 export interface RunFormat extends Look {
   isHidden?: boolean;
+  font?: string;
 }
 
 interface ParagraphFormat {
@@ -56,7 +57,7 @@ function runFormatOf(properties: XmlNode | undefined): RunFormat {
     else if (name === 'i') format.italic = isTrue(val);
     else if (name === 'strike') format.struck = isTrue(val);
     else if (name === 'vanish') format.isHidden = isTrue(val);
-    else if (name === 'rFonts' && ascii) format.code = isMonospace(ascii);
+    else if (name === 'rFonts' && ascii) [format.font, format.code] = [ascii, isMonospace(ascii)];
     else if (name === 'vertAlign')
       format.script = val === 'superscript' ? 'sup' : val === 'subscript' ? 'sub' : undefined;
   }

@@ -3,6 +3,7 @@ import { type Block, hasText, type Look, paragraphOf, plainOf, type Span } from 
 import { descriptionOf, diagramOf, formulaOf, linkIn } from './drawing.ts';
 import type { HtmlWriter } from './html-writer.ts';
 import type { Part } from './package.ts';
+import { drawnIn, symbolOf } from './symbols.ts';
 import { WordFields } from './word-fields.ts';
 import { WordNumbering } from './word-numbering.ts';
 import { type RunFormat, WordStyles } from './word-styles.ts';
@@ -151,29 +152,37 @@ class Story {
       if (name === 'r') this.#inline(node, { ...format, ...this.#shared.styles.ofRun(child(node, 'rPr')) }, line);
       else if (name === 'hyperlink')
         this.#inline(node, { ...format, href: this.#part.link(attributes['r:id'], attributes.anchor) }, line);
-      else if (name === 'fldChar') fields.mark(attributes.fldCharType);
+      else if (name === 'fldChar')
+        this.#write(fields.mark(attributes.fldCharType, child(node, 'ffData')), format, line);
       else if (name === 'instrText') fields.instruct(node.text);
       else if (name === 'fldSimple') {
         fields.mark('begin');
         fields.instruct(attributes.instr ?? '');
         fields.mark('separate');
         this.#inline(node, format, line);
-        fields.mark('end');
+        this.#write(fields.mark('end'), format, line);
       } else if (!this.#content(node, format, line)) this.#inline(node, format, line);
     }
+  }
+
+  #shows(format: RunFormat): boolean {
+    return !format.isHidden && this.#fields.showsText;
+  }
+
+  #write(text: string, format: RunFormat, line: Line, look: Look = format): void {
+    if (text && this.#shows(format)) line.spans.push({ ...look, href: look.href ?? this.#fields.href, text });
   }
 
   /** False for an element that may only hold some. */
   #content(node: XmlNode, format: RunFormat, line: Line): boolean {
     const { name, attributes } = node;
-    const isShown = !format.isHidden && this.#fields.showsText;
-    const write = (text: string, look: Look = format): void => {
-      if (isShown && text) line.spans.push({ ...look, href: look.href ?? this.#fields.href, text });
-    };
-    if (name === 't') write(node.text.replace(/[\r\n]/g, ' '));
+    const isShown = this.#shows(format);
+    const write = (text: string, look?: Look): void => this.#write(text, format, line, look);
+    if (name === 't') write(drawnIn(node.text.replace(/[\r\n]/g, ' '), format.font));
     else if (name === 'br') write(attributes.type === 'page' || attributes.type === 'column' ? ' ' : '\n');
     else if (CHARACTERS.has(name)) write(CHARACTERS.get(name) ?? '');
-    else if (name === 'sym' || name === 'symEx') write(characterOf(attributes.char));
+    else if (name === 'sym' || name === 'symEx')
+      write(symbolOf(Number.parseInt(attributes.char ?? '', 16), attributes.font ?? format.font));
     else if (name === 'oMath') write(formulaOf(node));
     else if (name === 'docPr') {
       const description = descriptionOf(node);
@@ -193,9 +202,4 @@ class Story {
     if (!numbers.has(note)) numbers.set(note, numbers.size + 1);
     return numbers.get(note) ?? 0;
   }
-}
-
-function characterOf(hex = ''): string {
-  const code = Number.parseInt(hex, 16);
-  return code >= 0x20 && code <= 0x10ffff ? String.fromCodePoint(code) : '';
 }
