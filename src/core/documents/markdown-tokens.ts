@@ -1,5 +1,6 @@
 // Markdown as tokens, within a Worker's memory. Short rows are padded to their table's width, so a small file can ask for millions.
 import MarkdownIt, { type Token } from 'markdown-it';
+import { showNamedTags } from './markdown-tags.ts';
 
 /** Each takes about 150 bytes. */
 const MAX_TOKENS = 300_000;
@@ -14,7 +15,7 @@ function count(): void {
 
 /** Each of the parser's three passes makes its tokens through its state. */
 function countingParser(): InstanceType<typeof MarkdownIt> {
-  const parser = new MarkdownIt({ html: true, linkify: true });
+  const parser = new MarkdownIt({ html: true, linkify: true }).use(showNamedTags);
   class CountedToken extends MarkdownIt.Token {
     constructor(...given: ConstructorParameters<typeof MarkdownIt.Token>) {
       super(...given);
@@ -39,11 +40,17 @@ function countingParser(): InstanceType<typeof MarkdownIt> {
   return parser;
 }
 
-let parser: InstanceType<typeof MarkdownIt> | undefined;
+let made: InstanceType<typeof MarkdownIt> | undefined;
+
+/** Made at its first use, since most isolates read no Markdown. */
+function sharedParser(): InstanceType<typeof MarkdownIt> {
+  made ??= countingParser();
+  return made;
+}
 
 /** The tokens of the first `chars` characters: all of the text, or half as much until they are few enough. */
 export function tokensWithin(text: string): { tokens: Token[]; chars: number } {
-  parser ??= countingParser();
+  const parser = sharedParser();
   for (let chars = text.length; ; chars = Math.floor(chars / 2)) {
     left = MAX_TOKENS;
     try {
@@ -55,6 +62,6 @@ export function tokensWithin(text: string): { tokens: Token[]; chars: number } {
 }
 
 export function htmlOf(tokens: Token[]): string {
-  parser ??= countingParser();
+  const parser = sharedParser();
   return parser.renderer.render(tokens, parser.options, {});
 }

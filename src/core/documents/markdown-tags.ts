@@ -1,0 +1,54 @@
+// Prose often names a tag without backticks. Read as HTML, one that is never closed would hide all that follows.
+import MarkdownIt, { type Token } from 'markdown-it';
+
+/** Their content is not markup. GitHub's tag filter has the same list. */
+const RAW = 'title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext';
+const RAW_TAG = new RegExp(`^(?:${RAW})$`);
+const RAW_OPENINGS = new RegExp(`<(${RAW})(?=[\\s/>])`, 'gi');
+/** Those that begin a block of HTML, and whose content is not read as it stands. */
+const HIDING_BLOCK = new RegExp(`<(${RAW}|pre|nav|aside|header|footer|dialog|search)(?=[\\s/>])`, 'iy');
+/** Tags that need no end, or that authors leave open. */
+const STANDS_ALONE = /^<(?:(?:br|hr|wbr|p|li|d[dt]|t[rdh])[\s>]|(?:a|img|input|source|track|span|font|div)\s)|\/>$/i;
+
+/** Whether the next tag of this name is an end tag. */
+function isClosed(text: string, name: string, start: number): boolean {
+  const next = new RegExp(`<(/?)${name}[\\s/>]`, 'gi');
+  next.lastIndex = start + 1;
+  return next.exec(text)?.[1] === '/';
+}
+
+function showInProse(words: Token[]): void {
+  const ended = new Set<string>();
+  for (const tag of words.filter(({ type }) => type === 'html_inline').reverse()) {
+    const [, slash, name] = /^<(\/?)([\w-]+)/.exec(tag.content.toLowerCase()) ?? [];
+    if (!name) continue;
+    if (slash) ended.add(name);
+    if (RAW_TAG.test(name) || !(ended.has(name) || STANDS_ALONE.test(tag.content))) tag.type = 'text';
+  }
+}
+
+const shownInBlock = (html: string): string =>
+  html.replace(RAW_OPENINGS, (tag, name: string, at: number) => (isClosed(html, name, at) ? tag : `&lt;${name}`));
+
+export function showNamedTags(parser: InstanceType<typeof MarkdownIt>): void {
+  // The library gives out its own rule only as part of a chain.
+  const { ruler } = new MarkdownIt().block;
+  ruler.enableOnly('html_block');
+  const [htmlBlock] = ruler.getRules('');
+  parser.block.ruler.at(
+    'html_block',
+    (state, line, ...rest) => {
+      const start = (state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0);
+      HIDING_BLOCK.lastIndex = start;
+      const name = HIDING_BLOCK.exec(state.src)?.[1];
+      return (!name || isClosed(state.src, name, start)) && htmlBlock?.(state, line, ...rest) === true;
+    },
+    { alt: ['paragraph', 'reference', 'blockquote'] },
+  );
+  parser.core.ruler.push('named_tags', ({ tokens }) => {
+    for (const token of tokens) {
+      if (token.type === 'html_block') token.content = shownInBlock(token.content);
+      else if (token.children) showInProse(token.children);
+    }
+  });
+}
