@@ -104,6 +104,18 @@ test('page numbers go, and so do the repeats of a header that is a small part of
   expect((await bodyOf(book(lines(['Few', 'words', 'here'], 72, 100)))).match(/Almanac|>\d</g)).toHaveLength(3);
 });
 
+test.each([
+  ['its own number', (page: number) => `Order ${70037 + 37 * page}`, 6],
+  ['the next number', (page: number) => `Order ${1000 + page}`, 6],
+  ['the number of the page', (page: number) => `Order 7, p${page}`, 1],
+  ['the number of a chapter', (page: number) => `Order ${Math.ceil(page / 3)}`, 2],
+  ['pages counted by chapter', (page: number) => `Order ${Math.ceil(page / 3)}-${((page - 1) % 3) + 1}`, 2],
+])('a header with %s goes only where it repeats', async (_, header, count) => {
+  const body = lines(Array(50).fill('one two three four five six seven eight nine ten eleven twelve'), 72, 100);
+  const html = await bodyOf([1, 2, 3, 4, 5, 6].map((page) => text(header(page), 72, 40) + body));
+  expect(html.match(/Order/g)).toHaveLength(count);
+});
+
 test('right-to-left text is in the order of speech', async () => {
   const font = 'any' as const;
   const drawn = (words: string) => [...words].reverse().join('');
