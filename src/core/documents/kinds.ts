@@ -26,6 +26,8 @@ const OFFICE_ENDINGS = { docx: /^do[ct][xm]$/, pptx: /^p(?:pt|ot|ps)[xm]$/, xlsx
 const OFFICE_KINDS = Object.keys(OFFICE_ENDINGS) as OfficeKind[];
 /** Readers look this far for a PDF's header. */
 const PDF_HEAD_BYTES = 1024;
+/** A download script often prints blank lines or byte order marks of its own first. */
+const PDF_START = /^(?:\xEF\xBB\xBF|[\t\n\f\r ])*%PDF-/;
 const ZIP = 'PK\x03\x04';
 /** What servers say when they do not know. */
 const VAGUE_TYPE =
@@ -50,8 +52,8 @@ export function fileNameOf(url: string, disposition: string | null | undefined):
 /** The type of a document or of plain text by its bytes, and otherwise the one that was given. */
 export function typeByBytes(declared: string, bytes: Uint8Array, fileName: () => string): string {
   const file = asBuffer(bytes);
-  const start = file.toString('latin1', 0, 5);
-  if (start === '%PDF-') return DOCUMENT_TYPES.pdf;
+  const start = file.toString('latin1', 0, PDF_HEAD_BYTES);
+  if (PDF_START.test(start)) return DOCUMENT_TYPES.pdf;
   const isPacked = start.startsWith(ZIP) || start.startsWith(COMPOUND_FILE);
   if (isHtml(declared) && !isPacked) return declared;
   const claimed = kindOfType(declared);
@@ -62,7 +64,7 @@ export function typeByBytes(declared: string, bytes: Uint8Array, fileName: () =>
     return kind ? DOCUMENT_TYPES[kind] : isText(declared) || claimed ? sniffMediaType(bytes) : declared;
   }
   const isVague = VAGUE_TYPE.test(declared) || (claimed !== undefined && claimed !== 'md');
-  if (isVague && file.subarray(0, PDF_HEAD_BYTES).includes('%PDF-')) return DOCUMENT_TYPES.pdf;
+  if (isVague && start.includes('%PDF-')) return DOCUMENT_TYPES.pdf;
   const sniffed = isVague && bytes.length > 0 ? sniffMediaType(bytes) : declared;
   const isMarkdown = /^(?:md|markdown|mdx)$/.test(ending) && (sniffed === 'text/plain' || (isVague && isHtml(sniffed)));
   if (isMarkdown || MARKDOWN_TYPE.test(declared)) return DOCUMENT_TYPES.md;

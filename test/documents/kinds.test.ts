@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { typeByBytes } from '../../src/core/documents/kinds.ts';
+import { pdf, text } from './make-pdf.ts';
+import { read } from './office/files.ts';
+
+test.each([
+  ['\n', 'text/html'],
+  ['\uFEFF', 'text/html'],
+  ['\uFEFF\r\n\uFEFF \t', 'text/plain'],
+])('a PDF after %j that is served as %s is read', async (before, declared) => {
+  const file = Buffer.concat([Buffer.from(before), pdf([text('All is well.', 72, 100)])]);
+  expect((await read(file, 'get.php', declared)).markdown).toBe('All is well.');
+});
+
+test('a page that speaks of the header stays a page', () => {
+  expect(typeByBytes('text/html', Buffer.from('\n<p>\n%PDF-1.4 begins a file.'), () => 'a.pdf')).toBe('text/html');
+});
