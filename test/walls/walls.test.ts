@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { pdf, text } from '../documents/make-pdf.ts';
 import { isAtRest, QUICK_AUDITS } from '../faults/trial.ts';
 import { type App, redirect, startApp, until } from '../support/runtime.ts';
 
@@ -135,6 +136,22 @@ describe.concurrent('walls', () => {
     await c.round(edition('first'));
     const round = await c.round(edition('second'));
     expect([round.stopReason, round.feed.length]).toEqual(['exhausted', 12]);
+  });
+
+  test('documents outside a wall do not hide it, and a few that are refused make none', async () => {
+    const c = await crawlOf(3);
+    const files = pathsOf(9).map((path) => `/${wordOf(path)}.pdf`);
+    const headers = { 'content-type': 'application/pdf' };
+    const file = ({ path }) =>
+      files.includes(path) ? { headers, body: pdf([text(`A report on ${path}`, 72, 700)]) } : undefined;
+    c.state.links = [...c.paths, ...files];
+    await c.round(file);
+    expect(await c.round((visit) => file(visit) ?? signIn(visit))).toMatchObject({
+      stopReason: 'site-changed',
+      feed: [],
+    });
+    const refusing = (visit) => (files.slice(0, 5).includes(visit.path) ? { status: 403 } : file(visit));
+    expect((await c.round(refusing)).stopReason).toBe('exhausted');
   });
 
   test("a rewritten page's links are followed in the same round", async () => {

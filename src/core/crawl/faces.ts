@@ -26,6 +26,8 @@ export interface Face extends Pick<Showing, 'kind' | 'name' | 'hasShrunk' | 'has
   hasStopped?: true;
   /** A page that was asked for a second opinion showed it. */
   isWitnessed?: true;
+  /** It was shown in place of a PDF or Office file. */
+  hidesDocuments?: true;
 }
 
 /** A sign-in page is given a return address and a state, so its query counts for nothing. */

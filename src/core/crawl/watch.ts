@@ -4,6 +4,7 @@ import { isSameLook, type Look } from '../changes/look.ts';
 import { describeFace, type Face, type Showing, showingOf } from './faces.ts';
 import { GONE, hasText } from './indexable.ts';
 import type { CrawlSnapshot, Item, Outcome } from './messages.ts';
+import { isRendered } from './readable.ts';
 import type { Standing } from './standing.ts';
 
 export const LEAST_PAGES = 3;
@@ -18,6 +19,8 @@ export interface SavedWatch {
   shown: number;
   bad: number;
   good: number;
+  /** The PDF and Office files among the sound. */
+  documents?: number;
   /** The last one shown is first, and `run` pages in a row have shown it. */
   faces: Face[];
   run: number;
@@ -130,16 +133,20 @@ export class Watch {
     const state = this.#state;
     const isAnswered = outcome.state === 'fetched' || GONE.has(outcome.response?.status ?? 0);
     state[isAnswered && showing?.kind !== 'blank' ? 'good' : 'bad']++;
-    if (showing) this.#show(showing, showing.loss ?? `${known?.fingerprint}${known?.stored?.title}`, isWitness);
-    // Images and downloads are often served from outside a wall.
-    else if (isAnswered && (!known?.stored || hasText(known.stored))) {
+    const isDocument = known?.stored?.derived !== undefined && !isRendered(known.stored);
+    if (showing) {
+      const face = this.#show(showing, showing.loss ?? `${known?.fingerprint}${known?.stored?.title}`, isWitness);
+      if (isDocument) face.hidesDocuments = true;
+    } else if (isAnswered && (!known?.stored || hasText(known.stored))) {
+      // That leaves out images and downloads, which are often served from outside a wall.
       state.sound++;
+      if (isDocument) state.documents = (state.documents ?? 0) + 1;
       state.run = 0;
       if (isWitness) state.hasSoundWitness = true;
     }
   }
 
-  #show({ kind, name, look, hasShrunk, hasWallWords }: Showing, loss: string, isWitness: true | undefined): void {
+  #show({ kind, name, look, hasShrunk, hasWallWords }: Showing, loss: string, isWitness: true | undefined): Face {
     const state = this.#state;
     const face: Face = this.#faceWith(look) ?? { kind, name, look, hasShrunk, hasWallWords, count: 0, losses: [] };
     state.run = state.faces[0] === face ? state.run + 1 : 1;
@@ -158,6 +165,7 @@ export class Watch {
     const least = Math.min(...others.map(weightOf));
     const dropped = others.length >= MAX_FACES && others.findLast((each) => weightOf(each) === least);
     state.faces = [face, ...others.filter((each) => each !== dropped)];
+    return face;
   }
 
   #faceWith(look: Look): Face | undefined {
@@ -165,11 +173,12 @@ export class Watch {
   }
 
   get #proven(): Face | undefined {
-    const { faces, sound, shown } = this.#state;
-    return faces.find(
-      ({ losses, wasWall, count, isWitnessed }) =>
-        (losses.length === LEAST_PAGES || wasWall) && (count * 2 > sound + shown || isWitnessed),
-    );
+    const { faces, sound, shown, documents = 0 } = this.#state;
+    return faces.find(({ losses, wasWall, count, isWitnessed, hidesDocuments }) => {
+      // Documents may be served from outside a wall too, so they speak only against a face that one of them has shown.
+      const revisited = sound + shown - (hidesDocuments ? 0 : documents);
+      return (losses.length === LEAST_PAGES || wasWall) && (count * 2 > revisited || isWitnessed);
+    });
   }
 
   get #stoppedBy(): Face | undefined {
