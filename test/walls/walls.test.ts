@@ -138,6 +138,14 @@ describe.concurrent('walls', () => {
     expect([round.stopReason, round.feed.length]).toEqual(['exhausted', 12]);
   });
 
+  test('a notice that was stored is no wall for its new references', async () => {
+    const c = await crawlOf(12);
+    const notice = () => html('Members only', `<p>Please log in. Request ${randomInt(1e5, 1e6)}.</p>`);
+    expect((await c.round(notice)).stopReason).toBe('site-changed');
+    await c.round(notice, { accept: true });
+    expect((await c.round(notice)).stopReason).toBe('exhausted');
+  });
+
   test('documents outside a wall do not hide it, and a few that are refused make none', async () => {
     const c = await crawlOf(3);
     const files = pathsOf(9).map((path) => `/${wordOf(path)}.pdf`);

@@ -29,14 +29,14 @@ function titleOf({ url, body, type, typeHeader }: StoredPage): string | undefine
   return readPage(text, url, encoding, '').title ?? '';
 }
 
-/** The stored body's words, if it says anything else than the new one. Null if it is lost. */
+/** The stored body's Markdown and words, if it says anything else than the new one. Null if it is lost. */
 function readStored(
   { env, usage }: HostContext,
   stored: Comparable,
   url: string,
   { digest, title = '' }: Content,
   { content: rule, dedupe }: Options,
-): Promise<Token[] | 'same' | null> {
+): Promise<{ markdown: string | null; words: Token[] } | 'same' | null> {
   const { body, bytes } = readableOf({ content: stored, body: stored.body });
   return withRoom(bytes, async () => {
     const frame = body && (await readFrame(env.BODIES, body, READ_TRIES));
@@ -48,7 +48,7 @@ function readStored(
     // An older reader may have made the stored title, so one that differs is read again before it alone makes a change.
     if (isSameUnder(title) && (stored.title === titleHashOf(title) || isSameUnder(titleOf(page) ?? title)))
       return 'same';
-    return markdown === null ? [digestFrom(null, page.body, '').digest] : wordsOf(markdown);
+    return { markdown, words: markdown === null ? [digestFrom(null, page.body, '').digest] : wordsOf(markdown) };
   });
 }
 
@@ -92,7 +92,16 @@ export async function compare(
   if (!stored || !sight) return { content: read, isModified: false, sight };
   const before = await readStored(host, stored, url, read, options);
   if (before === 'same') return { content: read, isModified: false };
-  if (before) return { content: read, isModified: true, sight: { ...sight, ...turnOf(before, words) } };
+  if (before) {
+    // A page that was this notice already has lost only its references, which would make all such pages seem to have differed.
+    const wasSameNotice =
+      sight.hasWallWords && sightOf(before.words, url, title, before.markdown).look.whole === sight.look.whole;
+    return {
+      content: read,
+      isModified: true,
+      sight: { ...sight, ...turnOf(wasSameNotice ? words : before.words, words) },
+    };
+  }
   const isModified = stored.digest === undefined ? undefined : true;
   const isBodyLost = stored.body !== undefined || undefined;
   // Without its body, a page comes again whether or not it has changed.
