@@ -30,6 +30,10 @@ test.for(['socks5://me:secret@p.test:1', 'http://me:secret', 'http://', 'http://
   (HTTPS_PROXY) => expect(() => readProxies({ HTTPS_PROXY })).toThrow(/^HTTPS_PROXY must name(?!.*secret)/),
 );
 
+test('NO_PROXY=* sets aside a proxy that could not be used', () => {
+  expect(readProxies({ HTTPS_PROXY: 'socks5://p.test:1', NO_PROXY: '*' })).toBeNull();
+});
+
 test.for([
   ['', ['localhost:3000', '127.0.0.1', '[::1]:8080'], ['127.0.0.2', 'a.localhost']],
   ['A.test', ['a.test', 'www.a.test:81', 'a.test.'], ['aa.test', 'a.test.b.test']],

@@ -67,10 +67,10 @@ export const isAlwaysDirect = (url: URL): boolean => ALWAYS_DIRECT.includes(bare
 
 /** Null if no proxy is named. Throws on a value that cannot be used. */
 export function readProxies(env: Environment = process.env): ProxyChooser | null {
-  const [http, https] = [proxyIn(env, 'http_proxy'), proxyIn(env, 'https_proxy')];
-  if (!http && !https) return null;
   const entries: string[] = lookUp(env, 'no_proxy')?.value.match(/[^\s,;]+/g) ?? [];
   if (entries.includes('*')) return null;
+  const [http, https] = [proxyIn(env, 'http_proxy'), proxyIn(env, 'https_proxy')];
+  if (!http && !https) return null;
   const exemptions = [isAlwaysDirect, ...entries.map(exemptionOf)];
   return (url) => (exemptions.some((covers) => covers(url)) ? undefined : url.protocol === 'https:' ? https : http);
 }
