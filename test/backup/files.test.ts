@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import fs, { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { pack } from 'tar-stream';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { backUp, restore } from '../../src/laptop/local/backup/backup.ts';
 import { takeSnapshot } from '../../src/laptop/local/backup/snapshot.ts';
 import { DataFolder } from '../../src/laptop/local/data-folder.ts';
@@ -46,6 +47,44 @@ test('a stopped installation comes back, but only into an empty folder', async (
   await expect(backUp(join(dir, 'typo'), file)).rejects.toThrow('holds no installation');
   await expect(backUp(folder.path, join(folder.path, 'state/x'))).rejects.toThrow('inside the data folder');
   await expect(backUp(folder.path, dir)).rejects.toThrow('ordinary file');
+});
+
+test("a folder of the user's own is never taken for a draft", async () => {
+  const { dir, folder, file } = await saved();
+  const other = new DataFolder(join(dir, 'other'));
+  for (const each of [folder, other]) each.write('draft-report/text', 'mine');
+  await backUp(folder.path, file);
+  await expect.soft(restore(file, other.path)).rejects.toThrow('is not empty');
+  expect([folder, other].map((each) => each.read('draft-report/text'))).toEqual(['mine', 'mine']);
+});
+
+/** Puts `standIns` in place of those functions of node:fs, for one test. */
+function replaceInFs(standIns) {
+  const originals = Object.fromEntries(Object.keys(standIns).map((name) => [name, fs[name]]));
+  const use = (functions) => {
+    Object.assign(fs, functions);
+    syncBuiltinESMExports();
+  };
+  use(standIns);
+  onTestFinished(() => use(originals));
+}
+const failing = (code) => () => {
+  throw Object.assign(new Error(code), { code });
+};
+
+test('a folder that another user owns, as a mounted volume, is restored into', async () => {
+  const { dir, file } = await saved();
+  replaceInFs({ chmodSync: failing('EPERM') });
+  await restore(file, join(dir, 'volume'));
+  const modes = ['state', 'token'].map((name) => fs.statSync(join(dir, 'volume', name)).mode & 0o777);
+  expect(modes).toEqual([0o700, 0o600]);
+});
+
+test('bodies that cannot be linked are copied only while there is room', async () => {
+  const { dir, folder } = await saved();
+  folder.write(BLOB, 'x'.repeat(3e6));
+  replaceInFs({ linkSync: failing('EXDEV'), statfsSync: () => ({ blocks: 100, bavail: 33, bsize: 1e6 }) });
+  await expect(takeSnapshot(folder, new DataFolder(join(dir, 'copy')).path)).rejects.toThrow('is full');
 });
 
 test('a bad file is refused by its fault, and leaves nothing', async () => {

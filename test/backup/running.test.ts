@@ -40,7 +40,7 @@ test('a crawl that was running finishes whole, with its bodies, index and tokens
     status: 0,
     stderr: expect.stringContaining('secrets'),
   });
-  expect(readdirSync(app.dataDir).filter((name) => name.startsWith('draft'))).toEqual([]);
+  expect(readdirSync(app.dataDir).filter((name) => name.includes('draft'))).toEqual([]);
   const first = await app.completed(id);
   expect(first.counts.fetched, JSON.stringify([first.counts, first.notes, first.reasons])).toBe(63);
   const { nextCursor: cursor } = await app.client.listChanges(id);

@@ -65,6 +65,15 @@ function requireEmpty(root: string): void {
     throw new Error(`${root} is not empty. Move it away, or name an empty or new folder with --data.`);
 }
 
+/** A mounted volume may be another user's. What is restored into it is private by its own modes. */
+function makePrivate(root: string): void {
+  try {
+    chmodSync(root, 0o700);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EPERM') throw error;
+  }
+}
+
 async function unpackInto(folder: DataFolder, file: string): Promise<Label> {
   const unlock = folder.lock();
   return withDraft(folder.path, async (draft) => {
@@ -72,7 +81,7 @@ async function unpackInto(folder: DataFolder, file: string): Promise<Label> {
     new DataFolder(draft).write(RESTORED_AT_FILE, new Date().toISOString());
     // A server may have come and gone before the lock was taken.
     requireEmpty(folder.path);
-    chmodSync(folder.path, 0o700);
+    makePrivate(folder.path);
     if (!folder.read('.gitignore')) folder.write('.gitignore', '*\n');
     for (const name of KEPT) if (existsSync(join(draft, name))) renameSync(join(draft, name), join(folder.path, name));
     return label;

@@ -7,7 +7,10 @@ import { afterThisProcess } from '../orphans.ts';
 /** The rest is logs and locks. `state` comes last, since a folder counts as an installation once it has that. */
 export const KEPT = ['token', 'unfinished', 'state'];
 
-export const isDraft = (name: string): boolean => /^draft-[a-z\d]{6}$/i.test(name);
+/** An abandoned draft is deleted, so its name must be one that nobody else would choose. */
+const DRAFT = '.edgecrawl-draft-';
+
+export const isDraft = (name: string): boolean => name.startsWith(DRAFT);
 
 /** True only for a path that stays inside what is kept, on any system. */
 export function isKeptPath(path: string): boolean {
@@ -54,7 +57,7 @@ function removeIfAbandoned(draft: string): void {
 /** Gives `task` a private folder inside `root`, so that files can be linked and moved between the two. */
 export function withDraft<Result>(root: string, task: (draft: string) => Promise<Result>): Promise<Result> {
   for (const name of readdirSync(root).filter(isDraft)) removeIfAbandoned(join(root, name));
-  const draft = mkdtempSync(join(root, 'draft-'));
+  const draft = mkdtempSync(join(root, DRAFT));
   return removingAfter(draft, async () => {
     const unlock = new DataFolder(draft).lock();
     return task(draft).finally(unlock);

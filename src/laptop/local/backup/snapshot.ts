@@ -112,6 +112,8 @@ class Snapshot {
     const { ino, size, mtimeMs, ctimeMs } = statSync(join(this.#from, path));
     const mark = `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
     if (this.#copied.get(path) === mark) return;
+    // The room for the databases was checked at the start.
+    if (isBlob(path)) requireRoom(this.#to, size);
     this.#copied.set(path, null);
     mkdirSync(dirname(join(this.#to, path)), { recursive: true });
     copyFileSync(join(this.#from, path), join(this.#to, path), constants.COPYFILE_FICLONE);
