@@ -1,5 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the file's variables
 import { expect, test } from 'vitest';
+import { vetFileSeeds } from '../../src/core/apply/compare-seeds.ts';
+import { DEFAULT_OPTIONS } from '../../src/core/crawl/options.ts';
 import { parseSettings } from '../../src/laptop/cli/settings-file.ts';
 
 const HEAD = '[crawls."büro"]\n';
@@ -29,8 +31,24 @@ test.each([
   ['maxPages = ${EMPTY}', /goes in quotes/],
   ['maxPages = inf', /maxPages: must be a finite/],
   ['login.fields.pass = 2024-01-01', /pass: no option takes a date/],
+  ['maxPages = 10.000', /line 2, at or after crawls."büro".maxPages: .*1 or 1000/],
+  ['a = """\n"#\n"""\nrecrawl = { cron = "#", everySeconds = 86.400 }', /line 5, .*1 or 1000/],
+  ['[crawls.docs.example.com]\nseeds = ["a.test"]', /^crawls.docs.example.com.seeds: .*needs quotes/],
   ['[crawl.other]', /^crawl: only/],
 ])('%s is refused by its key', (text, message) => {
   expect(() => read(text, { EMPTY: '' })).toThrow(message);
   expect(() => read(text, { EMPTY: '' })).not.toThrow(/s3cret/);
+});
+
+test('fractions, text and comments are not taken for thousands, nor a field for seeds', () => {
+  const text = `a = 1.5 # = 1.000\nb = 0.250\nc = "\\"=1.000"\nd = '''\n'=1.000'''\nfields.seeds = "li"`;
+  expect(read(text).crawls.büro).toEqual({ a: 1.5, b: 0.25, c: '"=1.000', d: "'=1.000", fields: { seeds: 'li' } });
+});
+
+test('several URLs in one seed are a mistake', () => {
+  const vet = (seed) => vetFileSeeds({ seeds: [seed], fromVariables: [] }, DEFAULT_OPTIONS, () => null);
+  for (const url of [', ', ',', ' ', '\n'].map((gap) => `https://a.test/${gap}https://b.test/`))
+    for (const seed of [url, { url }]) expect(() => vet(seed)).toThrow(/^seeds\[0\]: .*more than one URL/);
+  for (const url of [' https://a.test/1,2\n', 'https://a.test/?to=https://b.test/,https://c.test/'])
+    expect(vet(url)).toMatchObject([{ url: url.trim() }]);
 });

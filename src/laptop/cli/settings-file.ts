@@ -8,6 +8,9 @@ import type { Path } from '../../core/apply/resources.ts';
 import { UsageError } from './exit.ts';
 
 const REFERENCE = /\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?/g;
+const TEXT_OR_COMMENT = /"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*/gs;
+/** TOML reads 10.000 as ten. A fraction can always be written without its last zero. */
+const DOTTED_THOUSANDS = /=\s*[1-9]\d{0,2}\.\d\d0(?!\w)/;
 
 function refuse(path: Path, problem: string): never {
   const parts = path.map((part) =>
@@ -45,10 +48,23 @@ function parseToml(text: string): Record<string, unknown> {
   }
 }
 
+/** `text` is sound TOML. */
+function refuseDottedThousands(text: string): void {
+  const lines = text.replace(TEXT_OR_COMMENT, (quoted) => quoted.replace(/[^\n]/g, '')).split('\n');
+  const at = lines.findIndex((line) => DOTTED_THOUSANDS.test(line));
+  if (at >= 0)
+    throw new UsageError(
+      `${placeOf(text.split('\n'), at + 1)}: a number such as 1.000 may mean 1 or 1000. Write the one that you mean.`,
+    );
+}
+
 /** Variables are put in after parsing, so that a value is never read as TOML. `found` gains the paths that had one. */
 function withVariables(value: unknown, path: Path, env: NodeJS.ProcessEnv, found: Path[]): unknown {
   if (value instanceof Date) refuse(path, 'no option takes a date. If it is text, put it in quotes');
   if (typeof value === 'number' && !Number.isFinite(value)) refuse(path, 'must be a finite number');
+  // TOML takes each dot in a table's name for a table inside it.
+  if (Array.isArray(value) && path.length > 3 && path.at(-1) === 'seeds')
+    refuse(path, 'seeds go right under [crawls.NAME]. A name with a dot needs quotes, as in [crawls."example.com"]');
   if (Array.isArray(value)) return value.map((each, place) => withVariables(each, [...path, place], env, found));
   if (typeof value === 'object' && value !== null) {
     const entries = Object.entries(value).map(([key, each]) => {
@@ -70,7 +86,9 @@ function withVariables(value: unknown, path: Path, env: NodeJS.ProcessEnv, found
 }
 
 export function parseSettings(bytes: Uint8Array, env: NodeJS.ProcessEnv): ApplyRequest {
-  const { crawls = {}, ...rest } = parseToml(legacyHookDecode(bytes, 'utf-8'));
+  const text = legacyHookDecode(bytes, 'utf-8');
+  const { crawls = {}, ...rest } = parseToml(text);
+  refuseDottedThousands(text);
   const [stray] = Object.keys(rest);
   if (stray !== undefined) refuse([stray], 'only [crawls.NAME] tables belong in this file');
   if (Array.isArray(crawls) || Object.keys(crawls as object).length === 0)
