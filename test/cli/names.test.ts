@@ -48,6 +48,9 @@ test('names stand for ids in either order, and tokens are made, listed and revok
   expect(JSON.parse(own.stdout)).toMatchObject([{ crawl: blog }]);
   const [, id] = new RegExp(`^(\\S+) +bot +read +${blog} `, 'm').exec(list.stdout);
   expect(list.stdout).not.toContain(token);
+  const mistaken = await run(app.token, 'token', 'revoke', token);
+  expect(mistaken).toMatchObject({ status: 1, stderr: expect.stringMatching(/nothing was revoked.*token list/) });
+  expect(mistaken.stderr).not.toContain(token);
   expect((await run(app.token, 'token', 'revoke', id)).stdout).toBe(`Revoked ${id}\n`);
   await expect(new Client({ url: app.url, token }).listCrawls()).rejects.toMatchObject({ status: 401 });
 });

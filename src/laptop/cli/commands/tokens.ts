@@ -32,6 +32,9 @@ function list(flags: SessionFlags): Promise<void> {
 
 function revoke(id: string, flags: SessionFlags): Promise<void> {
   return withSession(flags, async ({ client }) => {
+    // The id goes in a URL, which is logged, and what was typed may be the token itself.
+    if (!(await client.tokens()).some((token) => token.id === id))
+      throw new Error('nothing was revoked. Give the ID that `token list` shows, not the name or the token itself.');
     await client.revokeToken(id);
     if (flags.json) printJson({ id, revoked: true });
     else print(`Revoked ${id}`);
