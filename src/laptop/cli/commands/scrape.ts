@@ -4,7 +4,7 @@ import { addLoginFlags, type LoginFlags, loginFromFlags } from '../login-flags.t
 import { addOptionFlags, optionsFromFlags } from '../option-flags.ts';
 import { number } from '../parse.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
-import { printJson, printText } from '../terminal.ts';
+import { printJson, printText, warn } from '../terminal.ts';
 
 type Format = NonNullable<ScrapeRequest['format']>;
 
@@ -41,6 +41,7 @@ async function runScrape(url: string, flags: Flags, command: Command): Promise<v
       throw new Error(
         `${page.url}: ${page.reason ?? page.noText ?? `it has no ${format}`}. ${page.detail ?? ''}`.trim(),
       );
+    if (page.truncated) warn('The page was cut short, so its end is missing. --max-bytes sets how much is read.');
     if (flags.json) return;
     if (typeof content !== 'string') printJson(content);
     // A pipe gets the exact text. A terminal gets lines that cannot control it.

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { SearchHit } from '../../../client/index.ts';
+import type { Client, SearchHit } from '../../../client/index.ts';
 import { piecesOf } from '../../../client/snippet.ts';
 import { UsageError } from '../exit.ts';
 import { OPTIONAL_CRAWL_ARGUMENT, textAndCrawl } from '../find-crawl.ts';
@@ -30,12 +30,23 @@ function orQuote(error: Error): never {
   throw error;
 }
 
+async function hasAnyIndex(client: Client): Promise<boolean> {
+  for await (const { options } of client.crawls()) if (options.search) return true;
+  return false;
+}
+
 function runSearch(first: string, second: string | undefined, flags: SearchFlags): Promise<void> {
   return withSession(flags, async (session) => {
     const { client } = session;
     if (flags.all && (second !== undefined || flags.index))
       throw new UsageError('--all takes no crawl and no --index. A query of several words needs quotes.');
-    if (flags.all) return printHits(flags, await client.searchAll(first, { limit: flags.limit }));
+    if (flags.all) {
+      const hits = await client.searchAll(first, { limit: flags.limit });
+      printHits(flags, hits);
+      if (hits.length === 0 && !(await hasAnyIndex(client)))
+        warn('No crawl has an index. Build one with `search QUERY CRAWL --index`, or crawl with --search.');
+      return;
+    }
     const [query, { id, options }] = await textAndCrawl(client, first, second).catch(orQuote);
     if (!options.search) {
       if (!flags.index) throw new Error(`crawl ${id} has no index. Add --index to build one, or crawl with --search.`);
