@@ -32,26 +32,25 @@ export class PageText {
   takeUntilTag(from: number): number {
     const units = this.#units;
     let length = this.length;
-    let inGap = Number(this.#inGap);
+    let inGap = this.#inGap;
     let i = from;
     for (let c = units[i] as number; c !== OPEN; c = units[++i] as number) {
-      if (c !== AMPERSAND) {
-        if (c === NO_BREAK_SPACE) c = SPACE;
-        // Arithmetic, since no processor can predict where a word ends.
-        const isGap = (c - SPACE - 1) >>> 31;
-        units[length] = c ^ ((c ^ SPACE) & -isGap);
-        length += 1 - (isGap & inGap);
-        inGap = isGap;
+      if (c <= SPACE || c === NO_BREAK_SPACE) {
+        if (!inGap) units[length++] = SPACE;
+        inGap = true;
+      } else if (c !== AMPERSAND) {
+        units[length++] = c;
+        inGap = false;
       } else {
         this.length = length;
-        this.#inGap = inGap === 1;
+        this.#inGap = inGap;
         i = this.#takeReference(i) - 1;
         length = this.length;
-        inGap = Number(this.#inGap);
+        inGap = this.#inGap;
       }
     }
     this.length = length;
-    this.#inGap = inGap === 1;
+    this.#inGap = inGap;
     return i;
   }
 
@@ -98,7 +97,7 @@ export class PageText {
       length += end - start;
     }
     if (length > 0 && isGap(length - 1)) length--;
-    // On workerd, the way through UTF-8 takes a third of the time.
+    // On workerd, the way through UTF-8 takes less than half the time.
     return transcode(new Uint8Array(units.buffer, 0, 2 * length), 'utf16le', 'utf8').toString();
   }
 
