@@ -162,6 +162,19 @@ describe.concurrent('walls', () => {
     expect((await c.round(refusing)).stopReason).toBe('exhausted');
   });
 
+  test('a wall that rises late is found although documents lie outside it', async () => {
+    const c = await crawlOf(9);
+    const files = pathsOf(4).map((path) => `/${wordOf(path)}.pdf`);
+    const headers = { 'content-type': 'application/pdf' };
+    const file = ({ path }) =>
+      files.includes(path) ? { headers, body: pdf([text(`A report on ${path}`, 72, 700)]) } : undefined;
+    c.state.links = [...c.paths, ...files];
+    await c.round(file);
+    const isLate = () => c.site.paths().filter((path) => path.startsWith('/page/')).length > 8;
+    const round = await c.round((visit) => file(visit) ?? (isLate() ? signIn(visit) : undefined));
+    expect(round).toMatchObject({ stopReason: 'site-changed', feed: [] });
+  });
+
   test("a rewritten page's links are followed in the same round", async () => {
     const c = await crawlOf(3);
     const moved = html('Moved', '<p>See <a href="/new">here</a> instead.</p>');

@@ -59,6 +59,8 @@ export const identityOf = ({ hash, derived }: Pick<Content, 'hash' | 'derived'>)
 
 export const isRendered = ({ derived }: Pick<Content, 'derived'>): boolean => derived?.by === 'browser';
 
+export const isDocument = ({ derived }: Pick<Content, 'derived'>): boolean => derived?.by === 'document';
+
 /** The bytes that are stored already, rendered to the same HTML if to any. */
 export const isKnownBody = (known: Item['known'], content: Content): boolean =>
   known?.hash === content.hash &&

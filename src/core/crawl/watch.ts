@@ -4,7 +4,7 @@ import { isSameLook, type Look } from '../changes/look.ts';
 import { describeFace, type Face, type Showing, showingOf } from './faces.ts';
 import { GONE, hasText } from './indexable.ts';
 import type { CrawlSnapshot, Item, Outcome } from './messages.ts';
-import { isRendered } from './readable.ts';
+import { isDocument } from './readable.ts';
 import type { Standing } from './standing.ts';
 
 export const LEAST_PAGES = 3;
@@ -133,14 +133,14 @@ export class Watch {
     const state = this.#state;
     const isAnswered = outcome.state === 'fetched' || GONE.has(outcome.response?.status ?? 0);
     state[isAnswered && showing?.kind !== 'blank' ? 'good' : 'bad']++;
-    const isDocument = known?.stored?.derived !== undefined && !isRendered(known.stored);
+    const wasDocument = isDocument(known?.stored ?? {});
     if (showing) {
       const face = this.#show(showing, showing.loss ?? `${known?.fingerprint}${known?.stored?.title}`, isWitness);
-      if (isDocument) face.hidesDocuments = true;
+      if (wasDocument) face.hidesDocuments = true;
     } else if (isAnswered && (!known?.stored || hasText(known.stored))) {
       // That leaves out images and downloads, which are often served from outside a wall.
       state.sound++;
-      if (isDocument) state.documents = (state.documents ?? 0) + 1;
+      if (wasDocument) state.documents = (state.documents ?? 0) + 1;
       state.run = 0;
       if (isWitness) state.hasSoundWitness = true;
     }

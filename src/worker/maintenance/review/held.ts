@@ -1,6 +1,7 @@
 // Answers that were held back in case they were a wall's: they are dropped if so, and recorded if not.
 
 import type { Result } from '../../../core/crawl/messages.ts';
+import { isDocument } from '../../../core/crawl/readable.ts';
 import { maxPagesOf } from '../../../core/crawl/records.ts';
 import type { UrlRecord } from '../../../core/crawl/url-records.ts';
 import { REPROCESS } from '../../../core/crawl/url-records.ts';
@@ -14,6 +15,8 @@ import { readWitnesses } from '../../store/urls.ts';
 import type { CrawlTransaction } from '../../transaction/transaction.ts';
 
 const ROWS_A_COMMIT = 500;
+/** Witnesses are chosen among so many, since documents are often served from outside a wall. */
+const CANDIDATES = 500;
 
 /** Has a few of the site's other pages requested, once a round, to see if they now show the same. Answers whether it did. */
 async function callWitnesses(tx: CrawlTransaction, name: string): Promise<boolean> {
@@ -26,7 +29,9 @@ async function callWitnesses(tx: CrawlTransaction, name: string): Promise<boolea
   site.witnessRound = crawl.round;
   // A page that the round has requested already takes no more of its budget.
   const hasBudget = crawl.ending === null && crawl.tally.spent + LEAST_PAGES <= maxPagesOf(crawl);
-  const found = await readWitnesses(tx.db, crawl.id, name, hasBudget ? 0 : crawl.round, LEAST_PAGES);
+  const candidates = await readWitnesses(tx.db, crawl.id, name, hasBudget ? 0 : crawl.round, CANDIDATES);
+  const pages = candidates.filter(({ page }) => !isDocument(page.stored?.content ?? {}));
+  const found = (pages.length >= wanted ? pages : candidates).slice(0, LEAST_PAGES);
   if (found.length < wanted) return false;
   for (const row of await tx.adopt(found)) fetchAgain(tx, { ...row, page: { ...row.page, isWitness: true } });
   return true;
