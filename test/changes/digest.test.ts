@@ -46,7 +46,7 @@ const blocks = fc.array(fc.tuple(fc.constantFrom(...PLACES), phrase, fc.constant
 const pageOf = (parts, visit) => inMain(parts.map(([place, text, noise]) => place(text) + noise(visit)).join(''));
 const visit = fc.integer({ min: 0, max: 99 });
 
-test('an edit to any text that the Markdown shows is a change, and noise alone is none', () => {
+test('an edit to any text that the Markdown shows is a change, and noise alone is none', async () => {
   let shown = 0;
   const holds = (parts, at, text, first, second) => {
     const edited = parts.map((part, place) => (place === at % parts.length ? [part[0], text, part[2]] : part));
@@ -56,7 +56,7 @@ test('an edit to any text that the Markdown shows is a change, and noise alone i
     expect(digest(pageOf(parts, second))).toBe(digest(pageOf(parts, first)));
     expect(digest(pageOf(edited, second)) !== digest(pageOf(parts, first))).toBe(isShown);
   };
-  fc.assert(fc.property(blocks, fc.nat(), phrase, visit, visit, holds), { seed: 12, numRuns: 400 });
+  await fc.assert(fc.property(blocks, fc.nat(), phrase, visit, visit, holds), { seed: 12, numRuns: 400 });
   expect(shown).toBeGreaterThan(300);
 });
 

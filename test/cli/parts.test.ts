@@ -50,13 +50,13 @@ test('every crawl option has a flag', async () => {
   });
 });
 
-test('no control character is printed, and JSON keeps its meaning', () => {
+test('no control character is printed, and JSON keeps its meaning', async () => {
   expect(printable('a\u001b[2J\r\u009b\u202eé')).toBe('a\\u001b[2J\\u000d\\u009b\\u202eé');
   const property = fc.property(fc.string({ unit: 'binary-ascii' }), (text) => {
     expect(printable(text)).not.toMatch(/\p{Cc}/u);
     expect(JSON.parse(printable(JSON.stringify(text)))).toBe(text);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('time left counts only the pages that the limit has room for', () => {

@@ -104,7 +104,7 @@ describe('any page', () => {
   const size = fc.integer({ min: 100, max: 900 });
   const said = (text) => text.replace(/[^a-z.😀]/gu, '');
 
-  it('keeps every word in order, within the size, with its code and rows whole', () => {
+  it('keeps every word in order, within the size, with its code and rows whole', async () => {
     const property = fc.property(several(block), size, (blocks, max) => {
       const all = chunks(blocks.join(''), max);
       const whole = mainContent(stored(`<main>${blocks.join('')}</main>`), 'markdown');
@@ -115,10 +115,10 @@ describe('any page', () => {
       const units = whole.match(/^.*```\n[^`]*```$|^.*\|$/gm) ?? [];
       expect(units.filter((unit) => unit.length <= max && !texts.some((text) => text.includes(unit)))).toEqual([]);
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
-  it('holds the size and loses nothing of broken Markdown', () => {
+  it('holds the size and loses nothing of broken Markdown', async () => {
     const bits = fc.constantFrom(
       '```',
       '~~~~',
@@ -140,10 +140,10 @@ describe('any page', () => {
       expect(texts.filter((text) => text.length > 100 || !text.isWellFormed())).toEqual([]);
       expect(said(texts.join('')).length).toBeGreaterThanOrEqual(said(parts.join('')).length);
     });
-    fc.assert(property, { ...SEEDED, numRuns: 2000 });
+    await fc.assert(property, { ...SEEDED, numRuns: 2000 });
   });
 
-  it("leaves other sections' ids alone when one is edited", () => {
+  it("leaves other sections' ids alone when one is edited", async () => {
     const property = fc.property(several(leaf), leaf, fc.nat(), size, (bodies, added, pick, max) => {
       const edited = pick % bodies.length;
       const others = (extra) =>
@@ -153,7 +153,7 @@ describe('any page', () => {
         ).filter(({ url }) => url !== `${URL}#s${edited}`);
       expect(others(added)).toEqual(others(''));
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 });
 

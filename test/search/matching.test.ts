@@ -102,11 +102,11 @@ test('words are stemmed as the index stems them', async () => {
   expect(words.filter((word, place) => stemOf(word) !== results[place].term)).toEqual([]);
 });
 
-test('a snippet is one stretch of the page, cut between words, with its match marked', () => {
+test('a snippet is one stretch of the page, cut between words, with its match marked', async () => {
   const piece = fc.constantFrom(' ', ' ', '. ', '-', 'word', 'é', 'w'.repeat(70), '字', '𠮷', '😀', 'ｶﾞ', 'كَتَبَ');
   const text = fc.array(piece, { maxLength: 150, size: 'max' }).map((pieces) => pieces.join('').replace(/ +/g, ' '));
   const matcher = new Matcher(parseQuery('needle').asTyped);
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (before, after) => {
       const hit = snippetOf(`${before}(Needles)${after}`, matcher);
       expect([marked(hit), hit.snippet.isWellFormed()]).toEqual([['Needles'], true]);
