@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { decodeText } from '../../src/core/body/charset.ts';
+import { decodeText, toUtf8 } from '../../src/core/body/charset.ts';
 import { conformanceRows, conformanceTitle, hasConformance } from '../support/conformance.ts';
 
 const bytes = (latin1) => Buffer.from(latin1, 'latin1');
@@ -21,6 +21,11 @@ test.each([
   ['nothing', '', null, 'windows-1252', /^$/],
 ])('%s', (_, body, header, encoding, text) => {
   expect(decodeText(bytes(body), header)).toEqual({ encoding, text: expect.stringMatching(text) });
+  const recoded = toUtf8(bytes(body), header);
+  expect([recoded.encoding, Buffer.from(recoded.utf8)]).toEqual([
+    encoding,
+    Buffer.from(decodeText(bytes(body), header).text),
+  ]);
 });
 
 describe.skipIf(!hasConformance)(conformanceTitle('html5lib encoding tests'), () => {

@@ -1,6 +1,6 @@
 // Runs the body and page readers on what a test server sends, on workerd, whose zlib and streams are not Node's.
 import { createHash } from 'node:crypto';
-import { decodeText } from '../../src/core/body/charset.ts';
+import { toUtf8 } from '../../src/core/body/charset.ts';
 import { decodedChunks, readBody, UndecodableError } from '../../src/core/body/read.ts';
 import { readPage } from '../../src/core/html/read-page.ts';
 
@@ -22,8 +22,8 @@ async function run({ url, coding, maxBytes, asPage, asChunks }: Job) {
     }
     const { bytes, truncated } = await readBody((await fetch(url)).body, coding, maxBytes);
     if (!asPage) return { length: bytes.length, hash: createHash('sha1').update(bytes).digest('hex'), truncated };
-    const { text, encoding } = decodeText(bytes, 'text/html');
-    return readPage(text, 'http://site.test/', encoding, 'edgecrawl');
+    const { utf8, encoding } = toUtf8(bytes, 'text/html');
+    return readPage(utf8, 'http://site.test/', encoding, 'edgecrawl');
   } catch (error) {
     return { error: error instanceof UndecodableError ? 'undecodable' : 'source', message: String(error) };
   }

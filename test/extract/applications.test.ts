@@ -130,7 +130,7 @@ test('a reveal.js deck has every slide, once', () => {
     <section hidden aria-hidden="true" class="stack future" style="display: none"><section hidden class="future"><p>Later</p></section></section>
     </div><div class="aria-status" aria-live="polite">Talk.</div></div>`;
   expect(lines(html)).toEqual(['# Talk', 'Later']);
-  expect(readPage(html, 'https://a.test/', 'utf-8', '').blocks).toContain('Later');
+  expect(readPage(Buffer.from(html), 'https://a.test/', 'utf-8', '').blocks).toContain('Later');
 });
 
 test("Swagger UI has the API's description, and the operations that lie in its buttons", () => {

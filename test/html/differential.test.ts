@@ -30,6 +30,9 @@ const TEXT = [
   'x',
   'é',
   '😀',
+  'à',
+  '\u00a0',
+  '&nGt;',
   '&amp;',
   '&copy',
   '&notit;',
@@ -60,23 +63,24 @@ const MARKUP = [
 const TAGS = ['</a>', '<p>', '</p>', '<div>', '</div>', '<b>', '<br>', '<x-y>', '<!--', '-->', '<!doctype html>'];
 const RAW = [...UNSHOWN].map((name) => `<${name}><a href=/raw></${name}x></${name.toUpperCase()} >`);
 
-test('links and text agree with htmlparser2 on tag soup', () => {
+test('links and text agree with htmlparser2 on tag soup', async () => {
   const pages = soup([...TEXT, ...MARKUP, ...TAGS, ...RAW], 40);
   const property = fc.property(pages, (body) => {
     // Ends any open tag or comment: at the end of a page, htmlparser2 departs from the standard.
     const html = `${body} "'>"'>-->`;
-    const { links, blocks } = readPage(html, PAGE, 'utf-8', 'edgecrawl');
+    const { links, blocks } = readPage(Buffer.from(html), PAGE, 'utf-8', 'edgecrawl');
     expect({ links, text: blocks.join('').replace(/\s/g, '') }).toEqual(withHtmlparser2(html));
   });
-  fc.assert(property, { seed: 1, numRuns: 5000 });
+  await fc.assert(property, { seed: 1, numRuns: 5000 });
 });
 
-test('any nesting, cut anywhere, gives tidy blocks of its own text', () => {
+test('any nesting, cut anywhere, gives tidy blocks of its own text', async () => {
   const names = ['main', 'nav', 'table', 'tr', 'td', 'p', 'li', 'svg', 'b', 'button', 'div', 'template'];
   const tags = names.flatMap((name) => [`<${name}>`, `</${name}>`, `<${name} hidden>`]);
   const pages = soup([...tags, '<div id=content>', '<br>', ...Array(8).fill(['1', ' ', '&#50;']).flat()], 40);
   const property = fc.property(pages, fc.constantFrom('', '<a', '<a b="', "<a b='", '<a b=', '<!--'), (body, cut) => {
-    for (const block of readPage(body + cut, PAGE, 'utf-8', 'edgecrawl').blocks) expect(block).toMatch(/^\d+( \d+)*$/);
+    for (const block of readPage(Buffer.from(body + cut), PAGE, 'utf-8', 'edgecrawl').blocks)
+      expect(block).toMatch(/^\d+( \d+)*$/);
   });
-  fc.assert(property, { seed: 2, numRuns: 5000 });
+  await fc.assert(property, { seed: 2, numRuns: 5000 });
 });

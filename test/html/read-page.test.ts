@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { MAX_LINKS_PER_PAGE } from '../../src/core/html/links.ts';
 import { readPage } from '../../src/core/html/read-page.ts';
 
-const read = (html, url = 'http://site.test/a/b', encoding = 'utf-8') => readPage(html, url, encoding, 'edgecrawl');
+const read = (html, url = 'http://site.test/a/b', encoding = 'utf-8') =>
+  readPage(Buffer.from(html), url, encoding, 'edgecrawl');
 const paths = (...args) => read(...args).links.map((url) => url.replace('http://site.test', ''));
 const many = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join('');
 
@@ -14,6 +15,7 @@ describe('links', () => {
     ['<base href="javascript:1"><a href=x>', ['/a/x']],
     ['<a href="?a=1&amp;b=2&copy=3"><a href="&#47;help#top">', ['/a/b?a=1&b=2&copy=3', '/help']],
     ['<a href="\n /x \n"><a href=/x#1><a href=/./x><a href=#1><a href=#2><a name=n>', ['/x', '/a/b']],
+    ['<a href="/x\u00a0#top"><a href="/y\u3000#top"><a href="/é#top">', ['/x%C2%A0', '/y%E3%80%80', '/%C3%A9']],
     ['<a href="http://[bad]/"><a href=mailto:a@b><a rel=nofollow href=/ok href=/no>', ['/ok']],
     [`<meta content="0; URL='/moved'" http-equiv=Refresh>`, ['/moved']],
     ['<!-- <a href=/no> --><!--><a href=/1><!-- --!><a href=/2><a href="/cut', ['/1', '/2']],
@@ -36,6 +38,11 @@ describe('links', () => {
     expect(read(html, 'https://b.test/').links.join(' ')).toBe(
       'https://b.test/x https://b.test/?q https://b.test/r https://cdn.test/',
     );
+  });
+
+  test('hrefs that are alike as bytes and as characters stay apart', () => {
+    const hrefs = Array.from({ length: 5000 }, (_, i) => [`/é${i}`, `/Ã©${i}`, `/e${i}`]).flat();
+    expect(paths(hrefs.map((href) => `<a href="${href}#top">`).join(''))).toEqual(hrefs.map(encodeURI));
   });
 
   test('the caps show only when they bite', () => {
@@ -99,6 +106,17 @@ describe('main content', () => {
     (piece) => expect(paths(`${piece.repeat(100_000)} text<a href=/end>`)).toEqual(['/end']),
   );
 
+  test('text is weighed in characters, not bytes', () => {
+    const page = read('<p>é日😀&mdash;\u00a0<a href=/x>語&#x1F600;</a>');
+    expect(page).toMatchObject({ blocks: ['é日😀— 語😀'], textChars: 9, linkChars: 3 });
+    expect(read('<div id=content>日本語</div><p>longer').blocks).toEqual(['日本語', 'longer']);
+  });
+
+  test('references that are longer as text do not overwrite what follows', () => {
+    const page = read(`${'&nGt;'.repeat(1000)}<a href=/end>end</a>`);
+    expect(page).toMatchObject({ blocks: [`${'\u226b\u20d2'.repeat(1000)}end`], links: ['http://site.test/end'] });
+  });
+
   test('blocks are bounded, and the fingerprint is not', () => {
     const [one, two] = [1, 2].map((n) => read(`${'<p>filler'.repeat(20_000)}<p>${n}`));
     expect(one.blocks.length).toBe(10_000);
@@ -108,9 +126,8 @@ describe('main content', () => {
 
 describe('fingerprint', () => {
   test.each([
-    ['pairs at even places', '😀'.repeat(40_000)],
-    ['pairs at odd places', `a${'😀'.repeat(40_000)}`],
-    ['a pair where a slice ends', `${'a'.repeat(32_767)}😀b`],
+    ['characters of each size', 'aé日😀'.repeat(40_000)],
+    ['more than the shared buffer holds', '日本語'.repeat(200_000)],
     ['half a pair', 'a\ud83d b'],
   ])('is the hash of the UTF-8 text, as stored pages have it: %s', (_, text) => {
     expect(read(`<p>${text}<p>end`).fingerprint).toBe(hash('sha256', `${text} end`).slice(0, 32));
@@ -127,6 +144,8 @@ describe('fingerprint', () => {
     ['Sprint (Due in 1 day)', 'Sprint (2 days late)'],
     ['Page generated in 0.013 seconds', 'Page generated in 26 ms'],
     ['Oops. Request ID: 8f14e45fceea167a', 'Oops. Request ID: c9f0f895fb98ab91'],
+    ['CSRF token: 8f14e45fceea167a End', 'CSRF token: c9f0f895fb98ab91 End'],
+    ['Modifié hier.', "Modifié aujourd'hui."],
     ['Vor etwa 1 Stunde aktualisiert', 'gerade eben aktualisiert'],
     ["Ajouté il y a moins d'une minute", 'Ajouté il y a 3 jours'],
     ['Añadido hace alrededor de 1 hora', 'Añadido hace 2 días'],

@@ -8,7 +8,7 @@ import { hasOverlongHost, normalizeUrl } from '../../src/core/url/normalize.ts';
 import { Cookies } from '../../src/worker/pipeline/3-fetch/request/cookies.ts';
 
 const HOME = 'http://site.test/';
-const read = (html) => readPage(html, HOME, 'utf-8', 'edgecrawl');
+const read = (html) => readPage(Buffer.from(html), HOME, 'utf-8', 'edgecrawl');
 const times = (length, make) => Array.from({ length }, (_, at) => make(at));
 
 test('a long host is refused unparsed, however its scheme is written', () => {

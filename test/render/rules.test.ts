@@ -47,7 +47,8 @@ describe('telling a shell', () => {
     ['shell', `<section data-markdown><textarea data-template># A talk</textarea></section>${APP}`],
     ['doubtful', `<section>Welcome to the talk.</section><section data-markdown="talk.md"></section>${APP}`],
   ])('%s: %s', (kind, html) => {
-    expect(signsOfScripts(html, URL, readPage(html, URL, 'utf-8', ''))?.is).toBe(kind);
+    const page = Buffer.from(html);
+    expect(signsOfScripts(page, URL, readPage(page, URL, 'utf-8', ''))?.is).toBe(kind);
   });
 });
 
@@ -63,7 +64,13 @@ it('stops rendering a shape that gains nothing, probes it now and then, and spar
 
 describe('routes', () => {
   const linksOf = (hrefs, isRendered) =>
-    readPage(hrefs.map((href) => `<a href="${href}">x</a>`).join(''), `${URL}#/here`, 'utf-8', '', isRendered).links;
+    readPage(
+      Buffer.from(hrefs.map((href) => `<a href="${href}">x</a>`).join('')),
+      `${URL}#/here`,
+      'utf-8',
+      '',
+      isRendered,
+    ).links;
   const hrefs = ['#/a', '#/a?id=top', '#/a#top', '#!/b', '#/', '#!', '#top', '#/?id=x', '/app#/c?id=7', '#/é x?q=1'];
 
   it('are links of a rendered page only, without their anchors', () => {

@@ -19,7 +19,7 @@ function crawl(start: string, pages: Pages, lessons = new Lessons()) {
     if (refusal) refusals.push(refusal);
     if (refusal) continue;
     if (fetched.push(url) > 2000) break;
-    const { title, blocks, links, fingerprint } = readPage(pages(new URL(url)), url, 'utf-8', 'edgecrawl');
+    const { title, blocks, links, fingerprint } = readPage(Buffer.from(pages(new URL(url))), url, 'utf-8', 'edgecrawl');
     const isBarren = lessons.learn({ key, strayFrom }, { url, fingerprint, blocks: [title, ...blocks] });
     if (fetched.length % 17 === 0) lessons = new Lessons(JSON.parse(JSON.stringify(lessons.toSaved())));
     for (const link of links) {

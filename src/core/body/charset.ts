@@ -22,10 +22,20 @@ export function encodingOf(bytes: Uint8Array, contentType: string | null = null,
   return isUtf8UpToCut(bytes) && !(isPage && isAscii(bytes)) ? 'utf-8' : 'windows-1252';
 }
 
+const encodingOfBody = (bytes: Uint8Array, contentType: string | null): string =>
+  encodingOf(bytes, contentType, contentType === null || isHtml(mediaTypeOf(contentType, bytes)));
+
 /** Decodes a body as a browser would. */
 export function decodeText(bytes: Uint8Array, contentType: string | null): { text: string; encoding: string } {
-  const encoding = encodingOf(bytes, contentType, contentType === null || isHtml(mediaTypeOf(contentType, bytes)));
+  const encoding = encodingOfBody(bytes, contentType);
   return { text: decode(bytes, encoding), encoding };
+}
+
+/** The same text in valid UTF-8, which most bodies already are. `encoding` is the body's own. */
+export function toUtf8(bytes: Uint8Array, contentType: string | null): { utf8: Uint8Array; encoding: string } {
+  const encoding = encodingOfBody(bytes, contentType);
+  const isSo = encoding === 'utf-8' && isUtf8(bytes) && !getBOMEncoding(bytes);
+  return { utf8: isSo ? bytes : new TextEncoder().encode(decode(bytes, encoding)), encoding };
 }
 
 export function decode(bytes: Uint8Array, encoding: string): string {

@@ -1,4 +1,4 @@
-import { decodeText } from '../body/charset.ts';
+import { toUtf8 } from '../body/charset.ts';
 import { isHtml } from '../body/media-type.ts';
 import { type PageReading, readPage } from '../html/read-page.ts';
 import { refreshTarget } from '../html/refresh.ts';
@@ -12,8 +12,8 @@ export function readStored(row: UrlRecord, body: Uint8Array | null, userAgent: s
   const { stored } = row.page;
   const part = stored && readableOf(stored);
   if (!body || !part || !isHtml(part.type)) return null;
-  const { text, encoding } = decodeText(body, part.typeHeader ?? null);
-  return readPage(text, baseOf(row, stored.content), encoding, agentTokenOf(userAgent), isRendered(stored.content));
+  const { utf8, encoding } = toUtf8(body, part.typeHeader ?? null);
+  return readPage(utf8, baseOf(row, stored.content), encoding, agentTokenOf(userAgent), isRendered(stored.content));
 }
 
 /** The links that a stored page gave when it was fetched. Without a reading, only a Refresh header's. */

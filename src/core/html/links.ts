@@ -12,6 +12,7 @@ const MAX_LINK_CHARS_PER_PAGE = 8_000_000;
 const MAX_HREFS = 2 * MAX_LINKS_PER_PAGE;
 const MAX_CACHED_CHARS = 500_000;
 const CACHE_ENTRY_OVERHEAD_CHARS = 32;
+const TRIMMED = /[\s\p{Cc}]/u;
 const NON_ASCII = /[\u0080-\uFFFF]/;
 
 /** Pages of one site repeat their links. Keyed by the part of the base that matters, then by href. */
@@ -36,7 +37,7 @@ export class LinkList {
     if (this.#hrefs.size > MAX_HREFS) return;
     const hash = this.#keepsRoutes && routeIn(href) ? -1 : href.indexOf('#');
     // White space before a fragment belongs to the URL, and would be trimmed if it came last.
-    this.#hrefs.add(hash < 0 || href.charCodeAt(hash - 1) <= 0x20 ? href : href.slice(0, hash));
+    this.#hrefs.add(hash < 0 || TRIMMED.test(href.charAt(hash - 1)) ? href : href.slice(0, hash));
   }
 
   resolveOne(href: string): string | null {

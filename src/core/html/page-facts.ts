@@ -38,7 +38,7 @@ export class PageFacts {
     switch (TAG_NAMES[scanner.tag]) {
       case 'a':
       case 'area': {
-        const href = factOf(scanner, ATTRIBUTE.href);
+        const href = scanner.hrefWithoutAnchor(MAX_FACT_CHARS);
         if (href !== null) this.#links.add(href);
         break;
       }

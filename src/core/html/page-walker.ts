@@ -1,3 +1,4 @@
+import type { Buffer } from 'node:buffer';
 import { decodeHTML } from 'entities/decode';
 import {
   ATTRIBUTE,
@@ -35,7 +36,8 @@ const TEMPLATE = tagId('template');
 
 const APP_ROOT = /^(?:root|app|__next|__nuxt)$/;
 const MAX_ROOT_CHARS = 8;
-const ENDS_AT_ONCE = /\s{0,200}<\/div/iy;
+const MAX_GAP_CHARS = 200;
+const ENDS_AT_ONCE = /^\s*<\/div/i;
 
 /** The one pass over a page: tags go to the facts and the regions, text to the text buffer. */
 export class PageWalker {
@@ -48,22 +50,20 @@ export class PageWalker {
   #linkStart = -1;
   #hasEmptyRoot = false;
 
-  constructor(source: string, facts: PageFacts) {
-    // A document's text may hold half a surrogate pair, which has no UTF-8.
-    const html = source.toWellFormed();
+  constructor(html: Uint8Array, facts: PageFacts) {
     this.#facts = facts;
     this.#scanner = new TagScanner(html);
-    this.#text = new PageText(html, this.#scanner.units);
+    this.#text = new PageText(this.#scanner);
     this.#regions = new Regions(this.#text);
     this.#open = new OpenElements(this.#text, this.#regions);
-    this.#isXhtml = html.startsWith('<?xml');
+    this.#isXhtml = this.#scanner.slice(0, '<?xml'.length) === '<?xml';
   }
 
   /** Fills in the facts, and returns the main content with a block a line. */
-  walk(): { text: string; linkChars: number; teasers: number; hasEmptyRoot: boolean } {
+  walk(): { text: Buffer; linkChars: number; teasers: number; hasEmptyRoot: boolean } {
     const scanner = this.#scanner;
     const text = this.#text;
-    const length = scanner.html.length;
+    const { length } = scanner;
     while (scanner.end < length) {
       const at = text.takeUntilTag(scanner.end);
       if (at >= length) break;
@@ -112,14 +112,16 @@ export class PageWalker {
 
   #isEmptyRoot(): boolean {
     const scanner = this.#scanner;
-    ENDS_AT_ONCE.lastIndex = scanner.end;
-    return ENDS_AT_ONCE.test(scanner.html) && APP_ROOT.test(scanner.value(ATTRIBUTE.id, MAX_ROOT_CHARS) ?? '');
+    return (
+      APP_ROOT.test(scanner.value(ATTRIBUTE.id, MAX_ROOT_CHARS) ?? '') &&
+      ENDS_AT_ONCE.test(scanner.slice(scanner.end, scanner.length, MAX_GAP_CHARS + '</div'.length))
+    );
   }
 
   #startLink(): void {
     const href = (this.#open.has(H2) || this.#open.has(H3)) && this.#scanner.value(ATTRIBUTE.href, MAX_FACT_CHARS);
     if (href && !href.includes('#') && !this.#regions.insideChrome) this.#regions.teasers++;
-    this.#linkStart = this.#text.length;
+    this.#linkStart = this.#text.chars;
   }
 
   #startBlock(tag: number, flags: number): void {
@@ -132,7 +134,7 @@ export class PageWalker {
 
   #end(tag: number): void {
     if (tag === A && this.#linkStart >= 0) {
-      this.#regions.linkChars += this.#text.length - this.#linkStart;
+      this.#regions.linkChars += this.#text.chars - this.#linkStart;
       this.#linkStart = -1;
     }
     const flags = TAG_FLAGS[tag] as number;
@@ -144,10 +146,10 @@ export class PageWalker {
     const start = scanner.end;
     scanner.end = scanner.rawTextEnd(name);
     if (name === 'title' && !this.#open.inSvg) {
-      this.#facts.title ??= decodeHTML(scanner.html.slice(start, Math.min(scanner.end, start + MAX_FACT_CHARS)));
+      this.#facts.title ??= decodeHTML(scanner.slice(start, scanner.end, MAX_FACT_CHARS));
     } else if (name === 'xmp' || name === 'plaintext') {
       this.#text.endBlock();
-      this.#text.append(scanner.html.slice(start, scanner.end));
+      this.#text.append(scanner.slice(start, scanner.end));
     }
   }
 
@@ -155,9 +157,9 @@ export class PageWalker {
   #skipTemplate(): void {
     const scanner = this.#scanner;
     for (let depth = 1; depth > 0; ) {
-      const at = scanner.html.indexOf('<', scanner.end);
-      if (at < 0) {
-        scanner.end = scanner.html.length;
+      const at = scanner.nextOpen(scanner.end);
+      if (at === scanner.length) {
+        scanner.end = at;
         return;
       }
       const markup = scanner.read(at);

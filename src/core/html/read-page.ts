@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { LinkList } from './links.ts';
 import { PageFacts } from './page-facts.ts';
 import { PageWalker } from './page-walker.ts';
@@ -11,11 +11,8 @@ const MAX_LABEL_CHARS = 200;
 const END_CHARS = 2000;
 const MAX_BLOCKS = 10_000;
 const MAX_BLOCK_TEXT_CHARS = 1_000_000;
-const SLICE_CHARS = 32 * 1024;
-/** On workerd it is some twenty times as quick as `Buffer.from`, once a text has any character past Latin-1. */
-const encoder = new TextEncoder();
-/** It is full before a slice ends, so no surrogate pair is parted. */
-const sliceBytes = new Uint8Array(SLICE_CHARS - 1);
+const BREAK = 0x0a;
+const SPACE = 0x20;
 
 export interface PageReading {
   title: string | null;
@@ -48,10 +45,10 @@ export interface PageReading {
 
 /**
  * The fast pass, for links, traps and likely copies. What a page says is for `extract/` to decide.
- * `encoding` is the one that `decodeText` reported.
+ * `html` and `encoding` are as `toUtf8` gives them: most of a page is markup, which is never decoded.
  */
 export function readPage(
-  html: string,
+  html: Uint8Array,
   pageUrl: string,
   encoding: string,
   agentToken: string,
@@ -59,7 +56,8 @@ export function readPage(
 ): PageReading {
   const links = new LinkList(pageUrl, encoding, isRendered);
   const facts = new PageFacts(links, agentToken);
-  const { text, linkChars, teasers, hasEmptyRoot } = new PageWalker(html, facts).walk();
+  const { text: textBytes, linkChars, teasers, hasEmptyRoot } = new PageWalker(html, facts).walk();
+  const text = textBytes.toString();
   const mainText = hasVolatileEnds(text) ? withoutVolatileText(text) : text;
   let blocks: string[] | undefined;
   return {
@@ -83,7 +81,7 @@ export function readPage(
     linkChars,
     teasers,
     hasEmptyRoot,
-    fingerprint: mainText ? fingerprintOf(mainText) : null,
+    fingerprint: mainText ? fingerprintOf(mainText === text ? textBytes : new TextEncoder().encode(mainText)) : null,
   };
 }
 
@@ -103,15 +101,9 @@ function* blocksOf(mainText: string): Generator<string> {
   }
 }
 
-/** Where blocks divide is markup, so it does not count. */
-function fingerprintOf(mainText: string): string {
-  const digest = createHash('sha256');
-  // A slice at a time, since `replaceAll` holds some 60 bytes for each line.
-  for (let at = 0; at < mainText.length; ) {
-    const slice = mainText.slice(at, at + SLICE_CHARS).replaceAll('\n', ' ');
-    const { read, written } = encoder.encodeInto(slice, sliceBytes);
-    digest.update(sliceBytes.subarray(0, written));
-    at += read;
-  }
-  return digest.digest('hex').slice(0, 32);
+/** Where blocks divide is markup, so it does not count. The text is used up. */
+function fingerprintOf(text: Uint8Array): string {
+  const { length } = text;
+  for (let at = 0; at < length; at++) if (text[at] === BREAK) text[at] = SPACE;
+  return hash('sha256', text, 'hex').slice(0, 32);
 }

@@ -1,3 +1,4 @@
+import type { Buffer } from 'node:buffer';
 import type { Part } from './page-parts.ts';
 import type { PageText, Span } from './page-text.ts';
 
@@ -5,6 +6,7 @@ import type { PageText, Span } from './page-text.ts';
 interface Region {
   part: Part;
   parent: Region | null;
+  /** In bytes of the text. */
   start: number;
   end: number;
   /** The index in the list after its last descendant. */
@@ -13,6 +15,7 @@ interface Region {
   chromeChars: number;
   markedChars: number;
   /** While it is open these hold the page's running totals at its start; afterwards, its own. */
+  chars: number;
   linkChars: number;
   topHeadings: number;
   insideContent: boolean;
@@ -23,7 +26,6 @@ interface Region {
 const MAX_REGIONS = 100_000;
 
 const isChromeLike = (part: Part): boolean => part === 'chrome' || part === 'suspect' || part === 'menu';
-const size = (region: Region): number => region.end - region.start;
 
 /** Notes the parts of a page as they go by, and picks the main content once all of them are known. */
 export class Regions {
@@ -64,17 +66,18 @@ export class Regions {
     const region = this.#current;
     region.end = this.#text.length;
     region.next = this.#list.length;
+    region.chars = this.#text.chars - region.chars;
     region.linkChars = this.linkChars - region.linkChars;
     region.topHeadings = this.topHeadings - region.topHeadings;
     if (region.part === 'chrome' && !byOwnEndTag) region.part = 'suspect';
     if (!region.parent) return;
-    region.parent.chromeChars += region.part === 'chrome' ? size(region) : region.chromeChars;
-    region.parent.markedChars += isChromeLike(region.part) ? size(region) : region.markedChars;
+    region.parent.chromeChars += region.part === 'chrome' ? region.chars : region.chromeChars;
+    region.parent.markedChars += isChromeLike(region.part) ? region.chars : region.markedChars;
     this.#current = region.parent;
   }
 
   /** The main content, a block a line. Every region that was opened must have been closed. */
-  mainText(): string {
+  mainText(): Buffer {
     this.close(true);
     const spans: Span[] = [];
     for (const root of this.#roots()) this.#collect(root, spans);
@@ -90,6 +93,7 @@ export class Regions {
       next: 0,
       chromeChars: 0,
       markedChars: 0,
+      chars: this.#text.chars,
       linkChars: this.linkChars,
       topHeadings: this.topHeadings,
       insideContent: parent !== null && (parent.insideContent || !isChromeLike(part)),
@@ -101,12 +105,12 @@ export class Regions {
 
   /** The indexes of the regions that hold the main content. */
   #roots(): number[] {
-    const mains = this.#outermost((region) => region.part === 'main' && size(region) > region.chromeChars);
+    const mains = this.#outermost((region) => region.part === 'main' && region.chars > region.chromeChars);
     const shown = mains.filter((index) => !this.#list[index]?.insideChrome);
     if (mains.length) return shown.length ? shown : mains;
 
     // An id is weak evidence, so it counts only where most of the text is. The innermost is the most exact.
-    const unmarked = (region: Region): number => size(region) - region.markedChars;
+    const unmarked = (region: Region): number => region.chars - region.markedChars;
     const content = this.#list.findLastIndex(
       (region) => region.part === 'content' && !region.insideChrome && 2 * unmarked(region) > unmarked(this.#page),
     );
@@ -145,9 +149,9 @@ export class Regions {
 function isLeftOut(region: Region, root: Region): boolean {
   if (!isChromeLike(region.part)) return false;
   if (region.part === 'chrome') return true;
-  const mostlyLinks = 2 * region.linkChars > size(region);
+  const mostlyLinks = 2 * region.linkChars > region.chars;
   if (region.part === 'menu' && !mostlyLinks) return false;
-  const share = (size(region) - region.chromeChars) / (size(root) - root.chromeChars);
+  const share = (region.chars - region.chromeChars) / (root.chars - root.chromeChars);
   const wrapsContent = (share > 0.5 && region.topHeadings > 0) || (share > 0.9 && !mostlyLinks);
   return !wrapsContent;
 }

@@ -1,5 +1,6 @@
 // Whether a page leaves its content to scripts. A page with some text of its own and no empty root is passed over without a look.
 
+import { Buffer } from 'node:buffer';
 import { ATTRIBUTE, TAG_NAMES } from './names.ts';
 import { type PageReading, readPage } from './read-page.ts';
 import { TagScanner } from './tag-scanner.ts';
@@ -33,7 +34,6 @@ const WAITING =
   /^\W*(?:(?:app |page )?(?:is )?loading(?: [\w ,]{1,30})?(?=\W*(?:\.\.\.|…))|loading|please wait|one moment|initiali[sz]ing|wird geladen|laden|lädt|chargement(?: en cours)?|cargando|carregando|caricamento|загрузка|(?:正在)?加[载載]中?|読み込み中|로딩 ?중)[^\p{L}\p{N}]*$/iu;
 const ASKS_FOR_SCRIPTS =
   /(?:enable|turn on|activate|needs?|requires?|without) javascript|javascript (?:is |must be |to be )?(?:required|disabled|enabled)/i;
-const NOSCRIPT_END = /<\/noscript/gi;
 
 /** A `shell` has nothing to read. A page that is `doubtful` has some text, and a place where scripts may add more. */
 export interface Signs {
@@ -58,8 +58,8 @@ interface Survey {
 const isPlaceholder = (text: string): boolean =>
   text.length < FEW_CHARS && (WAITING.test(text) || ASKS_FOR_SCRIPTS.test(text));
 
-const nameAt = (html: string, at: number): string =>
-  /[\w-]+/.exec(html.slice(at, at + NAME_CHARS))?.[0].toLowerCase() ?? '';
+const nameAt = (scanner: TagScanner, at: number): string =>
+  /[\w-]+/.exec(scanner.slice(at, scanner.end, NAME_CHARS))?.[0].toLowerCase() ?? '';
 
 /** A class is shared by many elements, so only a root's counts. */
 function boxNameOf(scanner: TagScanner): string | undefined {
@@ -67,27 +67,34 @@ function boxNameOf(scanner: TagScanner): string | undefined {
   return scanner.value(ATTRIBUTE.id, NAME_CHARS) || classes?.find((name) => name !== 'main' && ROOT_NAME.test(name));
 }
 
-function survey(html: string): Survey {
+function hasScriptTag(scanner: TagScanner): boolean {
+  for (let at = scanner.nextOpen(0); at < scanner.length; at = scanner.nextOpen(at + 1))
+    if (scanner.isNameAt(at + 1, 'script')) return true;
+  return false;
+}
+
+function survey(html: Uint8Array): Survey {
   const found: Survey = { hasScript: false, mayHaveScript: false, writes: false, hasMedia: false, notices: [] };
   const scanner = new TagScanner(html);
+  if (!hasScriptTag(scanner)) return found;
   /** The named elements that are open and have held nothing so far, each with how many of its tag are open in it. */
   let empty: { tag: string; name: string; depth: number }[] = [];
-  for (let at = html.indexOf('<'); at >= 0; at = html.indexOf('<', scanner.end)) {
-    const text = empty.length > 0 ? html.slice(scanner.end, at).trim() : '';
+  for (let at = scanner.nextOpen(0); at < scanner.length; at = scanner.nextOpen(scanner.end)) {
+    const text = empty.length > 0 ? scanner.slice(scanner.end, at).trim() : '';
     if (text !== '' && !isPlaceholder(text.replace('&hellip;', '…'))) empty = [];
     const markup = scanner.read(at);
     if (markup !== 'start' && markup !== 'end') continue;
     if (markup === 'end' && empty.length === 0) continue;
-    const tag = TAG_NAMES[scanner.tag] || nameAt(html, at);
+    const tag = TAG_NAMES[scanner.tag] || nameAt(scanner, at);
     for (const each of empty) if (each.tag === tag) each.depth += markup === 'start' ? 1 : -1;
     if (markup === 'end') {
       for (const { name, depth } of empty) if (depth === 0) found[ROOT_NAME.test(name) ? 'root' : 'box'] ??= name;
       empty = empty.filter(({ depth }) => depth > 0);
     } else if (tag === 'script' || tag === 'style' || tag === 'title') {
       const start = scanner.end;
-      const written = html.slice(at, Math.min(start, at + START_TAG_CHARS));
+      const written = scanner.slice(at, start, START_TAG_CHARS);
       scanner.end = scanner.rawTextEnd(tag);
-      const code = tag === 'script' && !DATA_TYPE.test(written) ? html.slice(start, scanner.end) : null;
+      const code = tag === 'script' && !DATA_TYPE.test(written) ? scanner.slice(start, scanner.end) : null;
       // An application's own code may mention a tracker, but is longer than a tracker's snippet.
       const snippet = code !== null && code.length < START_TAG_CHARS ? written + code : '';
       if (code === null || TRACKER.test(snippet)) continue;
@@ -96,14 +103,13 @@ function survey(html: string): Survey {
       found.hasScript = true;
       found.writes ||= WRITES.test(code) && !code.includes('getFullYear');
     } else if (tag === 'noscript') {
-      NOSCRIPT_END.lastIndex = at;
-      scanner.end = NOSCRIPT_END.exec(html)?.index ?? html.length;
-      if (scanner.end - at < NOTICE_CHARS) found.notices.push([at, scanner.end]);
+      scanner.end = scanner.rawTextEnd(tag);
+      if (scanner.slice(at, scanner.end, NOTICE_CHARS).length < NOTICE_CHARS) found.notices.push([at, scanner.end]);
     } else if (MEDIA_TAGS.has(tag)) {
       found.hasMedia = true;
       // A root may show a spinner or a logo.
       empty = empty.filter(({ name }) => ROOT_NAME.test(name));
-    } else if (BOX_TAGS.has(tag) && INCLUDES.test(html.slice(at, Math.min(scanner.end, at + START_TAG_CHARS)))) {
+    } else if (BOX_TAGS.has(tag) && INCLUDES.test(scanner.slice(at, scanner.end, START_TAG_CHARS))) {
       found.root ??= 'include';
     } else if (empty.length < MOST_NESTED) {
       const isNamed = tag === 'main' || tag === 'redoc' || tag.includes('-');
@@ -114,16 +120,16 @@ function survey(html: string): Survey {
   return found;
 }
 
-function withoutNotices(html: string, notices: Survey['notices']): string {
-  const kept = notices.map(([start], at) => html.slice(notices[at - 1]?.[1] ?? 0, start));
-  return kept.join('') + html.slice(notices.at(-1)?.[1] ?? 0);
+function withoutNotices(html: Uint8Array, notices: Survey['notices']): Uint8Array {
+  const kept = notices.map(([start], at) => html.subarray(notices[at - 1]?.[1] ?? 0, start));
+  return Buffer.concat([...kept, html.subarray(notices.at(-1)?.[1] ?? 0)]);
 }
 
 /** A site's name and a line of copyright are labels. A sentence is something that the page says. */
 const isLabel = (block: string): boolean => /©|\(c\)|copyright/i.test(block) || !/[.!?。！？]/.test(block);
 
-export function signsOfScripts(html: string, url: string, reading: PageReading): Signs | undefined {
-  if ((reading.textChars > FURNITURE_CHARS && !reading.hasEmptyRoot) || !/<script/i.test(html)) return undefined;
+export function signsOfScripts(html: Uint8Array, url: string, reading: PageReading): Signs | undefined {
+  if (reading.textChars > FURNITURE_CHARS && !reading.hasEmptyRoot) return undefined;
   const { hasScript, mayHaveScript, writes, hasMedia, root, box, notices } = survey(html);
   if (!mayHaveScript || reading.forwardsTo) return undefined;
   const { blocks } = notices.length > 0 ? readPage(withoutNotices(html, notices), url, 'utf-8', '') : reading;

@@ -69,9 +69,9 @@ const LETTER = '[\\wÀ-ÿ]';
 const VOLATILE = new RegExp(`(?<!${LETTER})(?:${WORDS.join('|')})(?!${LETTER})|${CJK.join('|')}`, 'gi');
 
 const WORD_HINTS = [
-  '(?:ago|now|late|eben|mismo|token)\\b|id:? [\\w+/=-]{12}',
+  `(?:ago|now(?<=just now)|late|eben|mismo|token(?<=srf token)|${DAY})\\b|id:? [\\w+/=-]{12}`,
   'in \\d[\\d.,]{0,18} ?[mµs]|due in ',
-  `vor |hace |il y a|soeben|l['’]instant|${DAY}`,
+  "vor |hace |il y a|soeben|l['’]instant",
 ];
 /** Found in every line that VOLATILE matches, and far cheaper to look for, as most characters rule each one out. */
 const HINTS = [new RegExp(`\\b(?:${WORD_HINTS.join('|')})`, 'gi'), /[前刚剛昨今]/g];

@@ -1,6 +1,6 @@
 // Looks at the first seeds of a round that ended with almost nothing, to say why.
 
-import { decodeText } from '../../core/body/charset.ts';
+import { decode, toUtf8 } from '../../core/body/charset.ts';
 import { isHtml } from '../../core/body/media-type.ts';
 import { isRendered, readableOf } from '../../core/crawl/readable.ts';
 import {
@@ -61,9 +61,9 @@ async function bodyOf(tx: CrawlTransaction, landing: Landing): Promise<Landing['
   if (!bytes || !row.page.stored) return undefined;
   const url = baseOf(row, row.page.stored.content);
   const { type, typeHeader } = readableOf(row.page.stored);
-  const { text: html, encoding } = decodeText(bytes, typeHeader ?? null);
+  const { utf8, encoding } = toUtf8(bytes, typeHeader ?? null);
   const links = readPage(
-    html,
+    utf8,
     url,
     encoding,
     agentTokenOf(tx.crawl.options.userAgent),
@@ -73,7 +73,7 @@ async function bodyOf(tx: CrawlTransaction, landing: Landing): Promise<Landing['
     .filter((link) => tx.idOf(link).key !== row.key);
   await tx.loadRoots(links);
   return {
-    html,
+    html: decode(bytes, encoding),
     text: mainContent({ url, body: bytes, type, typeHeader }, 'text') ?? '',
     links: links.map((link) => ({ url: link, refusal: tx.rules.refuseLink(link, tx.roots) })),
   };

@@ -1,6 +1,6 @@
 // Holds back the answers that look signed out, until it is known whether the session has ended.
 
-import { decodeText } from '../../../../core/body/charset.ts';
+import { decode, toUtf8 } from '../../../../core/body/charset.ts';
 import { isHtml, mediaTypeOf } from '../../../../core/body/media-type.ts';
 import type { Body } from '../../../../core/body/read.ts';
 import { signInPageOf } from '../../../../core/crawl/logins.ts';
@@ -65,8 +65,8 @@ export function lookOf(url: string, response: Response, body: Body | undefined, 
 
 function lookOfBody(url: string, type: string | null, bytes: Uint8Array, door: Door): Look {
   if (!isHtml(mediaTypeOf(type, bytes))) return 'file';
-  const { text, encoding } = decodeText(bytes, type);
-  return lookOfPage(url, text, readPage(text, url, encoding, ''), door);
+  const { utf8, encoding } = toUtf8(bytes, type);
+  return lookOfPage(url, decode(bytes, encoding), readPage(utf8, url, encoding, ''), door);
 }
 
 function actOn(host: HostContext, job: Job, session: Session, task: Task, verdict: Verdict): void {

@@ -1,6 +1,6 @@
 // Whether a page that has come again says anything else, and what it has turned into.
 
-import { decodeText } from '../../../../core/body/charset.ts';
+import { toUtf8 } from '../../../../core/body/charset.ts';
 import { isHtml } from '../../../../core/body/media-type.ts';
 import { digestFrom, markdownOf, titleHashOf } from '../../../../core/changes/digest.ts';
 import { hasWallWords, sightOf, turnOf, wordsOf } from '../../../../core/changes/look.ts';
@@ -25,8 +25,8 @@ type Comparison = { content: Content } & Pick<Outcome, 'isModified' | 'isBodyLos
 
 function titleOf({ url, body, type, typeHeader }: StoredPage): string | undefined {
   if (!isHtml(type)) return undefined;
-  const { text, encoding } = decodeText(body, typeHeader ?? null);
-  return readPage(text, url, encoding, '').title ?? '';
+  const { utf8, encoding } = toUtf8(body, typeHeader ?? null);
+  return readPage(utf8, url, encoding, '').title ?? '';
 }
 
 /** The stored body's Markdown and words, if it says anything else than the new one. Null if it is lost. */

@@ -1,7 +1,7 @@
 // What a body holds. No I/O.
 
 import { hash } from 'node:crypto';
-import { decodeText } from '../../../../core/body/charset.ts';
+import { decodeText, toUtf8 } from '../../../../core/body/charset.ts';
 import { isHtml, mediaTypeOf } from '../../../../core/body/media-type.ts';
 import type { Body } from '../../../../core/body/read.ts';
 import { isNotFoundPage } from '../../../../core/changes/not-found.ts';
@@ -77,9 +77,9 @@ export function examine(
   const typeHeader = headers.get('content-type')?.slice(0, 200);
   const declared = mediaTypeOf(headers.get('content-type'), bytes).slice(0, 100);
   const type = typeByBytes(declared, bytes, () => fileNameOf(url, headers.get('content-disposition')));
-  const decoded = isHtml(type) ? decodeText(bytes, typeHeader ?? null) : null;
-  const reading = decoded && readPage(decoded.text, url, decoded.encoding, agentToken, isRendered);
-  const signs = decoded && reading && !isRendered ? signsOfScripts(decoded.text, url, reading) : undefined;
+  const html = isHtml(type) ? toUtf8(bytes, typeHeader ?? null) : null;
+  const reading = html && readPage(html.utf8, url, html.encoding, agentToken, isRendered);
+  const signs = html && reading && !isRendered ? signsOfScripts(html.utf8, url, reading) : undefined;
   const directives = readRobotsHeader(headers.get('x-robots-tag'), agentToken);
   const nofollow = directives.nofollow || reading?.nofollow;
   const bodyHash = hash('sha256', bytes, 'hex');
