@@ -34,7 +34,8 @@ export function decodeText(bytes: Uint8Array, contentType: string | null): { tex
 /** The same text in valid UTF-8, which most bodies already are. `encoding` is the body's own. */
 export function toUtf8(bytes: Uint8Array, contentType: string | null): { utf8: Uint8Array; encoding: string } {
   const encoding = encodingOfBody(bytes, contentType);
-  const isSo = encoding === 'utf-8' && isUtf8(bytes) && !getBOMEncoding(bytes);
+  const isSo =
+    encoding === 'utf-8' ? isUtf8(bytes) && !getBOMEncoding(bytes) : encoding === 'windows-1252' && isAscii(bytes);
   return { utf8: isSo ? bytes : new TextEncoder().encode(decode(bytes, encoding)), encoding };
 }
 
