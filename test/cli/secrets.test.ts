@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Client } from '../../src/client/index.ts';
-import { patchSchema } from '../../src/core/crawl/options.ts';
+import { optionsSchema, patchSchema } from '../../src/core/crawl/options.ts';
 import { vetSeeds } from '../../src/core/crawl/seeds.ts';
 import { commandLine, describeResults } from '../../src/laptop/cli/summary.ts';
 import { workspace } from './workspace.ts';
@@ -55,6 +55,12 @@ test.each([
   { url: 'https://me:a/s3cret@api.test' },
 ])('the client refuses %j without quoting it', async (options) => {
   await expect(new Client(options).listCrawls()).rejects.toThrow(/^The (?!.*s3cret)/s);
+});
+
+test("only an edit takes [hidden] for a webhook's secret", () => {
+  const takes = (schema, secret) => schema.safeParse({ webhook: { url: 'https://a.test/', secret } }).success;
+  expect(['[hidden]', '[other]'].map((secret) => takes(patchSchema, secret))).toEqual([true, false]);
+  expect(takes(optionsSchema.partial(), '[hidden]')).toBe(false);
 });
 
 test('a refused seed is quoted without its password', () => {

@@ -5,7 +5,7 @@ import { PRESETS } from '../traps/presets/index.ts';
 import { presetSchema } from '../traps/presets/schema.ts';
 import { normalizeUrl } from '../url/normalize.ts';
 import { contentSchema, fieldsSchema } from './reading-options.ts';
-import { secret } from './secrets.ts';
+import { HIDDEN, secret } from './secrets.ts';
 import { PRIORITIES } from './states.ts';
 
 export const VERSION: string = manifest.version;
@@ -242,7 +242,9 @@ const dedupeEdit = z
   .strictObject({ ignoreScheme: z.boolean(), ignoreTrailingSlash: z.boolean(), ignoreParams })
   .partial()
   .describe('ignoreParams replaces the list. The other fields may be given only as they are.');
-export const patchSchema = z.strictObject({ ...editable, dedupe: dedupeEdit }).partial();
+/** `HIDDEN` is no key, so an edit that keeps the stored one must allow it by name. */
+const webhookEdit = webhook.extend({ secret: webhook.shape.secret.or(z.literal(HIDDEN)) }).nullable();
+export const patchSchema = z.strictObject({ ...editable, webhook: webhookEdit, dedupe: dedupeEdit }).partial();
 export type PatchRequest = z.input<typeof patchSchema>;
 
 export const checkSchema = optionsSchema.partial().extend({

@@ -3,21 +3,14 @@ import type { Action } from '../../core/crawl/commands.ts';
 import {
   createSchema,
   dropSeedsSchema,
+  patchSchema,
   refetchSchema,
   reopenShapeSchema,
   seedsSchema,
 } from '../../core/crawl/options.ts';
 import { crawlSchema } from '../../core/crawl/resources.ts';
 import { scrapedSchema, scrapeSchema } from '../../core/crawl/scrape.ts';
-import {
-  act,
-  crawlsQuerySchema,
-  deleteCrawl,
-  editCrawl,
-  editSchema,
-  getCrawl,
-  listCrawls,
-} from '../operations/crawls.ts';
+import { act, crawlsQuerySchema, deleteCrawl, editCrawl, getCrawl, listCrawls } from '../operations/crawls.ts';
 import { erasePage, refetchPages, removeSeeds } from '../operations/page-commands.ts';
 import { scrape } from '../operations/scrape.ts';
 import { addSeeds, createCrawl } from '../operations/seeds.ts';
@@ -88,10 +81,10 @@ export function addCrawlRoutes(app: App): void {
       method: 'patch',
       path,
       summary: 'Edit a crawl, also while it runs',
-      body: { 'application/json': editSchema },
+      body: { 'application/json': patchSchema },
       answer,
     },
-    async ({ caller, request, id }) => editCrawl(caller, id, parse(editSchema, await readJson(request))),
+    async ({ caller, request, id }) => editCrawl(caller, id, parse(patchSchema, await readJson(request))),
   );
 
   route(

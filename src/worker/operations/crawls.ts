@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Action, Command, Reply } from '../../core/crawl/commands.ts';
 import { invalid, RequestError } from '../../core/crawl/errors.ts';
 import { withStoredSecrets } from '../../core/crawl/hidden-values.ts';
-import { type Options, patchSchema } from '../../core/crawl/options.ts';
+import type { Options, patchSchema } from '../../core/crawl/options.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { Crawl } from '../../core/crawl/resources.ts';
 import { HIDDEN } from '../../core/crawl/secrets.ts';
@@ -82,17 +82,7 @@ export async function listCrawls(
 export const act = async (caller: Caller, id: string, type: Action, accept?: boolean): Promise<Crawl> =>
   presentCrawl(caller.context, await command(caller, await crawlFor(caller, id, 'write'), { type, accept }));
 
-const webhookSchema = patchSchema.shape.webhook.unwrap().unwrap();
-
-/** `HIDDEN` is no key, so a webhook's secret must allow it by name. */
-export const editSchema = patchSchema.extend({
-  webhook: webhookSchema
-    .extend({ secret: webhookSchema.shape.secret.or(z.literal(HIDDEN)) })
-    .nullable()
-    .optional(),
-});
-
-type Edit = z.output<typeof editSchema>;
+type Edit = z.output<typeof patchSchema>;
 
 /** Of `dedupe`, only `ignoreParams` can change. */
 function patchOf({ dedupe = {}, ...rest }: Edit, { dedupe: present }: Options): Partial<Options> {
