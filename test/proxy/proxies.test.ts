@@ -42,7 +42,11 @@ test.for([
   ['10.0.0.0/8,192.0.2.1,2', ['10.9.8.7', '192.0.2.1'], ['192.0.2.2', '10.test']],
   ['fd00::/8,[2001:db8::1]:81,2001:db8::2', ['[fd00::5]', '[2001:db8::1]:81', '[2001:db8::2]'], ['[2001:db8::1]']],
   ['a.test,*', ['b.test'], []],
-  ['<local>,,', [], ['a.test']],
+  ['<local>,,', ['intranet:81'], ['a.test', '10.0.0.1', '[fd00::5]']],
+  ['10.*;192.168.*', ['10.9.8.7', '192.168.0.1:81'], ['100.0.0.1', '110.0.0.1', '192.169.0.1', '10.a.test']],
+  ['172.16.*.*:81 10.*.0.1 *.7', ['172.16.0.1:81', '10.5.0.1', '192.0.2.7'], ['172.16.0.1', '10.5.0.11']],
+  ['a.test|192.0.2.*|[FD00:*]', ['a.test', '192.0.2.9', '[fd00::5]'], ['192.0.20.9', '[fd01::5]']],
+  ['Wiki*,*-dev.test,*.corp.*', ['wiki2.test', 'a-dev.test', 'a.corp.test'], ['a.wiki.test', 'a-devxtest']],
 ] as const)('NO_PROXY=%s', ([NO_PROXY, direct, proxied]) => {
   const isDirect = (host: string) => !proxyFor(`http://${host}/`, { HTTP_PROXY: 'p.test', NO_PROXY });
   expect([...direct, ...proxied].filter(isDirect)).toEqual(direct);

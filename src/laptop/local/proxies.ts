@@ -1,4 +1,4 @@
-// Which proxy the environment names for a URL, read as curl reads it.
+// Which proxy the environment names for a URL, read as curl reads it, with the wildcards of Windows and Java.
 import { BlockList, isIP } from 'node:net';
 import { unescape as decode } from 'node:querystring';
 import { domainToASCII } from 'node:url';
@@ -41,10 +41,20 @@ function proxyIn(env: Environment, name: string): ProxyServer | undefined {
 const bare = (hostname: string): string => hostname.replace(/^\[|\]$|\.$/g, '');
 const familyOf = (address: string): 'ipv4' | 'ipv6' => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
 
-/** A name with those under it, an address, or a range of addresses. */
+/** A `*` stands for any text. `10.*` is meant for addresses, so it leaves out a name such as 10.example.com. */
+function wildcardTestOf(pattern: string): (host: string) => boolean {
+  const isOfAddresses = /^[\d.*]+$/.test(pattern) ? /\d/.test(pattern) : pattern.includes(':');
+  const text = isOfAddresses ? pattern : domainToASCII(pattern.replace(/^\./, '*.'));
+  const wildcard = new RegExp(`^${text.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`, 'i');
+  return (host) => (isIP(host) !== 0) === isOfAddresses && wildcard.test(host);
+}
+
+/** A name with those under it, an address, a range of addresses, or a wildcard. */
 function hostTestOf(pattern: string): (host: string) => boolean {
   if (pattern === '*') return () => true;
+  if (pattern.toLowerCase() === '<local>') return (host) => !/[.:]/.test(host);
   const [address = '', bits] = pattern.split('/');
+  if (address.replace(/^\*\.(?![\d.]+$)/, '').includes('*')) return wildcardTestOf(address);
   if (!isIP(address)) {
     const name = domainToASCII(pattern.replace(/^\*?\./, ''));
     return (host) => name !== '' && !isIP(host) && (host === name || host.endsWith(`.${name}`));
@@ -67,7 +77,7 @@ export const isAlwaysDirect = (url: URL): boolean => ALWAYS_DIRECT.includes(bare
 
 /** Null if no proxy is named. Throws on a value that cannot be used. */
 export function readProxies(env: Environment = process.env): ProxyChooser | null {
-  const entries: string[] = lookUp(env, 'no_proxy')?.value.match(/[^\s,;]+/g) ?? [];
+  const entries: string[] = lookUp(env, 'no_proxy')?.value.match(/[^\s,;|]+/g) ?? [];
   if (entries.includes('*')) return null;
   const [http, https] = [proxyIn(env, 'http_proxy'), proxyIn(env, 'https_proxy')];
   if (!http && !https) return null;
