@@ -49,6 +49,8 @@ test('several URLs in one seed are a mistake', () => {
   const vet = (seed) => vetFileSeeds({ seeds: [seed], fromVariables: [] }, DEFAULT_OPTIONS, () => null);
   for (const url of [', ', ',', ' ', '\n'].map((gap) => `https://a.test/${gap}https://b.test/`))
     for (const seed of [url, { url }]) expect(() => vet(seed)).toThrow(/^seeds\[0\]: .*more than one URL/);
+  const fromVariable = { seeds: ['https://a.test/ https://b.test/'], fromVariables: [['seeds', 0]] };
+  expect(() => vetFileSeeds(fromVariable, DEFAULT_OPTIONS, () => null)).toThrow(/more than one URL/);
   for (const url of [' https://a.test/1,2\n', 'https://a.test/?to=https://b.test/,https://c.test/'])
     expect(vet(url)).toMatchObject([{ url: url.trim() }]);
 });

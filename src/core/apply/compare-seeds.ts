@@ -3,9 +3,8 @@
 import { invalid } from '../crawl/errors.ts';
 import type { BasicLogins } from '../crawl/logins.ts';
 import type { Options } from '../crawl/options.ts';
-import { keptRouteOf, type Seed, vetSeed } from '../crawl/seeds.ts';
+import { keptRouteOf, SEVERAL_URLS, type Seed, vetSeed } from '../crawl/seeds.ts';
 import { PRIORITIES } from '../crawl/states.ts';
-import { holdsSeveralUrls } from '../seeds/cells.ts';
 import { dedupeKey } from '../url/key.ts';
 import type { Difference } from './resources.ts';
 import { NOT_QUOTED, type Settings } from './settings.ts';
@@ -30,10 +29,8 @@ export function vetFileSeeds(
 ): FileSeed[] {
   const hidden = new Set(fromVariables.flatMap(([key, place]) => (key === 'seeds' ? (place ?? []) : [])));
   return seeds.map((written, place) => {
-    if (holdsSeveralUrls((typeof written === 'string' ? written : written.url).trim()))
-      invalid(`seeds[${place}]: holds a line break or more than one URL. Give each URL its own quotes.`);
     const [seed, isHidden] = [vetSeed(written, refuse), hidden.has(place)];
-    if (typeof seed === 'string') invalid(`seeds[${place}]: ${isHidden ? NOT_QUOTED : seed}`);
+    if (typeof seed === 'string') invalid(`seeds[${place}]: ${isHidden && seed !== SEVERAL_URLS ? NOT_QUOTED : seed}`);
     const { url, asWritten, level, login } = seed;
     const route = keptRouteOf(seed, options);
     return { url: url + route, asWritten: asWritten && asWritten + route, level, login, isHidden };

@@ -8,6 +8,7 @@ import { PRIORITIES, type Priority } from './states.ts';
 
 const REJECTED_SHOWN = 1000;
 const SEED_CHARS_SHOWN = 300;
+export const SEVERAL_URLS = 'The seed holds a line break or more than one URL. Give each URL by itself.';
 
 export interface Seed {
   url: string;
@@ -32,6 +33,7 @@ export interface WrittenSeed {
 function shown(seed: string): string {
   const start = seed.slice(0, MAX_URL_LENGTH);
   return start
+    .replace(/([\s,;]https?:\/\/)(.*)/is, (_, scheme: string, rest: string) => scheme + rest.replace(/^.*@/s, '***@'))
     .replace(/^(\s*\w*\W?\/\/)[^\s/:@]+@/, '$1***@')
     .replace(/^(?!mailto:)((?:\w*\W?\/\/)?[^\s/:@]*:)(?!\/\/).*@/is, '$1***@')
     .slice(0, SEED_CHARS_SHOWN);
@@ -49,10 +51,15 @@ export function requireFewSeeds(count: number): void {
 export const keptRouteOf = ({ route = '' }: Seed, { render }: Pick<Options, 'render'>): string =>
   render === 'never' ? '' : route;
 
+/** A URL parser would make one address of them. A query may hold URLs of its own, and so may a path, after a slash. */
+const holdsSeveralUrls = (text: string): boolean => /[\r\n]|[\s,;]https?:\/\//i.test(text.replace(/\?\S*/, ''));
+
 /** The seed normalized, or why it cannot be crawled. */
 export function vetSeed(written: string | WrittenSeed, refuse: (url: string) => string | null): Seed | string {
   const { url, priority = 'normal', fault }: WrittenSeed = typeof written === 'string' ? { url: written } : written;
-  const normalized = fault ? { url: null, detail: fault } : normalizeSeed(url);
+  if (fault) return fault;
+  if (holdsSeveralUrls(url.trim())) return SEVERAL_URLS;
+  const normalized = normalizeSeed(url);
   if (normalized.url === null) return normalized.detail;
   const login = basicLoginOf(url);
   const route = (url.length <= MAX_URL_LENGTH && routeIn(url.trim())) || undefined;

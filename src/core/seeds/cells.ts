@@ -39,9 +39,6 @@ export function urlScore(text: string): number {
 /** Whether the text was meant as an address, even a faulty one. */
 export const isAttempt = (text: string): boolean => /^\S*(?:\/\/|\S@|\w\.[a-z])|^https?:/i.test(text);
 
-/** A URL parser would make one address of them. A query may hold a URL of its own. */
-export const holdsSeveralUrls = (text: string): boolean => /\n|[\s,;]https?:\/\//i.test(text.replace(/\?\S*/, ''));
-
 /** 2 for a name of the URL column, 1 for a heading with such a word in it, else 0. */
 export function headingScore(text: string): number {
   if (text.length > 100 || isAttempt(text)) return 0;

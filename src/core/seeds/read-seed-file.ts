@@ -1,6 +1,6 @@
 import { MAX_SEEDS } from '../crawl/options.ts';
 import { requireFewSeeds, type WrittenSeed } from '../crawl/seeds.ts';
-import { cleanCell, holdsSeveralUrls, isAttempt, MAX_CELL_CHARS, priorityOf, urlScore } from './cells.ts';
+import { cleanCell, isAttempt, MAX_CELL_CHARS, priorityOf, urlScore } from './cells.ts';
 import { type Layout, layoutOf } from './layout.ts';
 import { Lines } from './lines.ts';
 import { type Row, rowsOf } from './rows.ts';
@@ -12,10 +12,9 @@ interface SeedFileHints {
   contentType?: string;
 }
 
-/** What `normalizeSeed` would let through as a URL that nobody meant. */
+/** What `vetSeed` would let through as a URL that nobody meant. */
 function faultOf(url: string): string | undefined {
   if (url.length === MAX_CELL_CHARS) return `The cell has ${MAX_CELL_CHARS} characters or more. Put one URL a line.`;
-  if (holdsSeveralUrls(url)) return 'There is more than one URL here. Put one a line.';
   if (url.includes('\uFFFD')) return 'A letter here is not in the charset of the file. Save the file as UTF-8.';
   if (url.startsWith('"')) return 'A quote is not closed.';
   if (isAttempt(url) || urlScore(url) > 0) return undefined;
