@@ -32,6 +32,19 @@ test('Resume offers to save edits, and waits if they are refused in the words of
   expect((await dashboard.app.client.getCrawl(id)).options.delayMs).toBe(512_002);
 });
 
+test('a count with a thousands separator is refused by its label', async () => {
+  const tab = await dashboard.open(`crawls/${await pausedCrawl()}/settings`);
+  for (const [typed, refusal] of [
+    ['10.000', /Page limit: .*may mean 1 or 1000/],
+    ['1.024', /Page limit: must be a whole number.*thousands/],
+  ] as const) {
+    await tab.getByLabel('Page limit').clear();
+    await tab.getByLabel('Page limit').pressSequentially(typed);
+    await tab.keyboard.press('Enter');
+    await shows(tab.getByRole('alert'), refusal);
+  }
+});
+
 test('leaving an edited form asks, by a link or by going back', async () => {
   const tab = await dashboard.open(`crawls/${await pausedCrawl()}/hosts`);
   await link(tab, 'Settings').click();

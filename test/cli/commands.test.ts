@@ -136,6 +136,7 @@ test.each([
   [['crawl', SEED, '--out', 'pages.xls'], 'cannot tell the format'],
   [['crawl', SEED, '--out', 'missing/pages.csv'], 'cannot write'],
   [['crawl', SEED, '--max-pages', '0'], 'maxPages'],
+  [['crawl', SEED, '--max-pages', '10.000'], 'may mean 1 or 1000'],
   [['crawl', '--seeds', 'missing.txt'], 'missing.txt'],
   [['delete', ''], 'not a crawl id'],
 ])('%j is wrong usage', async (args, message) => {

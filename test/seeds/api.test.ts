@@ -62,6 +62,8 @@ it.each([
   ['?exclude=*.pdf', 'a.test', 'text/plain', 400, 'Edgecrawl-Secret-Options'],
   ['?secretOptions=true', 'a.test', 'text/plain', 400, 'did not arrive'],
   ['?options=[]', 'a.test', 'text/plain', 400, 'options'],
+  ['?maxPages=10.000', 'a.test', 'text/plain', 400, 'maxPages: A number such as 1.000'],
+  ['?maxBytes=65.536', 'a.test', 'text/plain', 400, 'not as a thousands separator'],
   ['?retries=1', '{"seeds":["a.test"],"retries":2}', 'application/json', 400, 'retries: given more than once'],
   ['/any/seeds?delayMs=0', 'a.test', 'text/plain', 400, 'delayMs'],
   ['', 'a.testb.test', FORM, 415, '--data-binary'],

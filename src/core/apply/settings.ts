@@ -1,8 +1,9 @@
 // One crawl's table in a file of settings, and how its parts are named without quoting a variable's value.
 
 import { z } from 'zod';
-import { RequestError } from '../crawl/errors.ts';
+import { invalid, RequestError } from '../crawl/errors.ts';
 import type { Options, SeedInput } from '../crawl/options.ts';
+import { AMBIGUOUS_NUMBER, looksLikeThousands } from '../crawl/typed-numbers.ts';
 import type { Path } from './resources.ts';
 
 export interface Settings {
@@ -58,6 +59,7 @@ export function readScalars(schema: z.ZodType, table: unknown, paths: Path[]): v
     const text = inside(holder, last);
     if (typeof text !== 'string') continue;
     const types = typesAt(schema, path);
+    if (types.includes('number') && looksLikeThousands(text)) invalid(`${keyOf(path)}: ${AMBIGUOUS_NUMBER}`);
     const isNumber = types.includes('number') && /^\s*-?\d+(\.\d+)?\s*$/.test(text);
     const isBoolean = types.includes('boolean') && /^\s*(true|false)\s*$/.test(text);
     if (isNumber || isBoolean) Reflect.set(holder as object, last, isNumber ? Number(text) : text.includes('true'));

@@ -3,8 +3,10 @@ import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { InvalidArgumentError } from 'commander';
+import { AMBIGUOUS_NUMBER, looksLikeThousands } from '../../client/typed-numbers.ts';
 
 export function number(text: string): number {
+  if (looksLikeThousands(text)) throw new InvalidArgumentError(AMBIGUOUS_NUMBER);
   if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
   return Number(text);
 }
@@ -18,8 +20,9 @@ export function numberBetween(least: number, most: number): (text: string) => nu
 }
 
 export function port(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
-  return numberBetween(0, 65_535)(text);
+  const value = numberBetween(0, 65_535)(text);
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number, with no thousands separator.');
+  return value;
 }
 
 /** An empty one, as from a variable that is not set, would listen everywhere. */

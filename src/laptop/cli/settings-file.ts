@@ -4,13 +4,15 @@ import { readFileSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { parse, TomlError } from 'smol-toml';
 import type { ApplyRequest } from '../../client/index.ts';
+import { AMBIGUOUS_NUMBER, looksLikeThousands } from '../../client/typed-numbers.ts';
 import type { Path } from '../../core/apply/resources.ts';
 import { UsageError } from './exit.ts';
 
 const REFERENCE = /\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?/g;
 const TEXT_OR_COMMENT = /"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*/gs;
-/** TOML reads 10.000 as ten. A fraction can always be written without its last zero. */
-const DOTTED_THOUSANDS = /=\s*[1-9]\d{0,2}\.\d\d0(?!\w)/;
+const BARE_NUMBER = /(?<==\s*)\+?\d[\d.,]*\d(?!\w)/g;
+
+const hasThousands = (line: string): boolean => line.match(BARE_NUMBER)?.some(looksLikeThousands) ?? false;
 
 function refuse(path: Path, problem: string): never {
   const parts = path.map((part) =>
@@ -42,6 +44,7 @@ function parseToml(text: string): Record<string, unknown> {
       /[“”„‘’]/.test(line) ? ' The line has curly quotes, and TOML takes only straight ones.' : '',
       /[^\S \t\r]/.test(line) ? ' The line has a no-break space, or another unusual one.' : '',
       /=\s*\$\{/.test(line) ? ' A variable goes in quotes, also for a number.' : '',
+      hasThousands(line) ? ` ${AMBIGUOUS_NUMBER}` : '',
     ];
     // The rest of the message quotes the lines around the fault.
     throw new UsageError(`${placeOf(lines, error.line)}: ${error.message.split('\n')[0]}.${hints.join('')}`);
@@ -51,11 +54,8 @@ function parseToml(text: string): Record<string, unknown> {
 /** `text` is sound TOML. */
 function refuseDottedThousands(text: string): void {
   const lines = text.replace(TEXT_OR_COMMENT, (quoted) => quoted.replace(/[^\n]/g, '')).split('\n');
-  const at = lines.findIndex((line) => DOTTED_THOUSANDS.test(line));
-  if (at >= 0)
-    throw new UsageError(
-      `${placeOf(text.split('\n'), at + 1)}: a number such as 1.000 may mean 1 or 1000. Write the one that you mean.`,
-    );
+  const at = lines.findIndex(hasThousands);
+  if (at >= 0) throw new UsageError(`${placeOf(text.split('\n'), at + 1)}: ${AMBIGUOUS_NUMBER}`);
 }
 
 /** Variables are put in after parsing, so that a value is never read as TOML. `found` gains the paths that had one. */

@@ -28,6 +28,8 @@ export function sentenceOf(issue: z.core.$ZodIssue): string {
   if (option === 'headers' && typeof name === 'string' && !HEADER_NAME.test(name))
     return `${issue.path.slice(0, at + 1).join('.')}: one has a name with a space or another character that header names cannot hold`;
   const field = z.core.toDotPath(issue.path).slice(0, 100);
+  if (issue.code === 'invalid_type' && issue.expected === 'int')
+    return `${field}: must be a whole number. A dot is read as a decimal point, not as a thousands separator`;
   if (issue.code !== 'unrecognized_keys') return `${field || 'body'}: ${issue.message}`;
   const names = issue.keys.slice(0, ISSUES_SHOWN).map((key) => (field ? `${field}.` : '') + key.slice(0, 100));
   return `${names.join(', ')}: not an option that this request takes`;

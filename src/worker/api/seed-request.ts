@@ -4,6 +4,7 @@ import { invalid, RequestError } from '../../core/crawl/errors.ts';
 import type { Options } from '../../core/crawl/options.ts';
 import { type createSchema, optionsSchema, seedSchema, type seedsSchema } from '../../core/crawl/options.ts';
 import { requireFewSeeds } from '../../core/crawl/seeds.ts';
+import { AMBIGUOUS_NUMBER, looksLikeThousands } from '../../core/crawl/typed-numbers.ts';
 import { readSeedFile } from '../../core/seeds/read-seed-file.ts';
 import type { CrawlRequest } from '../operations/seeds.ts';
 import { isJsonObject, parse, parseJson } from './input.ts';
@@ -42,6 +43,9 @@ function typed(name: string, text: string): unknown {
   const schema = declared instanceof z.ZodNullable ? declared.unwrap() : declared;
   if (!schema || schema instanceof z.ZodString || schema instanceof z.ZodEnum) return text;
   if (text === 'null') return null;
+  // A program may print a duration with three decimals, but not a count.
+  if (schema instanceof z.ZodNumber && schema.format === 'safeint' && looksLikeThousands(text))
+    invalid(`${name}: ${AMBIGUOUS_NUMBER}`);
   if (schema instanceof z.ZodNumber) return text.trim() === '' || Number.isNaN(Number(text)) ? text : Number(text);
   if (schema instanceof z.ZodBoolean) return z.stringbool().safeParse(text).data ?? text;
   return invalid(`${name}: not a scalar, so it goes in the JSON of the ${OPTIONS_HEADER} header`);

@@ -1,6 +1,8 @@
 // The options as a form holds them, and back.
 import type { Crawl, PatchRequest } from '../../../client/index.ts';
+import { AMBIGUOUS_NUMBER, looksLikeThousands } from '../../../client/typed-numbers.ts';
 import { readFields, writeFields } from './field-text.ts';
+import { labelOf } from './labels.ts';
 
 type Options = Crawl['options'];
 type Destination = NonNullable<Options['destination']>;
@@ -57,7 +59,13 @@ export const INTERVALS = [3600, 86_400, 604_800];
 
 /** 2.01 times 1,000 is 2009.9999999999998. */
 const scaled = (text: string, scale: number): number => Number((Number(text) * scale).toPrecision(12));
-const numberOf = (text: string, scale = 1): number | null => (text === '' ? null : scaled(text, scale));
+
+function numberOf(option: string, text: string, scale = 1): number | null {
+  // The delay is in seconds, where three decimals are plainly milliseconds.
+  if (option !== 'delayMs' && looksLikeThousands(text)) throw new Error(`${labelOf(option)}: ${AMBIGUOUS_NUMBER}`);
+  return text === '' ? null : scaled(text, scale);
+}
+
 const textOf = (value: number | null, scale = 1): string =>
   value === null ? '' : String(Number((value / scale).toPrecision(15)));
 export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
@@ -73,12 +81,13 @@ function recrawlOf({
 }: Draft): Options['recrawl'] {
   if (schedule === 'never') return null;
   if (schedule === 'cron') return { cron: cron.trim() };
-  if (schedule !== 'adaptive') return { everySeconds: Number(schedule) || scaled(everyMinutes, 60) };
+  if (schedule !== 'adaptive')
+    return { everySeconds: Number(schedule) || (numberOf('recrawl.everySeconds', everyMinutes, 60) ?? 0) };
   return {
     adaptive: true,
-    minSeconds: numberOf(leastMinutes, 60) ?? undefined,
-    maxSeconds: numberOf(mostMinutes, 60) ?? undefined,
-    fetchesPerDay: numberOf(fetchesPerDay) ?? undefined,
+    minSeconds: numberOf('recrawl.minSeconds', leastMinutes, 60) ?? undefined,
+    maxSeconds: numberOf('recrawl.maxSeconds', mostMinutes, 60) ?? undefined,
+    fetchesPerDay: numberOf('recrawl.fetchesPerDay', fetchesPerDay) ?? undefined,
   };
 }
 
@@ -127,10 +136,10 @@ function optionsOf(draft: Draft): PatchRequest {
   const loginUrl = draft.loginUrl.trim();
   return {
     name: draft.name.trim() || null,
-    maxPages: numberOf(draft.maxPages),
-    maxDepth: numberOf(draft.maxDepth),
-    maxSeconds: numberOf(draft.minutes, 60),
-    delayMs: numberOf(draft.delaySeconds, 1000),
+    maxPages: numberOf('maxPages', draft.maxPages),
+    maxDepth: numberOf('maxDepth', draft.maxDepth),
+    maxSeconds: numberOf('maxSeconds', draft.minutes, 60),
+    delayMs: numberOf('delayMs', draft.delaySeconds, 1000),
     include: linesOf(draft.include),
     exclude: linesOf(draft.exclude),
     search: draft.search,
@@ -138,7 +147,7 @@ function optionsOf(draft: Draft): PatchRequest {
     login: loginUrl ? { url: loginUrl, fields: secretsOf(draft.loginFields) ?? {} } : null,
     headers: secretsOf(draft.headers),
     render: draft.render,
-    maxBrowserSeconds: scaled(draft.browserMinutes, 60),
+    maxBrowserSeconds: numberOf('maxBrowserSeconds', draft.browserMinutes, 60) ?? 0,
     preset: draft.preset.startsWith('{') ? JSON.parse(draft.preset) : draft.preset,
     metaRobots: draft.metaRobots,
     ...readingOf(draft),

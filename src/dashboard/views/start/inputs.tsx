@@ -28,9 +28,8 @@ export function binding<Values extends Record<Name, string>, Name extends keyof 
 const KINDS = {
   text: { type: 'text' },
   secret: { type: 'password', autocomplete: 'new-password' },
-  /** Any number that is not negative. */
+  /** Any number that is not negative. For a count of 1.024, the API's refusal says more than the browser's. */
   amount: { type: 'number', min: 0, step: 'any' },
-  count: { type: 'number', min: 0 },
 } as const;
 
 export function Input({ kind = 'text', ...props }: InputProps & { kind?: keyof typeof KINDS | 'lines' }): VNode {

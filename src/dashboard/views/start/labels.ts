@@ -67,8 +67,7 @@ function reword(fault: string): string {
   const { label, unit, scale = 1 } = found;
   const name = place ? `${label}, entry ${Number(place) + 1}` : label;
   const [, kind = '', relation = '', bound] = BOUND.exec(complaint) ?? [];
-  if (bound === undefined)
-    return `${name}: ${complaint.replace(/^Invalid input: expected int.*/, 'must be a whole number')}`;
+  if (bound === undefined) return `${name}: ${complaint}`;
   const amount = [(Number(bound) / scale).toLocaleString('en'), COUNTED[kind] ?? unit].filter(Boolean).join(' ');
   return `${name}: must ${kind in COUNTED ? 'have' : 'be'} ${RELATIONS[relation]} ${amount}`;
 }

@@ -26,7 +26,7 @@ export function OptionFields({ preview, ...form }: DraftProps & { preview?: Comp
         <div class="fields four">
           <Input
             {...form}
-            kind="count"
+            kind="amount"
             name="maxPages"
             label="Page limit"
             hint="URLs requested in a round."
@@ -34,7 +34,7 @@ export function OptionFields({ preview, ...form }: DraftProps & { preview?: Comp
           />
           <Input
             {...form}
-            kind="count"
+            kind="amount"
             name="maxDepth"
             label="Depth limit"
             hint="Links from a seed."
