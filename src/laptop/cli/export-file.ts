@@ -7,7 +7,7 @@ import { type Command, Option } from 'commander';
 import type { Client, ExportQuery } from '../../client/index.ts';
 import { UsageError } from './exit.ts';
 import { checkFolder, type FolderTally, saveFolder } from './export-folder.ts';
-import { number } from './parse.ts';
+import { count } from './parse.ts';
 
 const EXTENSION = /\.(jsonl|ndjson|csv|warc)(\.gz)?$/i;
 const FORMATS: Record<string, ExportQuery['format']> = { jsonl: 'jsonl', ndjson: 'jsonl', csv: 'csv', warc: 'warc' };
@@ -33,7 +33,7 @@ export function addExportFlags(command: Command): Command {
         'chunks',
       ]),
     )
-    .option('--max-chars <n>', 'the size of a chunk', number)
+    .option('--max-chars <n>', 'the size of a chunk', count)
     .option('--indexable', 'only the pages that belong in an index');
 }
 

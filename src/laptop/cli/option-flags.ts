@@ -1,13 +1,14 @@
 import { type Command, Option, type OptionValues } from 'commander';
 import type { CrawlRequest, PatchRequest } from '../../client/index.ts';
 import { UsageError } from './exit.ts';
-import { nameOrJsonFile, number, pairs, repeated } from './parse.ts';
+import { count, nameOrJsonFile, number, pairs, repeated } from './parse.ts';
 
 /** A flag, and the crawl option that it sets: `name`, or `name.field`. */
 type Binding = [target: keyof CrawlRequest | `${keyof CrawlRequest}.${string}`, option: Option];
 
 const plain = (flag: string, help: string): Option => new Option(flag, help);
-const numeric = (flag: string, help: string): Option => new Option(flag, help).argParser(number);
+const numeric = (flag: string, help: string): Option =>
+  new Option(flag, help).argParser(/<(?:n|bytes)>/.test(flag) ? count : number);
 const list = (flag: string, help: string): Option => new Option(flag, `${help}; repeatable`).argParser(repeated);
 const choice = (flag: string, help: string, ...values: string[]): Option => new Option(flag, help).choices(values);
 const adaptive = (flag: string, help: string): Option =>

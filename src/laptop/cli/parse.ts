@@ -6,9 +6,14 @@ import { InvalidArgumentError } from 'commander';
 import { AMBIGUOUS_NUMBER, looksLikeThousands } from '../../client/typed-numbers.ts';
 
 export function number(text: string): number {
-  if (looksLikeThousands(text)) throw new InvalidArgumentError(AMBIGUOUS_NUMBER);
   if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
   return Number(text);
+}
+
+/** A program may print a duration with three decimals, but not a count. */
+export function count(text: string): number {
+  if (looksLikeThousands(text)) throw new InvalidArgumentError(AMBIGUOUS_NUMBER);
+  return number(text);
 }
 
 export function numberBetween(least: number, most: number): (text: string) => number {
@@ -20,9 +25,8 @@ export function numberBetween(least: number, most: number): (text: string) => nu
 }
 
 export function port(text: string): number {
-  const value = numberBetween(0, 65_535)(text);
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number, with no thousands separator.');
-  return value;
+  return numberBetween(0, 65_535)(text);
 }
 
 /** An empty one, as from a variable that is not set, would listen everywhere. */

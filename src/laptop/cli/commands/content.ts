@@ -4,7 +4,7 @@ import { type Command, Option } from 'commander';
 import type { Client, ContentFormat } from '../../../client/index.ts';
 import { OPTIONAL_CRAWL_ARGUMENT, urlAndCrawl } from '../find-crawl.ts';
 import { addOptionFlags, optionsFromFlags } from '../option-flags.ts';
-import { number } from '../parse.ts';
+import { count, number } from '../parse.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
 import { print, printJson, printText, table, warn } from '../terminal.ts';
 
@@ -73,7 +73,7 @@ export function addContentCommands(program: Command): void {
   add('content', 'print a stored page', content)
     .addOption(new Option('--as <form>', 'what to print of it').choices(FORMS).default('markdown'))
     .option('--at <version>', 'an earlier version', number)
-    .option('--max-chars <n>', 'the size of a chunk', number);
+    .option('--max-chars <n>', 'the size of a chunk', count);
   addOptionFlags(add('preview', 'try selectors on a stored page, and change nothing', preview), 'preview');
   add('versions', "list a page's versions, newest first", versions);
   add('diff', "show how a page's Markdown has changed", diff)

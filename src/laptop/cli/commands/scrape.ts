@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { ScrapeRequest } from '../../../client/index.ts';
 import { addLoginFlags, type LoginFlags, loginFromFlags } from '../login-flags.ts';
 import { addOptionFlags, optionsFromFlags } from '../option-flags.ts';
-import { number } from '../parse.ts';
+import { count, number } from '../parse.ts';
 import { addSessionFlags, type SessionFlags, withSession } from '../session.ts';
 import { printJson, printText, warn } from '../terminal.ts';
 
@@ -24,7 +24,7 @@ export function addScrapeCommand(program: Command): void {
     .addOption(
       new Option('--as <form>', 'what to print of it (default: markdown, or with --field fields)').choices(FORMS),
     )
-    .option('--max-chars <n>', 'the size of a chunk', number)
+    .option('--max-chars <n>', 'the size of a chunk', count)
     .option('--max-seconds <seconds>', 'give up after this long (default: 60)', number);
   addLoginFlags(addOptionFlags(addSessionFlags(command), 'scrape')).action(runScrape);
 }
