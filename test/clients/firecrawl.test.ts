@@ -87,6 +87,18 @@ test('maps a site from its page and its sitemap', async () => {
   expect(new Set(site.paths())).toEqual(new Set(['/docs/']));
 });
 
+// The loader only makes these calls of the SDK, and reads these fields.
+test("answers the three modes of LangChain's loader", async () => {
+  const url = app.site({ ...QUICK, '/': page('home', '/a'), '/a': page('a', '/b') }).url();
+  const home = { markdown: 'All about home.', metadata: { title: 'home', sourceURL: url } };
+  expect(await firecrawl.scrapeUrl(url)).toMatchObject({ success: true, ...home });
+  expect(await firecrawl.crawlUrl(url, { maxDepth: 1 })).toMatchObject({
+    success: true,
+    data: [home, { markdown: 'All about a.' }],
+  });
+  expect(await firecrawl.mapUrl(url)).toMatchObject({ success: true, links: [{ url }, { url: `${url}a` }] });
+});
+
 test('scrapes in each format', async () => {
   const site = app.site({
     ...QUICK,
