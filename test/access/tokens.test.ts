@@ -157,8 +157,13 @@ test("a write token cannot use an engine's key on another index", async () => {
   await app.client.deleteCrawl(id);
 });
 
-test('MCP reads the page at the end of a chain of redirects', async () => {
-  const moved = app.site({ '/': redirect('/a'), '/a': redirect('/b'), '/b': page('arrived') });
+test('MCP reads the page at the end of a chain of redirects and instant refreshes', async () => {
+  const moved = app.site({
+    '/': redirect('/a'),
+    '/a': redirect('/stub'),
+    '/stub': '<meta http-equiv="refresh" content="0; url=/b">',
+    '/b': page('arrived'),
+  });
   const { id } = await app.crawl({ seeds: [moved.url()] });
   const { use } = await mcpAs('read');
   expect(await use('read_page', { url: moved.url(), crawl: id })).toContain(`URL: ${moved.url('/b')}`);

@@ -10,10 +10,11 @@ import { changesQuerySchema, listChanges } from '../../operations/changes.ts';
 import { contentQuerySchema, readContent } from '../../operations/content.ts';
 import { findCrawl, listCrawls } from '../../operations/crawls.ts';
 import { crawlWith, explain } from '../../operations/explain.ts';
-import { scrape } from '../../operations/scrape.ts';
+import { presentPage } from '../../operations/present-page.ts';
+import { landingOf, scrape } from '../../operations/scrape.ts';
 import { searchAll, searchCrawl } from '../../operations/search.ts';
 import { createCrawl } from '../../operations/seeds.ts';
-import { MAX_HOPS } from '../../pipeline/3-fetch/request/redirect-chain.ts';
+import { findPage } from '../../operations/versions.ts';
 import { parse } from '../input.ts';
 import { describeCrawl, describePart, labelOf, more, oneLine } from './wording.ts';
 
@@ -76,9 +77,8 @@ async function search(caller: Caller, given: { query: string; crawl?: string; of
 
 async function readPage(caller: Caller, given: { url: string; crawl?: string; part: number }): Promise<string> {
   const found = await crawlOf(caller, given);
-  let page = await explain(caller, found.id, given.url);
-  for (let hops = 0; page.state === 'redirected' && page.redirectTo && hops < MAX_HOPS; hops++)
-    page = await explain(caller, found.id, page.redirectTo);
+  const { context } = caller;
+  const page = presentPage(await landingOf(context, found, await findPage(context, found, given.url)));
   const { body } = await readContent(
     caller,
     found.id,
