@@ -56,6 +56,17 @@ async function crawlOf(count, options = {}) {
   };
 }
 
+/** Links PDFs from the home page, and crawls them. `file` answers for them alone. */
+async function addDocuments(c, count) {
+  const files = pathsOf(count).map((path) => `/${wordOf(path)}.pdf`);
+  const headers = { 'content-type': 'application/pdf' };
+  const file = ({ path }) =>
+    files.includes(path) ? { headers, body: pdf([text(`A report on ${path}`, 72, 700)]) } : undefined;
+  c.state.links = [...c.paths, ...files];
+  await c.round(file);
+  return { files, file };
+}
+
 describe.concurrent('walls', () => {
   test.each([
     ['a sign-in page', signIn, 'site-changed'],
@@ -148,12 +159,7 @@ describe.concurrent('walls', () => {
 
   test('documents outside a wall do not hide it, and a few that are refused make none', async () => {
     const c = await crawlOf(3);
-    const files = pathsOf(9).map((path) => `/${wordOf(path)}.pdf`);
-    const headers = { 'content-type': 'application/pdf' };
-    const file = ({ path }) =>
-      files.includes(path) ? { headers, body: pdf([text(`A report on ${path}`, 72, 700)]) } : undefined;
-    c.state.links = [...c.paths, ...files];
-    await c.round(file);
+    const { files, file } = await addDocuments(c, 9);
     expect(await c.round((visit) => file(visit) ?? signIn(visit))).toMatchObject({
       stopReason: 'site-changed',
       feed: [],
@@ -164,12 +170,7 @@ describe.concurrent('walls', () => {
 
   test('a wall that rises late is found although documents lie outside it', async () => {
     const c = await crawlOf(9);
-    const files = pathsOf(4).map((path) => `/${wordOf(path)}.pdf`);
-    const headers = { 'content-type': 'application/pdf' };
-    const file = ({ path }) =>
-      files.includes(path) ? { headers, body: pdf([text(`A report on ${path}`, 72, 700)]) } : undefined;
-    c.state.links = [...c.paths, ...files];
-    await c.round(file);
+    const { file } = await addDocuments(c, 4);
     const isLate = () => c.site.paths().filter((path) => path.startsWith('/page/')).length > 8;
     const round = await c.round((visit) => file(visit) ?? (isLate() ? signIn(visit) : undefined));
     expect(round).toMatchObject({ stopReason: 'site-changed', feed: [] });

@@ -5,7 +5,7 @@ import type { Visits } from '../freshness/adaptive.ts';
 import type { ContentSignals } from '../robots/signals.ts';
 import type { Role } from '../traps/views.ts';
 import type { Content, Exchange, Result, StoredBody } from './messages.ts';
-import { type Described, type Part, readableOf } from './readable.ts';
+import { type Described, isDocument, type Part, readableOf } from './readable.ts';
 import type { RedirectChain } from './redirect-chain.ts';
 import type { PageState, Reason } from './states.ts';
 
@@ -137,7 +137,7 @@ export function storedPageOf(
 
 export function pageOf(url: string, content: Described, body: Uint8Array, rule: StoredPage['rule']): StoredPage {
   const { type, typeHeader } = readableOf({ content });
-  return { url, body, type, typeHeader, ...(content.derived?.by === 'document' ? { isWhole: true } : { rule }) };
+  return { url, body, type, typeHeader, ...(isDocument(content) ? { isWhole: true } : { rule }) };
 }
 
 /** The part of its stored body that readers are given, if that is of a type that they want. */

@@ -1,6 +1,7 @@
 // A URL's record as the API shows it.
 
 import { isIndexable, noTextOf } from '../../core/crawl/indexable.ts';
+import { isRendered } from '../../core/crawl/readable.ts';
 import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { Page } from '../../core/crawl/resources.ts';
 import type { Refusal } from '../../core/crawl/states.ts';
@@ -48,7 +49,7 @@ export function presentPage(row: UrlRecord, crawl?: CrawlRecord): Page {
     truncated: content?.truncated ?? false,
     linksTruncated: content?.linksTruncated ?? false,
     noindex: content?.noindex ?? false,
-    rendered: content?.derived?.by === 'browser',
+    rendered: isRendered(content ?? {}),
     noText: content ? noTextOf(content) : null,
     role: page.role ?? null,
     contentSignals: page.signals ?? null,

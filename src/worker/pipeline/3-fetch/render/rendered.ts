@@ -4,6 +4,7 @@ import { hash } from 'node:crypto';
 import { escapeAttribute } from 'entities/escape';
 import { hasText } from '../../../../core/crawl/indexable.ts';
 import type { Comparable } from '../../../../core/crawl/messages.ts';
+import { isRendered } from '../../../../core/crawl/readable.ts';
 import { describeUnrendered, type Unrendered } from '../../../../core/crawl/unrendered.ts';
 import { isDenied, outageOf } from '../../../../core/render/misses.ts';
 import { routeOf, withoutRoute } from '../../../../core/url/route.ts';
@@ -25,7 +26,7 @@ const ownFingerprint = (url: string): string => hash('sha256', url, 'hex').slice
 
 function lastRenderingOf({ known }: Task): Comparable | undefined {
   const stored = known?.stored;
-  return stored?.derived?.by === 'browser' && stored.body && hasText(stored) ? stored : undefined;
+  return stored?.body && isRendered(stored) && hasText(stored) ? stored : undefined;
 }
 
 function keepLast(task: Task, page: Arrival, cause: Unrendered, detail: string): FetchOutcome {

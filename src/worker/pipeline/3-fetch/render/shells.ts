@@ -3,7 +3,7 @@
 import { isHtml } from '../../../../core/body/media-type.ts';
 import type { Body } from '../../../../core/body/read.ts';
 import type { Exchange } from '../../../../core/crawl/messages.ts';
-import { rawOf } from '../../../../core/crawl/readable.ts';
+import { isRendered, rawOf } from '../../../../core/crawl/readable.ts';
 import { withoutRoute } from '../../../../core/url/route.ts';
 import { withRoom } from '../../../platform/allowance.ts';
 import { decompressSized, readFrame } from '../../../store/bodies.ts';
@@ -24,7 +24,7 @@ const keyOf = (url: string): string => `shell ${withoutRoute(url)}`;
 export function mustRenderAgain({ snapshot: { options } }: Job, { known }: Task): boolean {
   const { derived, unrendered, type = '' } = known?.stored ?? {};
   if (options.render === 'never' && unrendered === 'never') return false;
-  if (derived?.by === 'browser' || unrendered) return true;
+  if (isRendered({ derived }) || unrendered) return true;
   return options.render === 'always' && isHtml(type);
 }
 
