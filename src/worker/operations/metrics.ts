@@ -1,5 +1,7 @@
 import { VERSION } from '../../core/crawl/options.ts';
+import type { CrawlRecord } from '../../core/crawl/records.ts';
 import type { Crawl } from '../../core/crawl/resources.ts';
+import { slicesOf } from '../../core/crawl/slices.ts';
 import { metricsOf } from '../../core/export/metrics.ts';
 import { log } from '../platform/log.ts';
 import { readCrawls } from '../store/crawls.ts';
@@ -27,23 +29,23 @@ async function databaseSizes({ context }: Caller): Promise<[string, number][]> {
 }
 
 /** Firecrawl's jobs come last: they pile up, and must not push out a crawl that is kept for years. */
-async function watchedCrawls({ context, principal }: Caller): Promise<Crawl[]> {
-  const crawls: Crawl[] = [];
-  for (const areJobs of [false, true]) {
-    for (let before: number | null = null; crawls.length < MAX_CRAWLS; ) {
-      const limit = Math.min(CRAWLS_A_READ, MAX_CRAWLS - crawls.length);
-      const list = await readCrawls(context, before, limit, principal.crawls, areJobs);
-      crawls.push(...(await Promise.all(list.crawls.map((crawl) => presentCrawl(context, crawl)))));
-      before = list.next;
-      if (before === null) break;
-    }
-  }
-  return crawls;
+async function watchedCrawls({ context, principal }: Caller): Promise<CrawlRecord[]> {
+  let watched: CrawlRecord[] = [];
+  let before: number | null = null;
+  do {
+    // Once the list is full, an older job could not get in, and is not read.
+    const list = await readCrawls(context, before, CRAWLS_A_READ, principal.crawls, watched.length < MAX_CRAWLS);
+    watched = [...watched, ...list.crawls].sort((a, b) => Number(!!a.job) - Number(!!b.job)).slice(0, MAX_CRAWLS);
+    before = list.next;
+  } while (before !== null && (watched.length < MAX_CRAWLS || watched.at(-1)?.job));
+  return watched;
 }
 
 /** Of the crawls that the caller may see, and of the databases if that is all of them. */
 export async function readMetrics(caller: Caller): Promise<string> {
-  const crawls = await watchedCrawls(caller);
+  const crawls: Crawl[] = [];
+  for (const slice of slicesOf(await watchedCrawls(caller), CRAWLS_A_READ))
+    crawls.push(...(await Promise.all(slice.map((crawl) => presentCrawl(caller.context, crawl)))));
   const databaseBytes = may(caller.principal, 'read') ? await databaseSizes(caller) : [];
   return metricsOf(crawls, { version: VERSION, databaseBytes, limitBytes: D1_LIMIT_BYTES });
 }

@@ -112,25 +112,19 @@ export async function insertCrawl(
   return insertCrawl(context, draft, key, tries - 1);
 }
 
-/** Newest first, of `ids` or with null of all. `before` is the `next` of an earlier answer. `areJobs` picks by whether Firecrawl's routes made them. */
+/** Newest first, of `ids` or with null of all. `before` is the `next` of an earlier answer. Jobs are those that Firecrawl's routes made. */
 export async function readCrawls(
   context: Context,
   before: number | null,
   limit: number,
   ids: string[] | null,
-  areJobs?: boolean,
+  withJobs = true,
 ): Promise<{ crawls: CrawlRecord[]; next: number | null }> {
   const sql = `SELECT seq, record FROM crawls WHERE seq < ?1 AND status != 'deleted' AND record->>'expiresAt' IS NULL
     AND (?3 = 'null' OR id IN (SELECT value FROM json_each(?3)))
-    AND (?4 IS NULL OR ?4 = (record->>'job' NOT NULL)) ORDER BY seq DESC LIMIT ?2`;
+    AND (?4 OR record->>'job' IS NULL) ORDER BY seq DESC LIMIT ?2`;
   const rows = await mainDatabase(context).rows<Row>(
-    statement(
-      sql,
-      before ?? Number.MAX_SAFE_INTEGER,
-      limit + 1,
-      JSON.stringify(ids),
-      areJobs === undefined ? null : Number(areJobs),
-    ),
+    statement(sql, before ?? Number.MAX_SAFE_INTEGER, limit + 1, JSON.stringify(ids), Number(withJobs)),
   );
   const shown = rows.slice(0, limit);
   const crawls = await Promise.all(shown.map((row) => follow(context, decode(row))));
