@@ -10,6 +10,7 @@ import { slicesOf } from '../../core/crawl/slices.ts';
 import { linksOfStored, readStored } from '../../core/crawl/stored-links.ts';
 import type { UrlRecord } from '../../core/crawl/url-records.ts';
 import { urlOf } from '../../core/crawl/url-records.ts';
+import { keysLeadingTo } from '../../core/crawl/ways.ts';
 import { dedupeKey } from '../../core/url/key.ts';
 import { linkHashOf } from '../../core/url/link-hashes.ts';
 import { MAX_HOPS } from '../pipeline/3-fetch/request/redirect-chain.ts';
@@ -18,6 +19,7 @@ import type { Database } from '../store/database.ts';
 import { databaseOf } from '../store/databases.ts';
 import type { Pack } from '../store/packs.ts';
 import { pagesIn, readPacksLinkingTo } from '../store/packs.ts';
+import { readRedirects } from '../store/pages.ts';
 import { readUrls } from '../store/urls.ts';
 import type { Caller } from './caller.ts';
 import { crawlFor } from './caller.ts';
@@ -28,11 +30,14 @@ const MAX_LINKS = 100;
 const PACKS_A_REQUEST = 200;
 const BYTES_A_REQUEST = 128 * 1024 * 1024;
 const ROWS_A_READ = 500;
+const REDIRECTS_A_REQUEST = 2000;
+/** Each is looked for in every pack's hashes. */
+const MAX_WAYS = 100;
 
 export const linksQuerySchema = z.strictObject({ to: z.string().min(1) });
 
 /** The URL's key and those of the redirects by which the crawl came to it, with the page that linked to the first. */
-async function waysTo(
+async function firstWayTo(
   context: Context,
   crawl: CrawlRecord,
   url: string,
@@ -51,6 +56,23 @@ async function waysTo(
   return { keys, first: [] };
 }
 
+/** Adds the other redirects that lead there. Only the first way is on record, so these are searched for. */
+async function everyWayTo(
+  db: Database,
+  crawl: CrawlRecord,
+  firstWay: Set<string>,
+): Promise<{ keys: Set<string>; isCut: boolean }> {
+  const { redirected } = crawl.tally.counts;
+  if (redirected < firstWay.size) return { keys: firstWay, isCut: false };
+  const { rows, next } = await readRedirects(db, crawl.id, REDIRECTS_A_REQUEST);
+  const hops = rows.flatMap(({ key, page }) =>
+    page.redirectTo ? { from: key, to: idOf(crawl, page.redirectTo).key } : [],
+  );
+  const keys = keysLeadingTo(firstWay, hops);
+  const isCut = keys.length > MAX_WAYS || (next !== null && rows.length < redirected);
+  return { keys: new Set(keys.slice(0, MAX_WAYS)), isCut };
+}
+
 async function* rowsOf(db: Database, crawl: string, packs: Pack[], first: UrlRecord[]): AsyncGenerator<UrlRecord[]> {
   yield first;
   const packKeys = new Set(packs.map(({ key }) => key));
@@ -66,7 +88,8 @@ export async function listLinks(caller: Caller, id: string, { to }: z.output<typ
   const { likeliest, row: last } = await findPasted(context, crawl, to);
   if (likeliest.url === null) invalid(`to: ${likeliest.detail}`);
   const db = databaseOf(context, crawl);
-  const { keys, first } = await waysTo(context, crawl, last ? urlOf(last) : likeliest.url, last);
+  const { keys: firstWay, first } = await firstWayTo(context, crawl, last ? urlOf(last) : likeliest.url, last);
+  const { keys, isCut } = await everyWayTo(db, crawl, firstWay);
   const packs = await readPacksLinkingTo(db, id, [...keys].map(linkHashOf), PACKS_A_REQUEST);
   const links: Links['links'] = [];
   let bytes = 0;
@@ -79,5 +102,5 @@ export async function listLinks(caller: Caller, id: string, { to }: z.output<typ
       if (linkedAs) links.push({ url: urlOf(row), linkedAs });
     }
   }
-  return { links, hasMore: packs.length === PACKS_A_REQUEST };
+  return { links, hasMore: isCut || packs.length === PACKS_A_REQUEST };
 }

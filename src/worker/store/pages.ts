@@ -82,6 +82,10 @@ export async function readPages(
   return { rows, next };
 }
 
+/** Those in the crawl's first range of rows. A redirect's target is deflated, so no query can pick by it. */
+export const readRedirects = (db: Database, crawl: string, limit: number): Promise<Slice> =>
+  readSlice(db, crawl, startingAfter(null), allOf([IS_PAGE, ...testsOf({ state: 'redirected' })]), limit);
+
 interface PartLimits {
   pages: number;
   /** Of rows, and of bodies if they are read. */
