@@ -30,7 +30,10 @@ const lowerCased = (headers: Record<string, string>): Record<string, string> =>
 /** Null for what adds nothing to a page's text, or never ends. */
 export function resourceRequestOf({ resourceType, request }: PausedRequest): ResourceRequest | null {
   const { url, method, postData: body } = request;
-  const [kind, headers] = [KINDS[resourceType], lowerCased(request.headers)];
+  const headers = lowerCased(request.headers);
+  // A JSON module has no type of its own.
+  const isModule = resourceType === 'Other' && headers.accept?.startsWith('application/json');
+  const kind = isModule ? 'data' : KINDS[resourceType];
   const isUnneeded = headers.accept === 'text/event-stream' || 'sec-purpose' in headers;
   return kind && !isUnneeded && /^https?:/.test(url) ? { kind, url, method, headers, body } : null;
 }
