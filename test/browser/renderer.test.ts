@@ -56,6 +56,12 @@ describe('loading', () => {
     expect(textOf(await app.render(site.url(), shell(show('/data?a=1'))))).toBe(site.url('/data?a=1'));
   });
 
+  it('loads a JSON module', async () => {
+    const site = app.site({ '/a.json': { headers: { 'content-type': 'application/json' }, body: '"words"' } });
+    const code = "import('/a.json', { with: { type: 'json' } }).then((module) => root.append(module.default))";
+    expect(textOf(await app.render(site.url(), shell(code)))).toBe('words');
+  });
+
   it('reads the page in its charset', async () => {
     const body = Buffer.from(shell("root.append('\xd6\xd0\xce\xc4')"), 'latin1');
     expect(textOf(await app.render(app.site({}).url(), body, { typeHeader: 'text/html; charset=gbk' }))).toBe('中文');
@@ -86,6 +92,7 @@ describe('settling', () => {
       'a database': `indexedDB.open('db').onsuccess = () => { ${show('/x')} }`,
       'a response that nobody reads': `fetch('/a'); fetch('/b', { cache: 'no-store' }); setTimeout(() => root.append('data'), 1000)`,
       'a poll': `setInterval(() => fetch('/poll?' + Date.now()), 50); ${show('/x')}`,
+      'the same data for many parts': `Promise.all([1, 2, 3, 4, 5].map(() => fetch('/a'))).then(() => { ${show('/a')} })`,
       'a poll with no pause': `(function poll() { fetch('/poll').then(poll, poll); })(); ${show('/x')}`,
       'endless messages': `onmessage = () => postMessage(0); postMessage(0); setTimeout(() => root.append('data'), 10)`,
       'endless changes': `setInterval(() => document.body.append('.'), 10); ${show('/x')}`,

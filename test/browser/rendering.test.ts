@@ -143,6 +143,24 @@ describe('requests', () => {
     expect([site.hits('/many/300'), site.hits('/large/4')]).toEqual([0, 0]);
   });
 
+  it('bring each item of a long list, and are named in detail when they are not sent', async () => {
+    const other = app.site({}, { hostname: 'tracker.example' });
+    const start = `let got = 0; const get = (at) => fetch('/item?id=' + at).then(() => { root.textContent = 'It got ' + ++got + '.'; });`;
+    const post = (url) => `fetch('${url}', { method: 'POST', body: '{}' });`;
+    const expected = {
+      '/together': [`for (let at = 0; at < 40; at++) get(at); ${post(other.url())}`, 40, /^$/],
+      '/in-turn': ['(async () => { for (let at = 0; at < 40; at++) await get(at); })()', 30, /item: .* 30 times/],
+      '/posted': [`get(0); ${post('/search')} ${post(other.url())}`, 1, /without POST \S+search: Only a GET/],
+    };
+    const pages = Object.entries(expected).map(([path, [code]]) => [path, inline(start + code)]);
+    const site = app.site({ ...Object.fromEntries(pages), '/item': 'x' });
+    const { id } = await app.crawl({ seeds: Object.keys(expected).map((path) => site.url(path)), sitemaps: false });
+    for (const [path, [, got, why]] of Object.entries(expected)) {
+      expect(await textOf(id, site.url(path))).toContain(`It got ${got}.`);
+      expect((await app.client.explain(id, site.url(path))).detail ?? '').toMatch(why);
+    }
+  });
+
   it('leave no script with another host once the crawl is deleted', async () => {
     const cdn = app.site({ '/lib.js': script('root.append("library")') });
     const site = app.site({ '/': `${inline('')}<script src="${cdn.url('/lib.js')}"></script>` });

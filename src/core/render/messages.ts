@@ -28,8 +28,14 @@ export type Resource = { status: number; headers: Record<string, string>; body: 
 
 export type Load = (request: ResourceRequest) => Promise<Resource>;
 
+/** A request that the renderer refused by itself, without its query. */
+export interface Withheld {
+  url: string;
+  why: string;
+}
+
 export type RenderAnswer = { browserMs: number } & (
-  | { html: string }
+  | { html: string; withheld?: Withheld[] }
   /** Its script sent the reader to another page. */
   | { forwardsTo: string }
   | {

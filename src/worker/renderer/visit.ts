@@ -1,6 +1,6 @@
 // One page in one tab, from its first request to its HTML.
 
-import type { Load, RenderRequest, ResourceRequest } from '../../core/render/messages.ts';
+import type { Load, RenderRequest, ResourceRequest, Withheld } from '../../core/render/messages.ts';
 import { withoutRoute } from '../../core/url/route.ts';
 import { RenderFailure } from './failure.ts';
 import { LoadLimit } from './load-limit.ts';
@@ -21,14 +21,13 @@ import type { Tab, Visitor } from './tab.ts';
 const MAX_HTML_CHARACTERS = 5_000_000;
 const TICK_MS = 100;
 
-export type Outcome = { html: string } | { forwardsTo: string };
+export type Outcome = { html: string; withheld: Withheld[] } | { forwardsTo: string };
 
 export class Visit implements Visitor {
   readonly #tab: Tab;
   readonly #request: RenderRequest;
   readonly #url: string;
-  readonly #load: Load;
-  readonly #limit = new LoadLimit();
+  readonly #limit: LoadLimit;
   /** Whatever cuts the visit short. */
   readonly #end = Promise.withResolvers<Outcome>();
   readonly #looping = Promise.withResolvers<void>();
@@ -41,7 +40,7 @@ export class Visit implements Visitor {
     this.#tab = tab;
     this.#request = request;
     this.#url = new URL(request.url).href;
-    this.#load = load;
+    this.#limit = new LoadLimit(load);
   }
 
   /** Throws a `RenderFailure`, or the error of a command. */
@@ -68,12 +67,12 @@ export class Visit implements Visitor {
 
   onRequest(paused: PausedRequest): void {
     const { connection } = this.#tab;
+    if (this.#limit.isLooping && this.#openLoads === 0) this.#looping.resolve();
     const [preflight, wanted] = [preflightReplyTo(paused), resourceRequestOf(paused)];
     if (paused.resourceType === 'Document') this.#onNavigation(paused);
     else if (preflight) fulfil(connection, paused, preflight);
-    else if (wanted && this.#limit.admits(wanted)) void this.#answer(paused, wanted);
+    else if (wanted) void this.#answer(paused, wanted);
     else refuse(connection, paused);
-    if (this.#limit.isLooping && this.#openLoads === 0) this.#looping.resolve();
   }
 
   async #read(): Promise<Outcome> {
@@ -86,7 +85,7 @@ export class Visit implements Visitor {
         `Its scripts made over ${MAX_HTML_CHARACTERS / 1e6} million characters of HTML.`,
       );
     this.leavesTabFit = !this.#limit.isLooping;
-    return { html };
+    return { html, withheld: this.#limit.withheld };
   }
 
   #onNavigation(paused: PausedRequest): void {
@@ -109,7 +108,7 @@ export class Visit implements Visitor {
   async #answer(paused: PausedRequest, wanted: ResourceRequest): Promise<void> {
     this.#openLoads++;
     try {
-      const resource = await this.#load(wanted);
+      const resource = await this.#limit.load(wanted);
       if (resource) fulfil(this.#tab.connection, paused, replyOf(wanted, resource));
       else refuse(this.#tab.connection, paused);
     } catch {

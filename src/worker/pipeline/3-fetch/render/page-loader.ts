@@ -5,6 +5,7 @@ import type { Resource, ResourceAnswer, ResourceRequest } from '../../../../core
 import type { Loaded, Miss } from '../../../../core/render/misses.ts';
 import { RESOURCE_LIMITS, shownTo, vetRequest } from '../../../../core/render/requests.ts';
 import { RecentMap } from '../../../../core/traps/recent-map.ts';
+import { normalizeLink } from '../../../../core/url/normalize.ts';
 import { hostnameOf, originOf, pathOf, registrableDomainOf } from '../../../../core/url/parts.ts';
 import { withRoom } from '../../../platform/allowance.ts';
 import { callHost } from '../../../platform/objects.ts';
@@ -52,8 +53,7 @@ export class PageLoader {
     const vetted = vetRequest(asked);
     if ('answer' in vetted) return vetted.answer;
     if ('refusal' in vetted) {
-      const detail = `${asked.method.slice(0, 10)} ${asked.url.slice(0, URL_CHARS_SHOWN).replace(/[?#].*/s, '')}: ${vetted.refusal}`;
-      this.#misses.set('', { id: '', detail, isPassing: false, isForeign: false });
+      this.noteRefusal(asked.url, vetted.refusal, asked.method);
       return null;
     }
     const request = vetted.send;
@@ -72,6 +72,16 @@ export class PageLoader {
     this.#bytes += body.length;
     this.#host.renders.work.bytes += body.length;
     return withRoom(body.length, async () => shownTo(request, answer.resource));
+  }
+
+  /** For a request that reached no host. It has an id apart from those that did, whose misses say more. */
+  noteRefusal(url: string, why: string, method?: string): void {
+    const bare = normalizeLink(url.replace(/[?#].*/s, ''));
+    const isForeign = bare === null || this.#isForeign(bare);
+    const id = isForeign ? 'refused abroad' : 'refused';
+    const detail =
+      `${method?.slice(0, 10) ?? ''} ${bare?.slice(0, URL_CHARS_SHOWN) ?? 'a request'}: ${why}`.trimStart();
+    if (!this.#misses.has(id)) this.#misses.set(id, { id, detail, isPassing: false, isForeign });
   }
 
   /** Withdraws what is still waiting, and answers what the page did and did not get. */

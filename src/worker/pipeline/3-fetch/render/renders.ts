@@ -158,6 +158,7 @@ export class Renders {
       budgetMs: Math.min(leftMs, LONGEST_RENDER_MS),
     };
     const answer = await renderPage(host.env, request, (asked) => loader.load(asked));
+    if ('html' in answer) for (const { url, why } of answer.withheld ?? []) loader.noteRefusal(url, why);
     const loaded = await loader.close();
     this.work.requests++;
     host.usage.objectRequests++;
