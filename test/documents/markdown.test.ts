@@ -36,3 +36,32 @@ test('HTML that is meant as such is not shown, and an unclosed tag in it hides n
 <a name="x">Some <b>bold</b> words.\n\n<div>A <TEXTAREA> box</div>\n\nEnd`;
   expect(await markdownOf(source)).toBe('# The <title> tag\n\nSome **bold** words.\n\nA <TEXTAREA> box\n\nEnd');
 });
+
+test.each([
+  ['---\ntitle: >-\n  A folded\n  title\nb: c\n---\n# No', 'A folded title'],
+  ['---\ntitle: A long\n  title # why\n---\n# No', 'A long title'],
+  ["---\ntitle: 'It''s #1' # why\n---\n# No", "It's #1"],
+  ['+++\ntitle = "Say \\"C#\\""\n+++\n# No', 'Say "C#"'],
+  ['---\ntitle: ""\n---\n# Heading', 'Heading'],
+  ['<h1 align="center">\n<img src="a.png"><br>Caf&eacute;\n</h1>\n\n## Install', 'Café'],
+  ['<h1><img src="a.png"></h1>\n\n## Install', 'Install'],
+])('the title of %j is %s', async (source, title) => {
+  expect((await read(Buffer.from(source), 'a.md')).title).toBe(title);
+});
+
+test.each(['<Video src="a.mp4" />', '<video src="a.mp4"/>', '<Select />', 'See <svg /> it.'])(
+  'nothing after %s is lost',
+  async (tag) => {
+    expect(await markdownOf(`# Guide\n\n${tag}\n\nThe rest.`)).toContain('The rest.');
+  },
+);
+
+test('a component that is named like an element keeps its words', async () => {
+  const source = '# Guide\n\n<Aside type="tip">\nBack up first.\n</Aside>\n\nPress <Button>Save</Button> now.';
+  expect(await markdownOf(source)).toBe('# Guide\n\nBack up first.\n\nPress Save now.');
+});
+
+test('a footnote of one word is no link', async () => {
+  const source = 'So it is said.[^1]\n\n[^1]: Ibid.';
+  expect(await markdownOf(source)).toBe(source);
+});

@@ -1,5 +1,7 @@
 // Prose often names a tag without backticks. Read as HTML, one that is never closed would hide all that follows.
-import MarkdownIt, { type Token } from 'markdown-it';
+import type MarkdownIt from 'markdown-it';
+import type { Token } from 'markdown-it';
+import { blockRuleOf } from './markdown-rules.ts';
 
 /** Their content is not markup. GitHub's tag filter has the same list. */
 const RAW = 'title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext';
@@ -9,6 +11,9 @@ const RAW_OPENINGS = new RegExp(`<(${RAW})(?=[\\s/>])`, 'gi');
 const HIDING_BLOCK = new RegExp(`<(${RAW}|pre|nav|aside|header|footer|dialog|search)(?=[\\s/>])`, 'iy');
 /** Tags that need no end, or that authors leave open. */
 const STANDS_ALONE = /^<(?:(?:br|hr|wbr|p|li|d[dt]|t[rdh])[\s>]|(?:a|img|input|source|track|span|font|div)\s)|\/>$/i;
+
+const COMPONENT = /<(\/?)([A-Z][a-z][\w.]*)(?=[\s/>])/g;
+const SELF_CLOSED = /<(?!br\b)([a-z][\w-]*)(?:\s[^<>]*)?\/>/gi;
 
 /** Whether the next tag of this name is an end tag. */
 function isClosed(text: string, name: string, start: number): boolean {
@@ -24,17 +29,23 @@ function showInProse(words: Token[]): void {
     if (!name) continue;
     if (slash) ended.add(name);
     if (RAW_TAG.test(name) || !(ended.has(name) || STANDS_ALONE.test(tag.content))) tag.type = 'text';
+    else tag.content = asInMdx(tag.content, 'span');
   }
 }
 
 const shownInBlock = (html: string): string =>
   html.replace(RAW_OPENINGS, (tag, name: string, at: number) => (isClosed(html, name, at) ? tag : `&lt;${name}`));
 
+/** As MDX means them: `<Aside>` is a component, whose words are the page's own, and `<video />` ends where it stands. */
+const asInMdx = (html: string, box: 'div' | 'span'): string =>
+  html
+    .replace(COMPONENT, (tag, slash: string, name: string) =>
+      RAW_TAG.test(name.toLowerCase()) ? tag : `<${slash}${box}`,
+    )
+    .replace(SELF_CLOSED, '$&</$1>');
+
 export function showNamedTags(parser: InstanceType<typeof MarkdownIt>): void {
-  // The library gives out its own rule only as part of a chain.
-  const { ruler } = new MarkdownIt().block;
-  ruler.enableOnly('html_block');
-  const [htmlBlock] = ruler.getRules('');
+  const htmlBlock = blockRuleOf('html_block');
   parser.block.ruler.at(
     'html_block',
     (state, line, ...rest) => {
@@ -47,7 +58,7 @@ export function showNamedTags(parser: InstanceType<typeof MarkdownIt>): void {
   );
   parser.core.ruler.push('named_tags', ({ tokens }) => {
     for (const token of tokens) {
-      if (token.type === 'html_block') token.content = shownInBlock(token.content);
+      if (token.type === 'html_block') token.content = asInMdx(shownInBlock(token.content), 'div');
       else if (token.children) showInProse(token.children);
     }
   });

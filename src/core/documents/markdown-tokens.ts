@@ -1,5 +1,6 @@
 // Markdown as tokens, within a Worker's memory. Short rows are padded to their table's width, so a small file can ask for millions.
 import MarkdownIt, { type Token } from 'markdown-it';
+import { keepFootnotes } from './markdown-rules.ts';
 import { showNamedTags } from './markdown-tags.ts';
 
 /** Each takes about 150 bytes. */
@@ -15,7 +16,7 @@ function count(): void {
 
 /** Each of the parser's three passes makes its tokens through its state. */
 function countingParser(): InstanceType<typeof MarkdownIt> {
-  const parser = new MarkdownIt({ html: true, linkify: true }).use(showNamedTags);
+  const parser = new MarkdownIt({ html: true, linkify: true }).use(showNamedTags).use(keepFootnotes);
   class CountedToken extends MarkdownIt.Token {
     constructor(...given: ConstructorParameters<typeof MarkdownIt.Token>) {
       super(...given);

@@ -1,3 +1,4 @@
+import { decodeHTML } from 'entities/decode';
 import { escapeText } from 'entities/escape';
 import type { Token } from 'markdown-it';
 import { decodeText } from '../body/charset.ts';
@@ -7,10 +8,14 @@ import { type DocumentReading, MAX_HTML_CHARS } from './reading.ts';
 
 const MAX_SOURCE_CHARS = 1_000_000;
 const FRONT_MATTER = /^(?:---|\+\+\+)[ \t]*\n([\s\S]{0,10000}?)\n(?:---|\+\+\+|\.\.\.)[ \t]*(?:\n|$)/;
-const TITLE_FIELD = /^title[ \t]*[:=][ \t]*(["']?)(.+?)\1[ \t]*$/m;
+/** With the indented lines on which YAML lets a value go on. */
+const TITLE_FIELD = /^title[ \t]*[:=](.*(?:\n[ \t]+\S.*)*)/m;
+const QUOTED = /^"((?:[^"\\]|\\.)*)"|^'((?:[^']|'')*)'/s;
+const HTML_HEADING = /<h[1-6](?:\s[^<>]*)?>([\s\S]{0,2000}?)<\/h[1-6]>/i;
 const STATED_ID = /\{ ?#([^\s{}]{1,200}) ?\}$/;
 
 const MAX_TITLE_CHARS = 300;
+const MAX_HEADING_BLOCK_CHARS = 5000;
 /** Of the tags around a token's content. */
 const MARKUP_CHARS = 10;
 
@@ -38,9 +43,23 @@ function takeStatedIds(tokens: Token[]): void {
   }
 }
 
+function titleIn(fields: string): string {
+  const value = TITLE_FIELD.exec(fields)?.[1]?.trim() ?? '';
+  if (/^[>|]/.test(value)) return value.replace(/.*/, '');
+  const [, double, single] = QUOTED.exec(value) ?? [];
+  return double?.replace(/\\(["\\])/g, '$1') ?? single?.replaceAll("''", "'") ?? value.replace(/(?:^|\s)#.*/, '');
+}
+
+/** A README often centres its name, which takes HTML. */
+function htmlHeadingOf({ type, content }: Token): string {
+  const [, inner = ''] = (type === 'html_block' && HTML_HEADING.exec(content.slice(0, MAX_HEADING_BLOCK_CHARS))) || [];
+  return decodeHTML(inner.replace(/<[^<>]*>/g, ' ')).trim();
+}
+
 function headingOf(tokens: Token[]): string | undefined {
-  const words = tokens.find((_, at) => tokens[at - 1]?.type === 'heading_open')?.children;
-  return words
+  const first = tokens.find((token, at) => tokens[at - 1]?.type === 'heading_open' || htmlHeadingOf(token));
+  if (first?.type === 'html_block') return htmlHeadingOf(first);
+  return first?.children
     ?.map(({ type, content }) =>
       type === 'text' || type === 'code_inline' ? content : type === 'softbreak' ? ' ' : '',
     )
@@ -56,7 +75,7 @@ export function readMarkdown(bytes: Uint8Array, typeHeader: string | undefined):
   const { tokens, chars } = tokensWithin(text.slice(start));
   const read = start + chars < text.length ? start + chars : MAX_SOURCE_CHARS;
   takeStatedIds(tokens);
-  const title = tidy((start > 0 && TITLE_FIELD.exec(fields)?.[2]) || (headingOf(tokens) ?? null), MAX_TITLE_CHARS);
+  const title = tidy((start > 0 && titleIn(fields)) || (headingOf(tokens) ?? null), MAX_TITLE_CHARS);
   const fits = keepWithin(tokens, MAX_HTML_CHARS) >= 0;
   const head = title ? `<title>${escapeText(title)}</title>` : '';
   const html = `<!doctype html>${head}<body>${htmlOf(tokens)}`;
