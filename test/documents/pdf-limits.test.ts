@@ -59,7 +59,7 @@ test('a broken page loses no other', async () => {
 test('pages past the limit are left, and it says so', async () => {
   const { html, cut } = await read(pdf([...Array(MAX_PAGES - 1).fill(''), WORDS, text('Beyond', 72, 100)]));
   expect(html).toMatch(/All is well.<\/p>\s*$/);
-  expect(cut).toBe(`Only its first ${MAX_PAGES} pages of ${MAX_PAGES + 1} were read.`);
+  expect(cut).toContain(`Only its first ${MAX_PAGES} pages of ${MAX_PAGES + 1} were read.`);
 });
 
 test('text past the limit is left, and it says so', async () => {
@@ -68,4 +68,12 @@ test('text past the limit is left, and it says so', async () => {
   expect(html.length).toBeLessThanOrEqual(MAX_HTML_CHARS);
   expect(html.length).toBeGreaterThan(0.99 * MAX_HTML_CHARS);
   expect(cut).toContain(`cut at ${MAX_HTML_CHARS} bytes`);
+});
+
+test('pages that give no text are named, when others do', async () => {
+  const unmapped = text('7KH\x03IHH\x03LV\x03\x14\x13'.repeat(3), 72, 200, { font: 'unmapped' });
+  const { html, cut } = await read(pdf([WORDS, '0 0 100 100 re f', WORDS + unmapped]));
+  expect(html).toContain('All is well.');
+  expect(cut).toMatch(/^Pages 2, 3 gave little or no text/);
+  expect((await read(pdf([WORDS]))).cut).toBeUndefined();
 });

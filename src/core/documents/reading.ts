@@ -8,7 +8,7 @@ export type DocumentReading =
   | {
       /** A whole page, with a `<title>` if the document has one. The same words always give the same HTML. */
       html: string;
-      /** A sentence that says which limit left its end out. */
+      /** Sentences that say what was left out, and why. */
       cut?: string;
     }
   | { noText: NoText; detail: string };

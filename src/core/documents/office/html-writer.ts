@@ -28,6 +28,8 @@ export class HtmlWriter {
   /** The first heading, unless a reader knows better. */
   title: string | undefined;
   hasText = false;
+  /** Says what the file shows in its own program, but does not hold in a form that is read. */
+  lack: string | undefined;
   readonly #pieces: string[] = [];
   readonly #lists: OpenList[] = [];
   /** What the last block left open for the next. */

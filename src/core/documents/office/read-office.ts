@@ -11,7 +11,7 @@ import { Zip } from './zip.ts';
 const READERS = { docx: readWord, pptx: readSlides, xlsx: readWorkbook };
 /** What programs fill in when the author has not. */
 const STOCK_TITLE =
-  /^(?:PowerPoint[ -]Pr\S+|Pr\S+ (?:de |do |di )?PowerPoint|PowerPoint (?:演示文稿|プレゼンテーション)|Slide 1|Word Document|Untitled(?: \w+)?|)$/i;
+  /^(?:PowerPoint[ -]Pr\S+|Pr\S+ (?:de |do |di )?PowerPoint|PowerPoint (?:演示文稿|プレゼンテーション)|PptxGenJS Presentation|Slide 1|Word Document|Untitled(?: \w+)?|)$/i;
 
 function titleOf(root: Part): string | undefined {
   const [title] = root.byType('core-properties')?.trees('title') ?? [];
@@ -30,7 +30,8 @@ export function readOffice(kind: OfficeKind, bytes: Uint8Array): DocumentReading
       return { noText: 'unsupported-type', detail: 'It is a binary workbook. Save it as .xlsx to have it read.' };
     title = titleOf(root);
     READERS[kind](main, writer);
-    return { html: writer.page(title) };
+    if (writer.lack && !writer.hasText) return { noText: 'unsupported-type', detail: writer.lack };
+    return { html: writer.page(title), cut: writer.lack };
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error;
     if (!writer.hasText) return { noText: 'too-large', detail: error.message };

@@ -13,6 +13,7 @@ import { child, valueAt, within, type XmlNode } from './xml.ts';
 const MAX_COLUMNS = 63;
 /** Paragraphs whose ends were deleted are joined up to this many spans. */
 const MAX_CARRIED_SPANS = 1000;
+const IMPORTED = 'It holds text in another format, which Word imports on opening. Save it in Word to have that read.';
 const REMOVED = ['del', 'moveFrom'];
 const CHARACTERS = new Map(Object.entries({ tab: '\t', ptab: '\t', cr: '\n', noBreakHyphen: '-' }));
 
@@ -42,7 +43,9 @@ export function readWord(main: Part, writer: HtmlWriter): void {
   const isLeftOut = (box: XmlNode | undefined): boolean =>
     box !== undefined && (prompts.has(box) || REMOVED.includes(box.name) || isLeftOut(box.parent));
   // Row by row, since one table or content control may hold the whole document.
-  for (const node of main.trees('p', 'tr', 'sdtPr')) {
+  for (const node of main.trees('p', 'tr', 'sdtPr', 'altChunk')) {
+    if (node.name === 'altChunk' || (node.name === 'tr' && within(node, ['altChunk']).length > 0))
+      writer.lack = IMPORTED;
     if (node.parent && child(node, 'showingPlcHdr')) prompts.add(node.parent);
     if (isLeftOut(node.parent)) continue;
     const blocks = body.blocksOf(node);

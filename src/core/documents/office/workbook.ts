@@ -67,6 +67,7 @@ class Workbook {
   readonly sheets: Sheet[] = [];
   /** The first limit that was reached. */
   limit: LimitReached | undefined;
+  lacksResults = false;
   readonly #formats: NumberFormats;
   #cells = 0;
   #chars = 0;
@@ -132,6 +133,8 @@ class Workbook {
       column = placeOf(node.attributes.r).column || column + 1;
       const cell = cellOf(node, this.#formats);
       if (cell) cells.set(column, cell);
+      // Only a text can be an empty result.
+      else if (node.attributes.t !== 'str' && child(node, 'f')) this.lacksResults = true;
     }
     return cells;
   }
@@ -180,7 +183,8 @@ function writeSheet(sheet: Sheet, writer: HtmlWriter): void {
 }
 
 export function readWorkbook(main: Part, writer: HtmlWriter): void {
-  const { sheets, limit } = new Workbook(main);
+  const { sheets, limit, lacksResults } = new Workbook(main);
+  if (lacksResults) writer.lack = 'Some formulas have no saved result. Save it in Excel to have those read.';
   // A sheet's name is no title for the file.
   writer.title = '';
   for (const sheet of sheets) writeSheet(sheet, writer);

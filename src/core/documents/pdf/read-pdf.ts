@@ -19,6 +19,7 @@ const PAGES_A_CLEANUP = 100;
 const MAX_PAGES_NAMED = 10;
 const inMib = (bytes: number): string => `${bytes / 1024 / 1024} MiB`;
 const TOO_PACKED = `It unpacks to more than is read: ${inMib(MAX_STREAM_BYTES)} or ${MAX_RATIO} times its size a stream, and ${inMib(MAX_PARSED_BYTES)} of drawing in all.`;
+const MUTE = 'gave little or no text: blank, scanned, or in fonts that do not say which letters they draw.';
 
 interface Contents {
   title?: string;
@@ -28,6 +29,8 @@ interface Contents {
   bareLinks: Set<string>;
   /** Pages that were not read to their end. */
   lost: number[];
+  /** Pages that gave little or none of what they may show. */
+  mute: number[];
   /** Why the last pages were left. */
   cut?: string;
 }
@@ -35,8 +38,9 @@ interface Contents {
 async function addPage(pdf: PDFDocumentProxy, number: number, contents: Contents): Promise<Line[]> {
   const page = await pdf.getPage(number);
   try {
-    const { directions, bareLinks, isCut } = await readPageText(page);
+    const { directions, bareLinks, isCut, isMute } = await readPageText(page);
     if (isCut) contents.lost.push(number);
+    if (isMute) contents.mute.push(number);
     for (const href of bareLinks) if (contents.bareLinks.size < MAX_BARE_LINKS) contents.bareLinks.add(href);
     return directions.flatMap((runs) => linesOf(runs, number));
   } finally {
@@ -46,7 +50,7 @@ async function addPage(pdf: PDFDocumentProxy, number: number, contents: Contents
 
 async function readPages(pdf: PDFDocumentProxy, meter: Meter): Promise<Contents> {
   const about = await meter.step(() => describe(pdf));
-  const contents: Contents = { ...about, outline: [], lines: [], bareLinks: new Set(), lost: [] };
+  const contents: Contents = { ...about, outline: [], lines: [], bareLinks: new Set(), lost: [], mute: [] };
   let [chars, cells] = [0, 0];
   for (let number = 1; number <= pdf.numPages; number++) {
     if (number > MAX_PAGES || meter.isSpent || chars > MAX_HTML_CHARS || cells > MAX_CELLS) {
@@ -67,17 +71,21 @@ async function readPages(pdf: PDFDocumentProxy, meter: Meter): Promise<Contents>
   return { ...contents, outline: await meter.step(() => outlineOf(pdf)) };
 }
 
+function named(pages: number[]): string {
+  const more = pages.length > MAX_PAGES_NAMED ? ` and ${pages.length - MAX_PAGES_NAMED} more` : '';
+  return `${pages.length > 1 ? 'Pages' : 'Page'} ${pages.slice(0, MAX_PAGES_NAMED).join(', ')}${more}`;
+}
+
 function lossOf(lost: number[], meter: Meter): string | undefined {
   const pages = [...new Set(lost)];
-  const more = pages.length > MAX_PAGES_NAMED ? ` and ${pages.length - MAX_PAGES_NAMED} more` : '';
-  const named = `${pages.length > 1 ? 'Pages' : 'Page'} ${pages.slice(0, MAX_PAGES_NAMED).join(', ')}${more}`;
   const why = meter.refusals > 0 && !meter.isSpent ? ` ${TOO_PACKED}` : '';
-  return pages.length > 0 ? `${named} could not be read in full.${why}` : undefined;
+  return pages.length > 0 ? `${named(pages)} could not be read in full.${why}` : undefined;
 }
 
 function readingOf(contents: Contents, meter: Meter): DocumentReading {
   const { lines, outline, language, bareLinks, lost } = contents;
-  const notes = [contents.cut, lossOf(lost, meter)];
+  const mute = contents.mute.filter((page) => !lost.includes(page));
+  const notes = [contents.cut, lossOf(lost, meter), mute.length > 0 && `${named(mute)} ${MUTE}`];
   if (lines.length === 0) {
     if (meter.refusals > 0) return { noText: 'too-large', detail: TOO_PACKED };
     if (lost.length > 0) return { noText: 'damaged', detail: `${lossOf(lost, meter)} No other has text.` };

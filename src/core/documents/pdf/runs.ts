@@ -31,6 +31,8 @@ interface PageText {
   /** Those that lie on no words. */
   bareLinks: string[];
   isCut: boolean;
+  /** It has no text, or most of it is in fonts with no mapping. */
+  isMute: boolean;
 }
 
 type Rectangle = [number, number, number, number];
@@ -199,5 +201,6 @@ export async function readPageText(page: PDFPageProxy): Promise<PageText> {
     if (!byTurns.some((runs, turns) => attach(runs, href, boxOf(link.rect, turns)))) bareLinks.push(href);
   }
   const directions = byTurns.filter((runs) => runs.length > 0).sort((a, b) => charsIn(b) - charsIn(a));
-  return { directions, bareLinks, isCut: drawn.isCut };
+  const drawnChars = drawn.items.reduce((sum, { str }) => sum + str.trim().length, 0);
+  return { directions, bareLinks, isCut: drawn.isCut, isMute: charsIn(directions.flat()) <= drawnChars / 2 };
 }
