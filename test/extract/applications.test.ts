@@ -133,9 +133,12 @@ test('a reveal.js deck has every slide, once', () => {
   expect(readPage(Buffer.from(html), 'https://a.test/', 'utf-8', '').blocks).toContain('Later');
 });
 
-test("Swagger UI has the API's description, and the operations that lie in its buttons", () => {
-  const html = `<section class="swagger-ui swagger-container"><header class="topbar">Explore</header>
+test.each([
+  ['with its top bar', '<section class="swagger-ui swagger-container"><header class="topbar">Explore</header>'],
+  ['alone', '<div class="swagger-ui">'],
+])("Swagger UI %s has the API's description, and the operations that lie in its buttons", (_, start) => {
+  const html = `${start}
     <h1 class="title">Ferry API<small><pre class="version">1</pre></small></h1><p>Books crossings.</p><main id="operations">
-    <button aria-expanded="false" class="opblock-summary-control"><span>GET</span><div>/boats</div><div>List the boats</div></button></main></section>`;
+    <button aria-expanded="false" class="opblock-summary-control"><span>GET</span><div>/boats</div><div>List the boats</div></button></main>`;
   expect(lines(html)).toEqual(['# Ferry API', 'Books crossings.', 'GET', '/boats', 'List the boats']);
 });

@@ -79,9 +79,10 @@ const WORDPRESS: Application[] = [
 const DOKUWIKI: Application = { sign: /\bDokuWiki\b/, furniture: '.pageId, .docInfo, .secedit' };
 
 const SWAGGER_UI: Application = {
-  sign: /\bswagger-container\b/,
+  sign: /\bswagger-ui\b/,
   furniture: '.topbar, .swagger-ui__skip-link, .version-stamp, .try-out, .auth-wrapper, .title .version',
-  main: '.swagger-container',
+  // Without its top bar, as FastAPI shows it, it may be only a part of a page.
+  main: '.swagger-container, .swagger-ui:has(main)',
   shown: '.opblock-summary-control',
 };
 

@@ -136,7 +136,7 @@ class Reader implements TokenizerCallbacks {
     const attributes = this.#attributes ?? NO_ATTRIBUTES;
     if (attributes.itemtype) this.#noteType(attributes.itemtype);
     if (tag === 'template' && attributes.shadowrootmode) this.#document.hasShadowRoots = true;
-    const isWidget = tag === 'section' && attributes.class?.startsWith('swagger-ui');
+    const isWidget = (tag === 'section' || tag === 'div') && attributes.class?.startsWith('swagger-ui');
     if (tag === 'body' || attributes.role === 'main' || isWidget) this.#noteSign(attributes.class);
     if (tag === 'meta') this.#noteMeta(attributes);
     else if (tag === 'base') this.#document.baseHref ??= attributes.href ?? null;
