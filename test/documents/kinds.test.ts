@@ -15,3 +15,13 @@ test.each([
 test('a page that speaks of the header stays a page', () => {
   expect(typeByBytes('text/html', Buffer.from('\n<p>\n%PDF-1.4 begins a file.'), () => 'a.pdf')).toBe('text/html');
 });
+
+test.each([
+  ['# Fees\n\nThey are <b>low</b>.', 'a.md', 'text/markdown'],
+  ['# Fees', 'a.html', 'text/html'],
+  ['\uFEFF\n<div>A page about the file.</div>', 'a.md', 'text/html'],
+  ['Warning: no such index\n<!DOCTYPE html><p>A page.', 'a.md', 'text/html'],
+  [`${' '.repeat(2000)}<p>A page.`, 'a.md', 'text/html'],
+])('Markdown that is served as HTML is told from a page: case %#', (body, name, type) => {
+  expect(typeByBytes('text/html', Buffer.from(body), () => name)).toBe(type);
+});

@@ -28,6 +28,8 @@ const OFFICE_KINDS = Object.keys(OFFICE_ENDINGS) as OfficeKind[];
 const PDF_HEAD_BYTES = 1024;
 /** A download script often prints blank lines or byte order marks of its own first. */
 const PDF_START = /^(?:\xEF\xBB\xBF|[\t\n\f\r ])*%PDF-/;
+/** A script may print a warning before its page. */
+const PAGE_START = /^(?:\xEF\xBB\xBF|\s)*(?:<|$)|<(?:!doctype|html|body)/i;
 const ZIP = 'PK\x03\x04';
 /** What servers say when they do not know. */
 const VAGUE_TYPE =
@@ -55,7 +57,7 @@ export function typeByBytes(declared: string, bytes: Uint8Array, fileName: () =>
   const start = file.toString('latin1', 0, PDF_HEAD_BYTES);
   if (PDF_START.test(start)) return DOCUMENT_TYPES.pdf;
   const isPacked = start.startsWith(ZIP) || start.startsWith(COMPOUND_FILE);
-  if (isHtml(declared) && !isPacked) return declared;
+  if (isHtml(declared) && !isPacked && PAGE_START.test(start)) return declared;
   const claimed = kindOfType(declared);
   const ending = /\.(\w+)$/.exec(fileName().toLowerCase())?.[1] ?? '';
   if (isPacked) {
@@ -66,7 +68,7 @@ export function typeByBytes(declared: string, bytes: Uint8Array, fileName: () =>
   const isVague = VAGUE_TYPE.test(declared) || (claimed !== undefined && claimed !== 'md');
   if (isVague && start.includes('%PDF-')) return DOCUMENT_TYPES.pdf;
   const sniffed = isVague && bytes.length > 0 ? sniffMediaType(bytes) : declared;
-  const isMarkdown = /^(?:md|markdown|mdx)$/.test(ending) && (sniffed === 'text/plain' || (isVague && isHtml(sniffed)));
+  const isMarkdown = /^(?:md|markdown|mdx)$/.test(ending) && (sniffed === 'text/plain' || isHtml(sniffed));
   if (isMarkdown || MARKDOWN_TYPE.test(declared)) return DOCUMENT_TYPES.md;
   // A download that happens to be HTML stays a download, but an error page in a document's place is a page.
   return sniffed === 'text/plain' || (claimed && isHtml(sniffed)) ? sniffed : declared;
