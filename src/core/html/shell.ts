@@ -30,8 +30,11 @@ const BOX_TAGS = new Set('div section article ul ol tbody'.split(' '));
 const MEDIA_TAGS = new Set('img video audio iframe frame embed object input textarea svg'.split(' '));
 /** Its script makes the content of this element from a file, or from the Markdown in a textarea. */
 const INCLUDES = /\s(?:data-(?:markdown|include)|(?:w3-)?include-html)[\s=>]/i;
+/** Its script fills this element in: a template of Vue, Alpine or AngularJS, or what htmx loads at once. */
+const DIRECTIVE = /\s(?:(?:v-for|v-cloak|x-for|(?:data-)?ng-repeat)[\s=>]|(?:data-)?hx-trigger=["']?load\b)/i;
+const MUSTACHE = /^\{\{[^{}]*\}\}$/;
 const WAITING =
-  /^\W*(?:(?:app |page )?(?:is )?loading(?: [\w ,]{1,30})?(?=\W*(?:\.\.\.|…))|loading|please wait|one moment|initiali[sz]ing|wird geladen|laden|lädt|chargement(?: en cours)?|cargando|carregando|caricamento|загрузка|(?:正在)?加[载載]中?|読み込み中|로딩 ?중)[^\p{L}\p{N}]*$/iu;
+  /^\W*(?:(?:app |page )?(?:is )?loading(?: [\w ,]{1,30})?(?=\W*(?:\.\.\.|…))|loading|connecting|please wait|one moment|initiali[sz]ing|wird geladen|laden|lädt|chargement(?: en cours)?|cargando|carregando|caricamento|загрузка|(?:正在)?加[载載]中?|読み込み中|로딩 ?중)[^\p{L}\p{N}]*$/iu;
 const ASKS_FOR_SCRIPTS =
   /(?:enable|turn on|activate|needs?|requires?|without) javascript|javascript (?:is |must be |to be )?(?:required|disabled|enabled)/i;
 
@@ -81,11 +84,13 @@ function survey(html: Uint8Array): Survey {
   let empty: { tag: string; name: string; depth: number }[] = [];
   for (let at = scanner.nextOpen(0); at < scanner.length; at = scanner.nextOpen(scanner.end)) {
     const text = empty.length > 0 ? scanner.slice(scanner.end, at).trim() : '';
-    if (text !== '' && !isPlaceholder(text.replace('&hellip;', '…'))) empty = [];
+    if (text !== '' && !MUSTACHE.test(text) && !isPlaceholder(text.replace('&hellip;', '…'))) empty = [];
     const markup = scanner.read(at);
     if (markup !== 'start' && markup !== 'end') continue;
     if (markup === 'end' && empty.length === 0) continue;
     const tag = TAG_NAMES[scanner.tag] || nameAt(scanner, at);
+    if (markup === 'start' && DIRECTIVE.test(scanner.slice(at, scanner.end, START_TAG_CHARS)))
+      found.root ??= 'template';
     for (const each of empty) if (each.tag === tag) each.depth += markup === 'start' ? 1 : -1;
     if (markup === 'end') {
       for (const { name, depth } of empty) if (depth === 0) found[ROOT_NAME.test(name) ? 'root' : 'box'] ??= name;
