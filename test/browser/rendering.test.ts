@@ -70,6 +70,21 @@ describe('rounds', () => {
     expect(await renderedIn(id)).toBe(4);
   });
 
+  it('says so when a shell stays empty, and takes it in once it is mended', async () => {
+    const site = app.site({ '/': '<div id="root"></div><script>missing()</script>' });
+    const { id, notes } = await app.crawl({ seeds: [site.url()] });
+    expect(notes.join()).toContain('1 page that seems to need JavaScript was not rendered');
+    expect(await app.client.explain(id, site.url())).toMatchObject({
+      state: 'fetched',
+      noText: 'needs-javascript',
+      detail: expect.stringContaining('showed nothing'),
+    });
+    site.routes['/'] = '<div id="root"></div><script>root.append("Mended at last.")</script>';
+    expect(await changesOfNextRound(id)).toEqual(['modified /']);
+    expect(await app.client.explain(id, site.url())).toMatchObject({ indexable: true, noText: null });
+    expect((await app.client.getCrawl(id)).notes.join()).not.toContain('not rendered');
+  });
+
   it('gives up on a shape where scripts add nothing', async () => {
     const many = Array.from({ length: 12 }, (_, at) => `/n/${at}`);
     const note = ({ path }) => `<p>A note on ${path}.</p><div id="app"></div><script>${show('/ping')}</script>`;

@@ -20,6 +20,8 @@ import { shareShell } from './shells.ts';
 
 /** Less new text than this is a date or a counter. */
 const GAINED_CHARS = 40;
+const STAYED_EMPTY =
+  'Its scripts ran and showed nothing. They may have failed, or be waiting for a picture, a socket or a click.';
 
 /** Shells are alike whatever their pages say, so none may pass for a copy of another. */
 const ownFingerprint = (url: string): string => hash('sha256', url, 'hex').slice(0, 32);
@@ -105,10 +107,13 @@ export async function concludeRendering(
   if (!isGain && isConclusive && signs?.is === 'doubtful' && options.render === 'auto' && !routeOf(url))
     return conclude(host, job, task, page, page.examined);
 
+  if (isEmpty && !isGain && !last && signs?.is === 'shell')
+    return withoutRendering(host, job, task, page, 'failed', STAYED_EMPTY);
+
   const bare = withoutRoute(url);
   if (shown.links.some((link) => link.startsWith(`${bare}#`))) shareShell(host, job, page);
   const missed = misses.flatMap(({ id, isPassing }) => (isPassing ? id : []));
-  const own = misses.find(({ isForeign, id }) => !isForeign && id !== '');
+  const own = misses.find(({ isForeign }) => !isForeign);
   const content = {
     ...shown.content,
     ...(isEmpty && { isBlank: true as const, fingerprint: ownFingerprint(url) }),
