@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { keepSpecimen } from '../body/specimens.ts';
 import { LinkList } from './links.ts';
 import { PageFacts } from './page-facts.ts';
 import { PageWalker } from './page-walker.ts';
@@ -101,9 +102,15 @@ function* blocksOf(mainText: string): Generator<string> {
   }
 }
 
-/** Where blocks divide is markup, so it does not count. The text is used up. */
-function fingerprintOf(text: Uint8Array): string {
+function joinLines(text: Uint8Array): void {
   const { length } = text;
   for (let at = 0; at < length; at++) if (text[at] === BREAK) text[at] = SPACE;
+}
+
+/** Where blocks divide is markup, so it does not count. The text is used up. */
+function fingerprintOf(text: Uint8Array): string {
+  joinLines(text);
   return hash('sha256', text, 'hex').slice(0, 32);
 }
+
+keepSpecimen(new PageWalker(new Uint8Array(), new PageFacts(new LinkList('', '', false), '')));

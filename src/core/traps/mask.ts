@@ -1,4 +1,5 @@
 // Reduces a page's blocks to what they say beyond their own URL and the calendar.
+import { keepSpecimen } from '../body/specimens.ts';
 import { pathAndQueryOf } from '../url/parts.ts';
 import { isFigure, type Token, tokenize } from './tokens.ts';
 
@@ -116,3 +117,5 @@ export function mask(blocks: Token[][], echoes: Echoes): Token[][] {
     }),
   );
 }
+
+keepSpecimen(new Echoes('http://a/'));
