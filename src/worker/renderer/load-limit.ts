@@ -8,6 +8,8 @@ const TURNS_A_PATH = 30;
 const SAME_DATA_LOADS = 3;
 /** A page that has been held back this often is asking in a loop. */
 const MOST_HELD_BACK = 200;
+/** Repeated answers wait for no host, so all of them may be in memory at once. */
+const REPEATED_BYTES = 4 * 1024 * 1024;
 const PATH_CHARS = 2048;
 
 const pathKeyOf = (url: string): string => url.slice(0, PATH_CHARS).replace(/\?.*/s, '');
@@ -20,6 +22,7 @@ export class LoadLimit {
   readonly #paths = new Map<string, { turns: number; isOpen: boolean }>();
   #loads = 0;
   #heldBack = 0;
+  #repeatedBytes = 0;
 
   constructor(load: Load) {
     this.#load = load;
@@ -39,11 +42,7 @@ export class LoadLimit {
     if (kind !== 'data') return this.#send(request);
     const key = hash('sha256', `${method} ${url} ${body}`);
     const same = this.#same.get(key) ?? { loads: 0 };
-    if (same.last) {
-      // Each part of a page may ask for the same settings, and would show an error if it were refused.
-      this.#heldBack++;
-      return same.last;
-    }
+    if (same.last) return this.#repeat(url, same.last);
     const path = this.#paths.get(pathKeyOf(url)) ?? { turns: 0, isOpen: false };
     const beginsTurn = !path.isOpen;
     if (beginsTurn && path.turns >= TURNS_A_PATH)
@@ -57,6 +56,14 @@ export class LoadLimit {
     return answer.finally(() => {
       turn.isOpen = false;
     });
+  }
+
+  /** Each part of a page may ask for the same settings, and would show an error if it were refused. */
+  async #repeat(url: string, last: Promise<Resource>): Promise<Resource> {
+    this.#heldBack++;
+    const answer = await last;
+    this.#repeatedBytes += answer?.body.length ?? 0;
+    return this.#repeatedBytes <= REPEATED_BYTES ? answer : this.#refuse(url, 'The page has asked for it too often.');
   }
 
   #send(request: ResourceRequest): Promise<Resource> {
