@@ -31,10 +31,11 @@ const MEDIA_TAGS = new Set('img video audio iframe frame embed object input text
 /** Its script makes the content of this element from a file, or from the Markdown in a textarea. */
 const INCLUDES = /\s(?:data-(?:markdown|include)|(?:w3-)?include-html)[\s=>]/i;
 /** Its script fills this element in: a template of Vue, Alpine or AngularJS, or what htmx loads at once. */
-const DIRECTIVE = /\s(?:(?:v-for|v-cloak|x-for|(?:data-)?ng-repeat)[\s=>]|(?:data-)?hx-trigger=["']?load\b)/i;
+const DIRECTIVE = /\s(?:(?:v-for|x-for|(?:data-)?ng-repeat)[\s=>]|(?:data-)?hx-trigger=["']?load\b)/i;
+const OTHER_VALUE = /(?<!hx-trigger)=\s*(?:"[^"]*"|'[^']*')/gi;
 const MUSTACHE = /^\{\{[^{}]*\}\}$/;
 const WAITING =
-  /^\W*(?:(?:app |page )?(?:is )?loading(?: [\w ,]{1,30})?(?=\W*(?:\.\.\.|…))|loading|connecting|please wait|one moment|initiali[sz]ing|wird geladen|laden|lädt|chargement(?: en cours)?|cargando|carregando|caricamento|загрузка|(?:正在)?加[载載]中?|読み込み中|로딩 ?중)[^\p{L}\p{N}]*$/iu;
+  /^\W*(?:(?:app |page )?(?:is )?loading(?: [\w ,]{1,30})?(?=\W*(?:\.\.\.|…))|loading|connecting(?=\W*(?:\.\.\.|…))|please wait|one moment|initiali[sz]ing|wird geladen|laden|lädt|chargement(?: en cours)?|cargando|carregando|caricamento|загрузка|(?:正在)?加[载載]中?|読み込み中|로딩 ?중)[^\p{L}\p{N}]*$/iu;
 const ASKS_FOR_SCRIPTS =
   /(?:enable|turn on|activate|needs?|requires?|without) javascript|javascript (?:is |must be |to be )?(?:required|disabled|enabled)/i;
 
@@ -51,6 +52,7 @@ interface Survey {
   mayHaveScript: boolean;
   writes: boolean;
   hasMedia: boolean;
+  isTemplate?: boolean;
   /** The first empty element that is named like an application's root, and the first other one. */
   root?: string;
   box?: string;
@@ -60,6 +62,8 @@ interface Survey {
 
 const isPlaceholder = (text: string): boolean =>
   text.length < FEW_CHARS && (WAITING.test(text) || ASKS_FOR_SCRIPTS.test(text));
+
+const hasDirective = (tag: string): boolean => DIRECTIVE.test(tag) && DIRECTIVE.test(tag.replace(OTHER_VALUE, '='));
 
 const nameAt = (scanner: TagScanner, at: number): string =>
   /[\w-]+/.exec(scanner.slice(at, scanner.end, NAME_CHARS))?.[0].toLowerCase() ?? '';
@@ -89,8 +93,7 @@ function survey(html: Uint8Array): Survey {
     if (markup !== 'start' && markup !== 'end') continue;
     if (markup === 'end' && empty.length === 0) continue;
     const tag = TAG_NAMES[scanner.tag] || nameAt(scanner, at);
-    if (markup === 'start' && DIRECTIVE.test(scanner.slice(at, scanner.end, START_TAG_CHARS)))
-      found.root ??= 'template';
+    if (markup === 'start') found.isTemplate ||= hasDirective(scanner.slice(at, scanner.end, START_TAG_CHARS));
     for (const each of empty) if (each.tag === tag) each.depth += markup === 'start' ? 1 : -1;
     if (markup === 'end') {
       for (const { name, depth } of empty) if (depth === 0) found[ROOT_NAME.test(name) ? 'root' : 'box'] ??= name;
@@ -135,7 +138,7 @@ const isLabel = (block: string): boolean => /©|\(c\)|copyright/i.test(block) ||
 
 export function signsOfScripts(html: Uint8Array, url: string, reading: PageReading): Signs | undefined {
   if (reading.textChars > FURNITURE_CHARS && !reading.hasEmptyRoot) return undefined;
-  const { hasScript, mayHaveScript, writes, hasMedia, root, box, notices } = survey(html);
+  const { hasScript, mayHaveScript, writes, hasMedia, isTemplate, root, box, notices } = survey(html);
   if (!mayHaveScript || reading.forwardsTo) return undefined;
   const { blocks } = notices.length > 0 ? readPage(withoutNotices(html, notices), url, 'utf-8', '') : reading;
   const own = blocks.filter((block) => !isPlaceholder(block));
@@ -146,10 +149,10 @@ export function signsOfScripts(html: Uint8Array, url: string, reading: PageReadi
   if (!hasScript && hasMedia && root === 'main') return undefined;
   if (chars === 0) {
     const isBare = !hasMedia && reading.links.length === 0;
-    if (root || isWaiting || isBare || (!hasMedia && (box || writes))) return { is: 'shell', sign };
+    if (root || isWaiting || isBare || (!hasMedia && (box || writes || isTemplate))) return { is: 'shell', sign };
   }
   const hasOnlyLabels = chars <= LABEL_CHARS && own.every(isLabel);
   if (!hasScript) return root && root !== 'main' && hasOnlyLabels ? { is: 'shell', sign } : undefined;
   if (root) return { is: hasOnlyLabels ? 'shell' : 'doubtful', sign };
-  return isWaiting || (chars <= FEW_CHARS && (box || writes)) ? { is: 'doubtful', sign } : undefined;
+  return isWaiting || isTemplate || (chars <= FEW_CHARS && (box || writes)) ? { is: 'doubtful', sign } : undefined;
 }

@@ -107,7 +107,7 @@ export async function concludeRendering(
   if (!isGain && isConclusive && signs?.is === 'doubtful' && options.render === 'auto' && !routeOf(url))
     return conclude(host, job, task, page, page.examined);
 
-  if (isEmpty && !isGain && !last && signs?.is === 'shell')
+  if (isEmpty && !isGain && !isRendered(task.known?.stored ?? {}) && signs?.is === 'shell')
     return withoutRendering(host, job, task, page, 'failed', STAYED_EMPTY);
 
   const bare = withoutRoute(url);
