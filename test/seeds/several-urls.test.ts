@@ -24,6 +24,12 @@ it("names a file's line, and not the second URL's password", () => {
   ]);
 });
 
+it.each(['me:s3cret@b.test', 'ftp://me:s3cret@b.test'])('hides the password of %s on a second line', (second) => {
+  expect(vetSeeds([`https://a.test/\n${second}`, 'https://c.test/']).rejected).toMatchObject([
+    { seed: 'https://a.test/\n***@b.test' },
+  ]);
+});
+
 it('rejects them in JSON, and still edits a crawl that holds such a seed', async () => {
   const app = await startApp();
   onTestFinished(() => app.stop());

@@ -33,6 +33,7 @@ export interface WrittenSeed {
 function shown(seed: string): string {
   const start = seed.slice(0, MAX_URL_LENGTH);
   return start
+    .replace(/(\S[^\S\r\n]*[\r\n])(.*)/s, (_, first: string, rest: string) => first + rest.replace(/^.*@/s, '***@'))
     .replace(/([\s,;]https?:\/\/)(.*)/is, (_, scheme: string, rest: string) => scheme + rest.replace(/^.*@/s, '***@'))
     .replace(/^(\s*\w*\W?\/\/)[^\s/:@]+@/, '$1***@')
     .replace(/^(?!mailto:)((?:\w*\W?\/\/)?[^\s/:@]*:)(?!\/\/).*@/is, '$1***@')
