@@ -18,6 +18,7 @@ test('a page that speaks of the header stays a page', () => {
 
 test.each([
   ['# Fees\n\nThey are <b>low</b>.', 'a.md', 'text/markdown'],
+  [Buffer.from('\uFEFF<p>A page.', 'utf16le'), 'a.md', 'text/html'],
   ['# Fees', 'a.html', 'text/html'],
   ['\uFEFF\n<div>A page about the file.</div>', 'a.md', 'text/html'],
   ['Warning: no such index\n<!DOCTYPE html><p>A page.', 'a.md', 'text/html'],

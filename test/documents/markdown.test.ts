@@ -45,6 +45,9 @@ test.each([
   ['---\ntitle: ""\n---\n# Heading', 'Heading'],
   ['<h1 align="center">\n<img src="a.png"><br>Caf&eacute;\n</h1>\n\n## Install', 'Café'],
   ['<h1><img src="a.png"></h1>\n\n## Install', 'Install'],
+  ['<!-- <h1>Old name</h1> -->\n\n# Real', 'Real'],
+  ['<h1>edge<b>crawl</b></h1>', 'edgecrawl'],
+  ['+++\ntitle = """Hi there"""\n+++\n# No', 'Hi there'],
 ])('the title of %j is %s', async (source, title) => {
   expect((await read(Buffer.from(source), 'a.md')).title).toBe(title);
 });
@@ -64,4 +67,13 @@ test('a component that is named like an element keeps its words', async () => {
 test('a footnote of one word is no link', async () => {
   const source = 'So it is said.[^1]\n\n[^1]: Ibid.';
   expect(await markdownOf(source)).toBe(source);
+});
+
+test.each([
+  ['[^1]: Ibid.\n[a]: https://a.test/a\n\n[link][a]', '[link](https://a.test/a)'],
+  ['See <a href=https://a.test/>Docs</a>.', '[Docs](https://a.test/)'],
+  ['<Table><Tr><Th>a</Th><Th>b</Th></Tr><Tr><Td>c</Td><Td>d</Td></Tr></Table>', '| c | d |'],
+  ['See <Img src="https://a.test/a.png" alt="pic"/>', '![pic](https://a.test/a.png)'],
+])('%j keeps its meaning', async (source, kept) => {
+  expect(await markdownOf(source)).toContain(kept);
 });

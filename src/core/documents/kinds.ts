@@ -29,7 +29,7 @@ const PDF_HEAD_BYTES = 1024;
 /** A download script often prints blank lines or byte order marks of its own first. */
 const PDF_START = /^(?:\xEF\xBB\xBF|[\t\n\f\r ])*%PDF-/;
 /** A script may print a warning before its page. */
-const PAGE_START = /^(?:\xEF\xBB\xBF|\s)*(?:<|$)|<(?:!doctype|html|body)/i;
+const PAGE_START = /^(?:\xEF\xBB\xBF|[\s\0\xFE\xFF])*(?:<|$)|<(?:!doctype|html|body)/i;
 const ZIP = 'PK\x03\x04';
 /** What servers say when they do not know. */
 const VAGUE_TYPE =

@@ -12,8 +12,10 @@ const HIDING_BLOCK = new RegExp(`<(${RAW}|pre|nav|aside|header|footer|dialog|sea
 /** Tags that need no end, or that authors leave open. */
 const STANDS_ALONE = /^<(?:(?:br|hr|wbr|p|li|d[dt]|t[rdh])[\s>]|(?:a|img|input|source|track|span|font|div)\s)|\/>$/i;
 
-const COMPONENT = /<(\/?)([A-Z][a-z][\w.]*)(?=[\s/>])/g;
-const SELF_CLOSED = /<(?!br\b)([a-z][\w-]*)(?:\s[^<>]*)?\/>/gi;
+/** Those named like a table, a list, a picture or a break do that job. */
+const COMPONENT =
+  /<(\/?)(?!(?:T(?:able|head|body|foot|[rdh])|[UO]l|Li|Img|[BH]r|Pre|Code)[\s/>])([A-Z][a-z][\w.]*)(?=[\s/>])/g;
+const SELF_CLOSED = /<(?!br\b)([a-z][\w-]*)(?:\s(?:[^<>]*[\s"'}])?)?\/>/gi;
 
 /** Whether the next tag of this name is an end tag. */
 function isClosed(text: string, name: string, start: number): boolean {

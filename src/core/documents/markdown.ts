@@ -10,8 +10,10 @@ const MAX_SOURCE_CHARS = 1_000_000;
 const FRONT_MATTER = /^(?:---|\+\+\+)[ \t]*\n([\s\S]{0,10000}?)\n(?:---|\+\+\+|\.\.\.)[ \t]*(?:\n|$)/;
 /** With the indented lines on which YAML lets a value go on. */
 const TITLE_FIELD = /^title[ \t]*[:=](.*(?:\n[ \t]+\S.*)*)/m;
+const TRIPLE_QUOTED = /^("""|''')(.*)\1/s;
 const QUOTED = /^"((?:[^"\\]|\\.)*)"|^'((?:[^']|'')*)'/s;
-const HTML_HEADING = /<h[1-6](?:\s[^<>]*)?>([\s\S]{0,2000}?)<\/h[1-6]>/i;
+const HEADING_TAG = /<\/?h[1-6](?:\s[^<>]*)?>/i;
+const COMMENT = /<!--.*?(?:-->|$)/gs;
 const STATED_ID = /\{ ?#([^\s{}]{1,200}) ?\}$/;
 
 const MAX_TITLE_CHARS = 300;
@@ -46,14 +48,17 @@ function takeStatedIds(tokens: Token[]): void {
 function titleIn(fields: string): string {
   const value = TITLE_FIELD.exec(fields)?.[1]?.trim() ?? '';
   if (/^[>|]/.test(value)) return value.replace(/.*/, '');
+  const triple = TRIPLE_QUOTED.exec(value)?.[2];
+  if (triple) return triple;
   const [, double, single] = QUOTED.exec(value) ?? [];
   return double?.replace(/\\(["\\])/g, '$1') ?? single?.replaceAll("''", "'") ?? value.replace(/(?:^|\s)#.*/, '');
 }
 
 /** A README often centres its name, which takes HTML. */
 function htmlHeadingOf({ type, content }: Token): string {
-  const [, inner = ''] = (type === 'html_block' && HTML_HEADING.exec(content.slice(0, MAX_HEADING_BLOCK_CHARS))) || [];
-  return decodeHTML(inner.replace(/<[^<>]*>/g, ' ')).trim();
+  if (type !== 'html_block') return '';
+  const [, inner = ''] = content.slice(0, MAX_HEADING_BLOCK_CHARS).replace(COMMENT, '').split(HEADING_TAG, 2);
+  return decodeHTML(inner.replace(/<br[\s/]*>/gi, ' ').replace(/<[^<>]*>/g, '')).trim();
 }
 
 function headingOf(tokens: Token[]): string | undefined {
